@@ -1,0 +1,1 @@
+"""The operations, with the access rules and approvals that bind agents."""

@@ -1,0 +1,1 @@
+"""Serving agents: MCP over HTTP and over the stdio pipe."""

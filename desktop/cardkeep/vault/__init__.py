@@ -1,0 +1,1 @@
+"""The folder: confinement, transactions, history and watching."""
