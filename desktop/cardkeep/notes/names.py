@@ -1,6 +1,29 @@
 """File names for titles, and the form in which names are compared."""
 
+import re
 import unicodedata
+
+MAX_STEM_BYTES = 150
+FALLBACK_STEM = "card"
+
+_FORBIDDEN = str.maketrans('\\/:*?"<>|', "＼／：＊？＂＜＞｜")
+# Full-width twins, not removal, so that "C#" and "C" stay two names.
+_LINK_SYNTAX = str.maketrans("#^[]`", "＃＾［］｀")
+_INVISIBLE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+_RESERVED = re.compile(
+    r"(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³])(?= *(?:\.|$))", re.I
+)
+_CONFLICT_MARK = re.compile(
+    r"\.sync-conflict-\d{8}-\d{6}(?:-[A-Z0-9]{7})?"  # Syncthing
+    r"|_conflict-\d{8}-\d{6}"  # ownCloud and early Nextcloud
+    # Obsidian Sync, Dropbox and Nextcloud. Each adds a date, which a title about conflicts lacks.
+    r"| ?[(（](?:[^()（）]|\([^()]*\)){0,80}?"
+    r"(?:conflicted copy|冲突的?副本|衝突的?[副複]本)"
+    r"(?:[^()（）]|\([^()]*\)){0,80}?\d{4}-?\d\d-?\d\d(?:[^()（）]|\(\d+\)){0,30}[)）]",
+    re.I,
+)
 
 
 def fold(name: str) -> str:
@@ -8,3 +31,47 @@ def fold(name: str) -> str:
     if name.isascii():
         return name.lower()
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
+
+
+def file_stem(title: str) -> str:
+    """A file name for the title that `[[...]]` can reach and every system accepts."""
+    name = _INVISIBLE.sub("", " ".join(title.split()))
+    name = name.translate(_FORBIDDEN).translate(_LINK_SYNTAX).replace("%%", "％％")
+    name = _cut(unicodedata.normalize("NFC", " ".join(name.split())).lstrip(". ")).rstrip(". ")
+    while mark := _CONFLICT_MARK.search(name):
+        defused = " ".join(re.split(r"[-._()（） ]+", mark[0])).rstrip()
+        name = (name[: mark.start()] + defused + name[mark.end() :]).strip(". ")
+    if reserved := _RESERVED.match(name):
+        name = f"{reserved[0]}_{name[reserved.end() :]}"
+    name = _cut(name).rstrip(". ")
+    # A link to "README.md" would lead to the note "README".
+    return re.sub(r"(?i)\.(md)$", r"-\1", name) or FALLBACK_STEM
+
+
+def slug(title: str) -> str:
+    """The hyphenated name that older cards have, and that kind folders get."""
+    name = re.sub(r"[-#^\[\]\s_]+", "-", title.strip().translate(_FORBIDDEN))
+    return _cut(_INVISIBLE.sub("", name).strip("-")).rstrip("-") or FALLBACK_STEM
+
+
+def stem_of(path: str) -> str:
+    """The file's name without folders or `.md`, composed."""
+    return unicodedata.normalize("NFC", without_md(path.rpartition("/")[2]))
+
+
+def without_md(name: str) -> str:
+    return name[:-3] if name[-3:].lower() == ".md" else name
+
+
+def original_of(path: str) -> str | None:
+    """The path that a sync tool's conflict copy stands beside, or None for any other file."""
+    folder, slash, name = path.rpartition("/")
+    lowered = name.lower()
+    if "conflict" not in lowered and "突" not in lowered:
+        return None
+    original = _CONFLICT_MARK.sub("", name)
+    return folder + slash + original if original != name and without_md(original) else None
+
+
+def _cut(name: str) -> str:
+    return name.encode()[:MAX_STEM_BYTES].decode(errors="ignore")

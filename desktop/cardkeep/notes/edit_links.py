@@ -1,0 +1,141 @@
+"""Linking and unlinking a card, and repairing its links after a rename."""
+
+from collections.abc import Callable, Iterator, Mapping
+from types import MappingProxyType
+from typing import Any
+
+from cardkeep.notes.edit_properties import with_properties
+from cardkeep.notes.links import WIKILINK, Mention, Relation, mentions, relation_of, retarget
+from cardkeep.notes.note import Note
+from cardkeep.notes.relation_lines import RelationLine, relation_line, relation_lines
+from cardkeep.notes.rewrite import (
+    entry,
+    require_properties,
+    require_text,
+    text_below,
+    with_text_below,
+    with_yaml,
+)
+from cardkeep.notes.sections import add_block
+from cardkeep.notes.text import Splice, as_body, spliced
+from cardkeep.notes.yaml_edit import set_text
+from cardkeep.notes.yaml_tree import Node
+
+PointsAt = Callable[[str], bool]
+NewTarget = Callable[[Mention], str | None]
+
+
+def with_relation(note: Note, relation: Relation, wikilink: str, points_at: PointsAt) -> Note:
+    """Make `relation` the card's one entry for the other card, and show it in the body."""
+    require_properties(note)
+    body, line = note.body, relation_line(relation, wikilink)
+    if ours := _lines_about(note, points_at):
+        body = spliced(body, [(ours[0].start, ours[0].end, line), *_removals(body, ours[1:])])
+    elif not any(not mention.embed and points_at(mention.target) for mention in mentions(body)):
+        body = add_block(body, line)
+    return with_text_below(_with_entry(note, relation, points_at), as_body(body))
+
+
+def without_relation(note: Note, points_at: PointsAt) -> Note:
+    """Remove the entry and our line. Links in the person's own text stay."""
+    require_properties(note)
+    body = spliced(note.body, _removals(note.body, _lines_about(note, points_at)))
+    return with_text_below(_with_entry(note, None, points_at), as_body(body))
+
+
+def with_links_retargeted(
+    note: Note,
+    new_target: NewTarget,
+    new_relation_target: Callable[[str], str | None],
+    labels: Mapping[str, str] = MappingProxyType({}),
+) -> Note:
+    """Point links elsewhere. `labels` renews the display text of our own relation lines."""
+    require_text(note)
+    body = text_below(note)
+    relabelled = [
+        (*line.label, labels[label])
+        for line in (relation_lines(body, note.relations) if labels else ())
+        if (label := body[slice(*line.label)]) in labels and label
+    ]
+    body = retarget(spliced(body, relabelled), new_target)
+    if not note.problem:
+        note = _with_property_links(note, new_target, new_relation_target)
+    return with_text_below(note, body)
+
+
+def _lines_about(note: Note, points_at: PointsAt) -> list[RelationLine]:
+    return [line for line in relation_lines(note.body, note.relations) if points_at(line.target)]
+
+
+def _removals(body: str, lines: list[RelationLine]) -> Iterator[Splice]:
+    """Each line goes with the break before it, and the blank line that was added with it."""
+    for line in lines:
+        alone = body.endswith("\n\n", 0, line.start) and body[line.end : line.end + 2] in (
+            "",
+            "\n\n",
+        )
+        yield max(line.start - (2 if alone else 1), 0), line.end, ""
+
+
+def _with_entry(note: Note, relation: Relation | None, points_at: PointsAt) -> Note:
+    entries, pending = [], relation
+    for item in note.link_entries:
+        declared = relation_of(item)
+        if not (declared and points_at(declared.target)):
+            entries.append(item)
+        elif pending:
+            entries.append(item if declared == pending else pending)
+            pending = None
+    if pending:
+        entries.append(pending)
+    if entries == note.link_entries:
+        return note
+    return with_properties(note, {"links": entries or ([] if note.is_card_format else None)})
+
+
+def _with_property_links(
+    note: Note, new_target: NewTarget, new_relation_target: Callable[[str], str | None]
+) -> Note:
+    def repaired(text: str) -> str:
+        if WIKILINK.fullmatch(text.strip()):
+            return retarget(text, new_target)
+        declared = relation_of({"target": text})
+        return (declared and new_relation_target(declared.target)) or text
+
+    links = entry(note, "links")
+    texts = {node.start: (node, retarget(node.value, new_target)) for node in note.linking_values()}
+    for node in _declared_targets(links[1]) if links else ():
+        texts[node.start] = node, repaired(node.value)
+    changed = {start: pair for start, pair in texts.items() if pair[0].value != pair[1]}
+    if changed and note.head.root:
+        splices = [set_text(note.head.source, node, text) for node, text in changed.values()]
+        note = with_yaml(note, splices, _value_after(note.head.root, changed))
+    if isinstance(note.value("links"), str):  # Titles with commas between them.
+        entries = [
+            item if "[[" in item or not relation_of(item) else repaired(item)
+            for item in note.link_entries
+        ]
+        if entries != note.link_entries:
+            note = with_properties(note, {"links": entries})
+    return note
+
+
+def _declared_targets(links: Node) -> Iterator[Node]:
+    for item in links.items if isinstance(links.value, list) else [links]:
+        if not relation_of(item.value):
+            continue
+        if isinstance(item.value, dict):
+            yield from (node for key, node in item.pairs() if key.value == "target")
+        elif item is not links:
+            yield item
+
+
+def _value_after(node: Node, changed: Mapping[int, tuple[Node, str]]) -> Any:
+    if isinstance(node.value, str):
+        return changed[node.start][1] if node.start in changed and node.value else node.value
+    if not node.items:
+        return node.value
+    if isinstance(node.value, list):
+        return [_value_after(item, changed) for item in node.items]
+    values = (_value_after(item, changed) for item in node.items[1::2])
+    return dict(zip(node.value, values, strict=True))

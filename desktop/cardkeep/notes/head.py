@@ -1,0 +1,97 @@
+"""The block of properties at the top of a note."""
+
+import re
+from typing import Any
+
+import frontmatter
+import msgspec
+from frontmatter.default_handlers import BaseHandler
+
+from cardkeep.limits import MAX_FRONTMATTER_BYTES
+from cardkeep.notes import problems
+from cardkeep.notes.problems import Problem
+from cardkeep.notes.yaml_tree import BadYaml, Node, Tree
+
+_OPENING = re.compile(r"---[ \t]*\n")
+_CLOSING = re.compile(r"\n---[ \t]*(?:\n|\Z)")
+# With no closing line, the properties are taken to reach as far as lines look like them.
+_UNCLOSED = re.compile(
+    r"(?:(?:[ \t]*+(?:#.*+)?\n)*+[\w-]++:(?:[ \t].*+)?(?:\n|\Z)(?:(?:[ \t]|- ).*+(?:\n|\Z))*+)++"
+)
+
+
+class Head(msgspec.Struct, frozen=True):
+    """Offsets count characters of the note's text with LF line ends."""
+
+    end: int = 0
+    """Where the text below the block starts; 0 if there is no block."""
+    properties: dict[str, Any] = {}
+    problem: Problem | None = None
+    readable: bool = True
+    """False if the block gave no properties, and so is shown as part of the body."""
+    source_start: int = 0
+    source: str = ""
+    """The YAML between the two --- lines."""
+    root: Node | None = None
+
+
+class _TextHandler(BaseHandler):
+    """Keeps `no`, `010` and `1.10` as written, where the stock handler would retype them."""
+
+    FM_BOUNDARY = _OPENING
+    tree: Tree
+
+    def split(self, text: str) -> tuple[str, str]:
+        return text[text.index("\n") + 1 : text.rindex("\n") + 1], ""
+
+    def load(self, fm: str) -> Any:
+        self.tree = Tree(fm)
+        return self.tree.root and self.tree.root.value
+
+
+def block_end(text: str) -> int:
+    """Where a leading block between two --- lines ends, or 0."""
+    opening = _OPENING.match(text)
+    closing = opening and _CLOSING.search(text, opening.end() - 1)
+    return closing.end() if closing else 0
+
+
+def read_head(text: str, path: str) -> Head:
+    if not (opening := _OPENING.match(text)):
+        return Head()
+    start = opening.end()
+    if not (end := block_end(text)):
+        lines = _UNCLOSED.match(text, start)
+        return _unreadable(lines.end(), problems.unclosed(path)) if lines else Head()
+    source = text[start : text.rindex("\n", 0, end - 1) + 1]
+    if len(source.encode()) > MAX_FRONTMATTER_BYTES:
+        return _unreadable(end, problems.bad_yaml(path, "size", 1))
+    handler = _TextHandler()
+    try:
+        properties, _ = frontmatter.parse(text[:end], handler=handler)
+    except BadYaml as bad:
+        line = 2 + source.count("\n", 0, min(bad.position, len(source) - 1))
+        return _unreadable(end, problems.bad_yaml(path, bad.cause, line))
+    root, doubled = handler.tree.root, handler.tree.doubled
+    if root and not isinstance(root.value, dict):
+        return _unreadable(end, problems.not_properties(path))
+    problem = None
+    if doubled:
+        line = 2 + source.count("\n", 0, doubled.start)
+        problem = problems.duplicate_key(path, doubled.value, line)
+    return Head(end, properties, problem, True, start, source, root)
+
+
+def key_in(properties: dict[str, Any], name: str) -> str:
+    """The name as this note spells it: to Obsidian, `Tags` is `tags`."""
+    if name in properties:
+        return name
+    lowered = name.lower()
+    for key in properties:
+        if key.lower() == lowered:
+            return key
+    return name
+
+
+def _unreadable(end: int, problem: Problem) -> Head:
+    return Head(end, problem=problem, readable=False)

@@ -1,0 +1,181 @@
+"""Links, embeds and tags in text, and the relations that a card declares."""
+
+import html
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from urllib.parse import quote, unquote
+
+import msgspec
+
+from cardkeep.notes.markdown import Outline, outline
+from cardkeep.notes.names import without_md
+from cardkeep.notes.text import spliced
+
+RELATED = "related"
+DEFAULT_WEIGHT = 0.7
+
+# Single brackets may stand in the display text, as in [[File|Title [draft]]].
+WIKILINK = re.compile(
+    r"\[\[(?P<name>[^\[\]|#\r\n]*+)(?P<anchor>#[^\[\]|\r\n]*+)?"
+    r"(?:\|(?P<label>(?:[^\[\]\r\n]++|\[[^\[\]\r\n]*+\]|\[(?!\[)|\](?!\]))*+))?\]\]"
+)
+# Not Markdown, for the space; but it is how people and agents write a screenshot's path.
+_SPACED_IMAGE = re.compile(
+    r"!\[[^\[\]\r\n]*+\]\(([^\s<>()\[\]\"]++ (?:[^<>()\[\]\"\r\n]|\(\d+\)){0,255}?"
+    r"\.(?:png|jpe?g|gif|webp|bmp|svg|avif))\)",
+    re.I,
+)
+_URL = re.compile(r"[a-z][a-z0-9+.-]++:|//|www\.", re.I)
+_WINDOWS_PATH = re.compile(r"[a-z]:(?:[\\/]|%5c)|\\\\", re.I)
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#?\w{1,32};")
+_BEFORE_ANCHOR = re.compile(r"(?:&#\w{1,8};|\\.|[^#])*+")
+_UNSAFE_IN_DESTINATION = re.compile(r"[\s\x00-\x1f\"#%&():<>?\[\\\]^`|]")
+_TAG = re.compile(
+    r"#(?<!\S#)((?:[^\s!-,.:-@\[-^`{-~\u2000-\u206f\u3000-\u3004\u3008-\u303f"
+    r"\uff01-\uff0f\uff1a-\uff20\uff5b-\uff65]|\u200d)++)"
+)
+
+
+class Relation(msgspec.Struct, frozen=True):
+    """An entry of a card's `links`."""
+
+    target: str
+    type: str = RELATED
+    weight: float = DEFAULT_WEIGHT
+    description: str = ""
+    incoming: bool = False
+
+
+class Link(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    target: str
+    type: str
+
+
+class Mention(msgspec.Struct, frozen=True, gc=False):
+    """A link or embed. `start:end` spans its target as written, less any `.md`."""
+
+    target: str
+    start: int
+    end: int
+    embed: bool
+    markdown: bool
+
+
+def mentions(text: str, shape: Outline | None = None) -> list[Mention]:
+    """Every link and embed of a local file outside code, in order."""
+    if "[" not in text:
+        return []
+    shape = shape or outline(text)
+    found = []
+    wikilinks = set()
+    for link in WIKILINK.finditer(text):
+        start = link.start()
+        if shape.in_code(start) or shape.in_code(link.end() - 1) or _escaped(text, start):
+            continue
+        embed = text[start - 1 : start] == "!" and not _escaped(text, start - 1)
+        wikilinks.add(start - embed)
+        if mention := wikilink_mention(link, embed):
+            found.append(mention)
+    places = [
+        (d.start, d.end, d.image) for d in shape.destinations if d.link_start not in wikilinks
+    ]
+    if "![" in text:
+        images = _SPACED_IMAGE.finditer(text)
+        places += [(*image.span(1), True) for image in images if not shape.in_code(image.start())]
+    if not places:
+        return found
+    found += filter(None, (_markdown_mention(text, *place) for place in places))
+    return list(_apart(sorted(found, key=lambda mention: mention.start)))
+
+
+def retarget(text: str, new_target: Callable[[Mention], str | None]) -> str:
+    """The text with each target that `new_target` answers for replaced, and nothing else."""
+    splices = []
+    for mention in mentions(text):
+        target = new_target(mention)
+        if target is not None and target != mention.target:
+            if mention.markdown:
+                target = _UNSAFE_IN_DESTINATION.sub(lambda unsafe: quote(unsafe[0]), target)
+            splices.append((mention.start, mention.end, target))
+    return spliced(text, splices)
+
+
+def hashtags(text: str, shape: Outline) -> list[str]:
+    """The #tags outside code and wikilinks."""
+    if "[[" in text:
+        text = WIKILINK.sub(lambda link: "]" * len(link[0]), text)
+    tags = (tag[1].rstrip("/") for tag in _TAG.finditer(text) if not shape.in_code(tag.start()))
+    return [tag for tag in tags if tag.strip("-/") and not tag.isdigit()]
+
+
+def wikilink_mention(link: re.Match[str], embed: bool = False) -> Mention | None:
+    """The target of a match of WIKILINK; None for a link within the note."""
+    written = link["name"].removesuffix("\\")  # A table escapes the pipe.
+    start = link.start("name") + len(written) - len(written.lstrip())
+    name = without_md(written.strip())
+    if not name or "://" in name:
+        return None
+    return Mention(unicodedata.normalize("NFC", name), start, start + len(name), embed, False)
+
+
+def relation_of(entry: object) -> Relation | None:
+    """What an item of `links` declares; None for one that is something else, such as a URL."""
+    if isinstance(entry, str):
+        holds_links = "](" in entry or ("[[" in entry and not WIKILINK.fullmatch(entry.strip()))
+        if holds_links or "://" in entry:
+            return None
+        entry = {"target": entry}
+    if not isinstance(entry, dict):
+        return None
+    fields = {key: value.strip() for key, value in entry.items() if isinstance(value, str)}
+    target = unicodedata.normalize("NFC", fields.get("target", ""))
+    if link := WIKILINK.fullmatch(target):
+        mention = wikilink_mention(link)
+        target = mention.target if mention else ""
+    if not target:
+        return None
+    return Relation(
+        target,
+        fields.get("type", "").lower() or RELATED,
+        _weight(fields.get("weight", "")),
+        fields.get("description", ""),
+        fields.get("direction", "").lower() == "incoming",
+    )
+
+
+def _weight(text: str) -> float:
+    try:
+        weight = float(text)
+    except ValueError:
+        return DEFAULT_WEIGHT
+    return min(max(weight, 0.0), 1.0) if math.isfinite(weight) else DEFAULT_WEIGHT
+
+
+def _escaped(text: str, position: int) -> bool:
+    start = position
+    while start and text[start - 1] == "\\":
+        start -= 1
+    return (position - start) % 2 == 1
+
+
+def _markdown_mention(text: str, start: int, end: int, image: bool) -> Mention | None:
+    path = _BEFORE_ANCHOR.match(text, start, end)
+    written = without_md(path[0]) if path else ""
+    on_windows = _WINDOWS_PATH.match(written)
+    if not written or _URL.match(written) or (not image and (on_windows or written[:2] == "~/")):
+        return None
+    # In C:\Users\me\_shots, a backslash escapes nothing.
+    plain = written if on_windows else _ESCAPE.sub(lambda m: m[1] or html.unescape(m[0]), written)
+    target = unicodedata.normalize("NFC", unquote(plain))
+    return Mention(target, start, start + len(written), image, True)
+
+
+def _apart(ordered: Iterable[Mention]) -> Iterator[Mention]:
+    """Leave out a mention that lies inside another, as in [text]([[Note]])."""
+    end = 0
+    for mention in ordered:
+        if mention.start >= end and not (mention.markdown and mention.target.startswith("[[")):
+            yield mention
+            end = mention.end

@@ -1,0 +1,150 @@
+"""Where a text's code, headings and Markdown links are, as pyromark reads it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+import pyromark
+
+# Wikilinks are left to a pattern: pyromark's run across lines, and break at a table's `\|`.
+_OPTIONS = pyromark.Options.ENABLE_FOOTNOTES
+_PARSER = pyromark.Markdown(options=_OPTIONS)
+_MAY_NEED_PARSING = ("`", "~~~", "    ", "\t", "](", "]:")
+_DESTINATION = re.compile(rb"[ \t]*+(?:\r?\n[ \t>]*+)?(?:<((?:\\.|[^>\n])*+)>|(\S*))")
+_LONE_CR = re.compile(r"\r(?!\n)")
+_BLOCK_OPENING = re.compile(r" {0,3}(?:(`{3,}|~{3,})|<(pre|script|style|textarea)|<!--)", re.I)
+
+
+class Destination(msgspec.Struct, frozen=True, gc=False):
+    """What stands in the round brackets of a link or image, or in its definition."""
+
+    start: int
+    end: int
+    link_start: int
+    image: bool
+
+
+class Outline(msgspec.Struct, frozen=True):
+    """Offsets count characters."""
+
+    code: list[int] = []
+    """Starts and ends by turns, in order."""
+    destinations: list[Destination] = []
+
+    def in_code(self, position: int) -> bool:
+        return bisect_right(self.code, position) % 2 == 1
+
+
+class Block(msgspec.Struct, frozen=True, gc=False):
+    start: int
+    end: int
+    level: int
+    """1 to 6 for a heading, else 0."""
+
+
+def outline(text: str) -> Outline:
+    if not any(sign in text for sign in _MAY_NEED_PARSING):
+        return Outline()
+    data = _utf8(text)
+    code: list[int] = []
+    found: list[tuple[int, int, int, bool]] = []
+    references: dict[str, bool] = {}
+    opened: list[Any] = []
+    previous_end = 0
+    for event, start, end in _events(data):
+        if "Start" in event:
+            tag = event["Start"]
+            previous_end = start
+            if "CodeBlock" in tag:
+                code += (start, end)
+            elif "Link" in tag or "Image" in tag:
+                opened.append(tag.get("Link") or tag["Image"])
+            continue
+        if "Code" in event:
+            code += (start, end)
+        elif event.get("End") in ("Link", "Image"):
+            link, image = opened.pop(), event["End"] == "Image"
+            if link["id"]:
+                references[link["id"].casefold()] = image
+            elif link["link_type"] == "Inline":
+                bracket = data.find(b"](", previous_end, end)
+                if bracket >= 0:
+                    found.append((*_destination(data, bracket + 2, end - 1), start, image))
+        previous_end = end
+    if references:
+        found += _definitions(data, references)
+    at = _characters(data, [*code, *(offset for link in found for offset in link[:3])])
+    return Outline(
+        [at[offset] for offset in code],
+        [Destination(at[start], at[end], at[link], image) for start, end, link, image in found],
+    )
+
+
+def blocks(text: str) -> list[Block]:
+    """The paragraphs, headings, lists and so on that are inside no other."""
+    data = _utf8(text)
+    found = []
+    depth = 0
+    for event, start, end in _events(data):
+        if "Start" in event:
+            if depth == 0:
+                tag = event["Start"]
+                found.append(
+                    (start, end, int(tag["Heading"]["level"][1]) if "Heading" in tag else 0)
+                )
+            depth += 1
+        elif "End" in event:
+            depth -= 1
+    at = _characters(data, [offset for block in found for offset in block[:2]])
+    return [Block(at[start], at[end], level) for start, end, level in found]
+
+
+def closed(text: str) -> str:
+    """LF text with its last code fence or HTML comment closed, so that what follows shows."""
+    if not any(sign in text for sign in ("```", "~~~", "<")):
+        return text
+    probe = f"{text}\n\n# end"
+    last = blocks(probe)[-1]
+    if last.level or not (opening := _BLOCK_OPENING.match(probe, last.start)):
+        return text
+    fence, element = opening.groups()
+    return f"{text}\n{fence or (f'</{element.lower()}>' if element else '-->')}"
+
+
+def _utf8(text: str) -> bytes:
+    """The text as pyromark needs it, with every character in its place."""
+    return (_LONE_CR.sub("\n", text) if "\r" in text else text).encode(errors="replace")
+
+
+def _events(data: bytes) -> Iterator[tuple[dict[str, Any], int, int]]:
+    events: Any = _PARSER.events_with_range(data.decode())
+    for event, span in events:
+        if type(event) is dict:
+            yield event, span["start"], span["end"]
+
+
+def _destination(data: bytes, start: int, end: int) -> tuple[int, int]:
+    found = _DESTINATION.match(data, start, end)
+    return found.span(found.lastindex or 0) if found else (start, start)
+
+
+def _definitions(data: bytes, used: dict[str, bool]) -> Iterator[tuple[int, int, int, bool]]:
+    for label, definition in pyromark.reference_definitions(
+        data.decode(), options=_OPTIONS
+    ).items():
+        if (image := used.get(label.casefold())) is not None:
+            start, end = definition["span"]["start"], definition["span"]["end"]
+            yield *_destination(data, data.index(b"]:", start) + 2, end), start, image
+
+
+def _characters(data: bytes, offsets: list[int]) -> dict[int, int]:
+    """The character offset of each byte offset."""
+    characters = {}
+    position = count = 0
+    for offset in sorted(offsets):
+        count += len(data[position:offset].decode(errors="ignore"))
+        characters[offset] = count
+        position = offset
+    return characters

@@ -1,0 +1,46 @@
+"""The lines such as `> causes: [[Other]]（why）` that show a card's relations in its body."""
+
+import re
+from collections.abc import Iterator
+
+import msgspec
+
+from cardkeep.notes.links import WIKILINK, Relation, wikilink_mention
+from cardkeep.notes.markdown import outline
+
+_INCOMING = {"causes": "caused_by", "explains": "explained_by", "part_of": "has_part"}
+_WORDS = "|".join(["related", "contradicts", *_INCOMING, *_INCOMING.values()])
+_LINE = re.compile(rf"^> (?:{_WORDS}): {WIKILINK.pattern}(?:（(?P<why>.*)）)?[ \t]*$", re.M)
+_ONE_BRACKET = re.compile(r"(?:[^（）]++|（[^（）]*+）)*+")
+
+
+class RelationLine(msgspec.Struct, frozen=True, gc=False):
+    target: str
+    start: int
+    end: int
+    label: tuple[int, int]
+    """The span of the link's display text; (-1, -1) if it has none."""
+
+
+def relation_line(relation: Relation, wikilink: str) -> str:
+    word = _INCOMING.get(relation.type, relation.type) if relation.incoming else relation.type
+    why = _one_line(relation.description)
+    return f"> {word}: [[{wikilink}]]" + (f"（{why}）" if why else "")
+
+
+def relation_lines(body: str, declared: tuple[Relation, ...] = ()) -> Iterator[RelationLine]:
+    """The lines in exactly our form. A quotation that says anything more is the person's."""
+    if "> " not in body:
+        return
+    descriptions = {_one_line(relation.description) for relation in declared}
+    shape = None
+    for line in _LINE.finditer(body):
+        shape = shape or outline(body)
+        why = line["why"] or ""
+        ours = why in descriptions or _ONE_BRACKET.fullmatch(why)
+        if ours and not shape.in_code(line.start()) and (mention := wikilink_mention(line)):
+            yield RelationLine(mention.target, line.start(), line.end(), line.span("label"))
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())

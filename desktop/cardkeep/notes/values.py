@@ -1,0 +1,100 @@
+"""Lists, tags and days, in the spellings that people and agents use."""
+
+import datetime
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+
+import msgspec
+
+from cardkeep.limits import MAX_FRONTMATTER_BYTES
+from cardkeep.notes.yaml_tree import BadYaml, Tree
+
+_ITEM = re.compile(r"(?:\[\[[^\[\]\n]*+\]\]|[^,，、;；\r\n])++")
+_BEFORE_HASH = re.compile(r"(?<=\s)(?=[#＃])")
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june", "july"),
+    *("august", "september", "october", "november", "december"),
+)
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?|(?:星期|周|週)[一二三四五六日天])"
+_TIME = r"(?:(?:t|,? (?:at )?|(?<=[日号號]))(?:[上下]午 ?)?\d\d?[:时点h.]?\d\d.*)?"
+_ORDINAL = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_DAY_FORMS = [
+    re.compile(rf"(?:{_WEEKDAY},? )?{form}(?:,? ?\(?{_WEEKDAY}\)?)?{_TIME}")
+    for form in (
+        r"(?P<year>\d{4}) ?[-/.年] ?(?P<month>\d\d?|[a-z]{3,9}) ?[-/.月] ?(?P<day>\d\d?)(?: ?[日号號.])?",
+        r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)",
+        rf"{_ORDINAL}\.?(?: of)?[-/ ]?(?P<month>[a-z]{{3,9}})\.?,?[-/ ]?(?P<year>\d{{4}})",
+        rf"(?P<month>[a-z]{{3,9}})\.?[-/ ]{_ORDINAL}(?:, ?|[-/ ])(?P<year>\d{{4}})",
+        r"(?P<day>\d\d?)[-/.](?P<month>\d\d?)[-/.](?P<year>\d{4})",
+        r"(?P<month>\d\d?)[-/.](?P<day>\d\d?)[-/.](?P<year>\d{4})",
+    )
+]
+_DASHES = str.maketrans("‐‑‒–—−", "------")
+_LONGEST_DAY = 80
+
+
+def as_list(value: object) -> tuple[str, ...]:
+    """The distinct, trimmed items of a list, or of a string that spells one."""
+    if isinstance(value, str):
+        value = _split(value.strip())
+    return tuple(dict.fromkeys(filter(None, _flat(value))))
+
+
+def as_tags(value: object) -> tuple[str, ...]:
+    """Like `as_list`, but "#a #b" is two items, and none keeps its #."""
+    parts = (part for item in as_list(value) for part in _BEFORE_HASH.split(item))
+    return as_list([part.lstrip("#＃") for part in parts])
+
+
+def as_day(text: str) -> datetime.date | None:
+    """The day that the text names, or None if it could be none or either of two."""
+    if len(text) > _LONGEST_DAY:
+        return None
+    if len(text) == len("2026-03-04") and text[4] == text[7] == "-":
+        with suppress(ValueError):
+            return datetime.date.fromisoformat(text)
+    text = " ".join(unicodedata.normalize("NFKC", text).translate(_DASHES).lower().split())
+    if text.startswith("[[") and text.endswith("]]"):
+        text = text[2:-2].partition("|")[0].strip()
+    days = set()
+    for form in _DAY_FORMS:
+        if found := form.fullmatch(text):
+            with suppress(ValueError):
+                days.add(
+                    datetime.date(int(found["year"]), _month(found["month"]), int(found["day"]))
+                )
+    return days.pop() if len(days) == 1 else None
+
+
+def _month(name: str) -> int:
+    for number, month in enumerate(_MONTHS, 1):
+        if month.startswith(name):
+            return number
+    return int(name)
+
+
+def _split(text: str) -> object:
+    if text.startswith("[") and text.endswith("]"):
+        # JSON first: YAML refuses its escaped emoji.
+        with suppress(msgspec.DecodeError, UnicodeError):
+            return msgspec.json.decode(text, type=list[str])
+        if len(text) <= MAX_FRONTMATTER_BYTES:
+            with suppress(BadYaml):
+                root = Tree(text).root
+                if root and root.style == "[" and not any(item.items for item in root.items):
+                    # YAML knows only the ASCII comma.
+                    return [i.value if i.style else _ITEM.findall(i.value) for i in root.items]
+    return _ITEM.findall(text)
+
+
+def _flat(value: object) -> Iterator[str]:
+    if isinstance(value, list | tuple):
+        for item in value:
+            if isinstance(item, str):
+                yield item.strip()
+            else:
+                yield from _flat(item)
+    elif isinstance(value, int | float):
+        yield str(value)

@@ -1,0 +1,86 @@
+"""Values written as YAML that any loader reads back as the same text."""
+
+import re
+from decimal import Decimal
+from typing import Any
+
+import yaml
+
+from cardkeep.notes.links import Relation
+from cardkeep.notes.values import as_day
+
+_BARE = re.compile(r"[^\W_](?:[\w \u3000\-./()（）·：、]|:(?![ \u3000]))*+(?<![ \u3000:])")
+# What YAML 1.2 or a strict 1.1 would retype, beyond what PyYAML's resolver knows.
+_TYPED = re.compile(
+    r"[0-9][0-9_]*+(?:\.[0-9_.]*+)?(?:e-?[0-9]+)?|0[box][0-9a-f_]+|[0-9][0-9:._]*+"
+    r"|[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}|true|false|null|yes|no|on|off|y|n",
+    re.I,
+)
+_NEEDS_ESCAPE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_SHORT_ESCAPES = {"\n": "\\n", "\t": "\\t", "\r": "\\r"}
+_RESOLVER: Any = yaml.resolver.Resolver()
+# A title that looks like a day is still a title.
+_TEXT_KEYS = ("title", "kind", "source", "summary", "description")
+
+
+def quoted(text: str, style: str = "") -> str:
+    """Text as a scalar: in the quotes that `style` names, else bare where that is safe."""
+    if style == '"' or _NEEDS_ESCAPE.search(text):
+        text = text.replace("\\", "\\\\").replace('"', '\\"')
+        escaped = _NEEDS_ESCAPE.sub(lambda c: _SHORT_ESCAPES.get(c[0], f"\\u{ord(c[0]):04x}"), text)
+        return f'"{escaped}"'
+    if style != "'" and _BARE.fullmatch(text) and not _TYPED.fullmatch(text):
+        tag = _RESOLVER.resolve(yaml.ScalarNode, text, (True, False))
+        if tag == _RESOLVER.DEFAULT_SCALAR_TAG:
+            return text
+    return "'" + text.replace("'", "''") + "'"
+
+
+def inline(value: Any, style: str = "") -> str:
+    """Any value, on one line."""
+    if isinstance(value, str):
+        return quoted(value, style)
+    if isinstance(value, Relation):
+        return inline(_fields(value))
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{quoted(k)}: {inline(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(inline, value)) + "]"
+    return read_back(value)  # type: ignore[no-any-return]
+
+
+def after_colon(key: str, value: Any, indent: str = "", style: str = "") -> str:
+    """What follows `key:`, from the space or line break on."""
+    is_list = isinstance(value, list | tuple)
+    if is_list and value and (key == "aliases" or not all(isinstance(v, str) for v in value)):
+        return "".join(f"\n{indent}  - {inline(item)}" for item in value)
+    if isinstance(value, str) and not style and key not in _TEXT_KEYS:
+        day = as_day(value)
+        if day and day.isoformat() == value:
+            return f" {value}"
+    return f" {inline(value, style)}"
+
+
+def read_back(value: Any) -> Any:
+    """The value as reading gives it: text, or lists and mappings of text."""
+    match value:
+        case Relation():
+            return read_back(_fields(value))
+        case dict():
+            return {key: read_back(item) for key, item in value.items()}
+        case list() | tuple():
+            return [read_back(item) for item in value]
+        case bool():
+            return str(value).lower()
+        case float():
+            return format(Decimal(repr(value)), "f")  # To YAML 1.1, 1e-05 is not a number.
+    return str(value)
+
+
+def _fields(relation: Relation) -> dict[str, Any]:
+    return {
+        "target": relation.target,
+        "type": relation.type,
+        "weight": relation.weight,
+        "description": relation.description,
+    } | ({"direction": "incoming"} if relation.incoming else {})

@@ -1,0 +1,150 @@
+"""YAML read as text, with the place of every value, within the limits on depth and size."""
+
+import re
+from typing import Any, Literal
+
+import msgspec
+import yaml
+
+from cardkeep.limits import MAX_FRONTMATTER_BYTES, MAX_FRONTMATTER_DEPTH
+
+_NULLS = frozenset({"~", "null", "Null", "NULL"})
+_WIKILINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
+_BARE_HASHTAGS = re.compile(r"[ \t]+(#[^\s#]+(?:[ \t]*#[^\s#]+)*+)[ \t]*$", re.M)
+
+Cause = Literal["syntax", "tab", "depth", "size"]
+
+
+class Node(msgspec.Struct, frozen=True, gc=False):
+    """A value and its span, which stops before any comment after it."""
+
+    value: Any
+    start: int
+    end: int
+    style: str
+    """A scalar's quote or block mark, "" if bare; "[" or "-" for a list; "{" or ":" for a mapping."""
+    items: "tuple[Node, ...]" = ()
+    """A list's items, or a mapping's keys and values by turns."""
+
+    def pairs(self) -> "list[tuple[Node, Node]]":
+        return list(zip(self.items[::2], self.items[1::2], strict=True))
+
+
+class BadYaml(Exception):
+    def __init__(self, cause: Cause, position: int) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.position = position
+
+
+class Tree:
+    """One parsed document. Raises BadYaml."""
+
+    def __init__(self, source: str) -> None:
+        self.root: Node | None = None
+        self.doubled: Node | None = None
+        """The first key that a mapping holds twice."""
+        self._source = source
+        self._anchors: dict[str, Node] = {}
+        self._room = MAX_FRONTMATTER_BYTES - len(source)
+        try:
+            # Events, not yaml.compose, which recurses in C with no limit on depth.
+            self._next: Any = yaml.CBaseLoader(source).get_event
+            self._read_document()
+        except yaml.MarkedYAMLError as error:
+            raise self._explain(error) from None
+        except yaml.reader.ReaderError as error:
+            before = source.encode()[: error.position].decode(errors="ignore")
+            raise BadYaml("syntax", len(before)) from None
+        except UnicodeError:
+            raise BadYaml("syntax", 0) from None
+
+    def _explain(self, error: yaml.MarkedYAMLError) -> BadYaml:
+        mark = error.problem_mark
+        # An unclosed quote or bracket, or a line with no colon, is noticed only further on.
+        if error.context_mark and re.search(
+            "quoted|flow (seq|map)|simple key", error.context or ""
+        ):
+            mark = error.context_mark
+        position = mark.index if mark else 0
+        return BadYaml("tab" if self._source.startswith("\t", position) else "syntax", position)
+
+    def _read_document(self) -> None:
+        self._next()
+        if type(self._next()) is yaml.StreamEndEvent:
+            return
+        self.root = self._read(self._next(), 1, tags=False)
+        self._next()
+        if type(event := self._next()) is not yaml.StreamEndEvent:
+            raise BadYaml("syntax", event.start_mark.index)
+
+    def _read(self, event: Any, depth: int, tags: bool) -> Node:
+        kind, start = type(event), event.start_mark.index
+        if kind is yaml.ScalarEvent:
+            value, style = event.value, event.style
+            node = Node(value, start, event.end_mark.index, style)
+            if style in ("|", ">"):
+                node = Node(
+                    value, start, start + len(self._source[start : node.end].rstrip()), style
+                )
+            elif not style and value in _NULLS:
+                node = Node("", start, node.end, style)
+            elif (
+                tags and start == node.end and (typed := _BARE_HASHTAGS.match(self._source, start))
+            ):
+                node = Node(typed[1], *typed.span(1), "")  # To YAML, `tags: #a #b` is a comment.
+        elif kind is yaml.AliasEvent:
+            if event.anchor not in self._anchors:
+                raise BadYaml("syntax", start)
+            value = self._anchors[event.anchor].value
+            self._spend(value, depth, start)
+            return Node(value, start, event.end_mark.index, "*")
+        elif depth > MAX_FRONTMATTER_DEPTH:
+            raise BadYaml("depth", start)
+        else:
+            node = self._read_collection(event, depth, tags)
+        if event.anchor:
+            self._anchors[event.anchor] = node
+        return node
+
+    def _read_collection(self, opening: Any, depth: int, tags: bool) -> Node:
+        is_list = type(opening) is yaml.SequenceStartEvent
+        closing = yaml.SequenceEndEvent if is_list else yaml.MappingEndEvent
+        items: list[Node] = []
+        while type(event := self._next()) is not closing:
+            if depth == 1:
+                tags = len(items) % 2 == 1 and items[-1].value in ("tags", "Tags")
+            items.append(self._read(event, depth + 1, tags))
+        start, flow = opening.start_mark.index, opening.flow_style
+        end = event.end_mark.index if flow else items[-1].end
+        if is_list:
+            if flow and _WIKILINK.fullmatch(self._source, start, end):
+                return Node(self._source[start:end], start, end, "")
+            return Node([item.value for item in items], start, end, "[" if flow else "-", (*items,))
+        mapping: dict[str, Any] = {}
+        disputed = set()
+        for key, item in zip(items[::2], items[1::2], strict=True):
+            # A key such as `null` is a name like any other.
+            name = key.value or self._source[key.start : key.end]
+            if type(name) is not str:
+                return Node(self._source[start:end], start, end, "")  # A template's {{date}}.
+            if name in mapping:
+                self.doubled = self.doubled or key
+                if mapping[name] != item.value:
+                    disputed.add(name)
+            mapping[name] = item.value
+        for name in disputed:
+            del mapping[name]
+        return Node(mapping, start, end, "{" if flow else ":", (*items,))
+
+    def _spend(self, value: Any, depth: int, position: int) -> None:
+        """Count what an alias stands for against the limits."""
+        self._room -= len(value) + 1
+        if self._room < 0:
+            raise BadYaml("size", position)
+        if isinstance(value, str):
+            return
+        if depth > MAX_FRONTMATTER_DEPTH:
+            raise BadYaml("depth", position)
+        for item in (*value, *value.values()) if isinstance(value, dict) else value:
+            self._spend(item, depth + 1, position)
