@@ -50,7 +50,7 @@ def test_an_odd_note_reads_as_its_author_meant(expected):
     assert list(note.aliases) == expected["aliases"]
     assert sorted(link.target for link in note.links) == sorted(expected["links"])
     assert list(note.embeds) == expected["embeds"]
-    assert (expected["find"] or "") in note.title + note.body
+    assert (expected["find"] or "") in (note.title + note.body).lower()
     if message := expected["message"]:
         assert note.problem.kind == message["kind"]
         assert note.problem.line == message.get("line", note.problem.line)

@@ -13,6 +13,7 @@ from cardkeep.notes.rewrite import (
     require_properties,
     require_text,
     text_below,
+    with_lf_text,
     with_text_below,
     with_yaml,
 )
@@ -40,7 +41,13 @@ def without_relation(note: Note, points_at: PointsAt) -> Note:
     """Remove the entry and our line. Links in the person's own text stay."""
     require_properties(note)
     body = spliced(note.body, _removals(note.body, _lines_about(note, points_at)))
-    return with_text_below(_with_entry(note, None, points_at), as_body(body))
+    unlinked = with_text_below(_with_entry(note, None, points_at), as_body(body))
+    if note.properties and not unlinked.head.source:
+        # The block was there only for the link. It stays if the text below would become one.
+        plain = with_lf_text(unlinked, unlinked.lf_text[unlinked.head.end :])
+        if not plain.head.end and plain.body == unlinked.body:
+            return plain
+    return unlinked
 
 
 def with_links_retargeted(
@@ -52,15 +59,22 @@ def with_links_retargeted(
     """Point links elsewhere. `labels` renews the display text of our own relation lines."""
     require_text(note)
     body = text_below(note)
-    relabelled = [
-        (*line.label, labels[label])
-        for line in (relation_lines(body, note.relations) if labels else ())
-        if (label := body[slice(*line.label)]) in labels and label
-    ]
-    body = retarget(spliced(body, relabelled), new_target)
+    relabelled = spliced(body, _new_labels(note, body, new_target, labels)) if labels else body
+    body = retarget(relabelled, new_target)
     if not note.problem:
         note = _with_property_links(note, new_target, new_relation_target)
     return with_text_below(note, body)
+
+
+def _new_labels(
+    note: Note, body: str, new_target: NewTarget, labels: Mapping[str, str]
+) -> Iterator[Splice]:
+    # Two cards can share a title. A rename that moves no link has changed the title alone.
+    moved = {mention.target for mention in mentions(body) if new_target(mention) is not None}
+    for line in relation_lines(body, note.relations):
+        label = body[slice(*line.label)]
+        if label and label in labels and (line.target in moved or not moved):
+            yield *line.label, labels[label]
 
 
 def _lines_about(note: Note, points_at: PointsAt) -> list[RelationLine]:

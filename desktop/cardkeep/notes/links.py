@@ -3,14 +3,13 @@
 import html
 import math
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import quote, unquote
 
 import msgspec
 
 from cardkeep.notes.markdown import Outline, outline
-from cardkeep.notes.names import without_md
+from cardkeep.notes.names import composed, without_md
 from cardkeep.notes.text import spliced
 
 RELATED = "related"
@@ -117,7 +116,7 @@ def wikilink_mention(link: re.Match[str], embed: bool = False) -> Mention | None
     name = without_md(written.strip())
     if not name or "://" in name:
         return None
-    return Mention(unicodedata.normalize("NFC", name), start, start + len(name), embed, False)
+    return Mention(composed(name), start, start + len(name), embed, False)
 
 
 def relation_of(entry: object) -> Relation | None:
@@ -130,7 +129,7 @@ def relation_of(entry: object) -> Relation | None:
     if not isinstance(entry, dict):
         return None
     fields = {key: value.strip() for key, value in entry.items() if isinstance(value, str)}
-    target = unicodedata.normalize("NFC", fields.get("target", ""))
+    target = composed(fields.get("target", ""))
     if link := WIKILINK.fullmatch(target):
         mention = wikilink_mention(link)
         target = mention.target if mention else ""
@@ -168,7 +167,7 @@ def _markdown_mention(text: str, start: int, end: int, image: bool) -> Mention |
         return None
     # In C:\Users\me\_shots, a backslash escapes nothing.
     plain = written if on_windows else _ESCAPE.sub(lambda m: m[1] or html.unescape(m[0]), written)
-    target = unicodedata.normalize("NFC", unquote(plain))
+    target = composed(unquote(plain))
     return Mention(target, start, start + len(written), image, True)
 
 

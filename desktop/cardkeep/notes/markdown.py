@@ -14,7 +14,10 @@ _PARSER = pyromark.Markdown(options=_OPTIONS)
 _MAY_NEED_PARSING = ("`", "~~~", "    ", "\t", "](", "]:")
 _DESTINATION = re.compile(rb"[ \t]*+(?:\r?\n[ \t>]*+)?(?:<((?:\\.|[^>\n])*+)>|(\S*))")
 _LONE_CR = re.compile(r"\r(?!\n)")
-_BLOCK_OPENING = re.compile(r" {0,3}(?:(`{3,}|~{3,})|<(pre|script|style|textarea)|<!--)", re.I)
+_BLOCK_OPENING = re.compile(
+    r" {0,3}(?:(`{3,}|~{3,})|<(pre|script|style|textarea)|(<!--|<\?|<!\[CDATA\[|<!))", re.I
+)
+_HTML_CLOSINGS = {"<!--": "-->", "<?": "?>", "<![CDATA[": "]]>"}
 
 
 class Destination(msgspec.Struct, frozen=True, gc=False):
@@ -109,8 +112,9 @@ def closed(text: str) -> str:
     last = blocks(probe)[-1]
     if last.level or not (opening := _BLOCK_OPENING.match(probe, last.start)):
         return text
-    fence, element = opening.groups()
-    return f"{text}\n{fence or (f'</{element.lower()}>' if element else '-->')}"
+    fence, element, bracket = opening.groups()
+    closing = f"</{element.lower()}>" if element else fence or _HTML_CLOSINGS.get(bracket, ">")
+    return f"{text}\n{closing}"
 
 
 def _utf8(text: str) -> bytes:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from typing import Literal
 
 MAX_STEM_BYTES = 150
 FALLBACK_STEM = "card"
@@ -12,6 +13,7 @@ _LINK_SYNTAX = str.maketrans("#^[]`", "＃＾［］｀")
 _INVISIBLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
+_MARK_RUN = re.compile(r"([^\w\s\x00-\x7f]{32})")
 _RESERVED = re.compile(
     r"(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³])(?= *(?:\.|$))", re.I
 )
@@ -30,14 +32,18 @@ def fold(name: str) -> str:
     """The key under which case and Unicode twins of a name are equal."""
     if name.isascii():
         return name.lower()
-    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
+    return composed(_normalized("NFD", name).casefold())
+
+
+def composed(text: str) -> str:
+    return text if text.isascii() else _normalized("NFC", text)
 
 
 def file_stem(title: str) -> str:
     """A file name for the title that `[[...]]` can reach and every system accepts."""
     name = _INVISIBLE.sub("", " ".join(title.split()))
     name = name.translate(_FORBIDDEN).translate(_LINK_SYNTAX).replace("%%", "％％")
-    name = _cut(unicodedata.normalize("NFC", " ".join(name.split())).lstrip(". ")).rstrip(". ")
+    name = _cut(composed(" ".join(name.split())).lstrip(". ")).rstrip(". ")
     while mark := _CONFLICT_MARK.search(name):
         defused = " ".join(re.split(r"[-._()（） ]+", mark[0])).rstrip()
         name = (name[: mark.start()] + defused + name[mark.end() :]).strip(". ")
@@ -56,7 +62,7 @@ def slug(title: str) -> str:
 
 def stem_of(path: str) -> str:
     """The file's name without folders or `.md`, composed."""
-    return unicodedata.normalize("NFC", without_md(path.rpartition("/")[2]))
+    return composed(without_md(path.rpartition("/")[2]))
 
 
 def without_md(name: str) -> str:
@@ -71,6 +77,13 @@ def original_of(path: str) -> str | None:
         return None
     original = _CONFLICT_MARK.sub("", name)
     return folder + slash + original if original != name and without_md(original) else None
+
+
+def _normalized(form: Literal["NFC", "NFD"], text: str) -> str:
+    if len(text) <= MAX_STEM_BYTES:
+        return unicodedata.normalize(form, text)
+    # Python sorts a run of combining marks in quadratic time, so a freak run is done in pieces.
+    return "".join(unicodedata.normalize(form, piece) for piece in _MARK_RUN.split(text))
 
 
 def _cut(name: str) -> str:

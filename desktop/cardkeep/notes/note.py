@@ -8,7 +8,7 @@ from typing import Any
 
 from cardkeep.limits import MAX_FRONTMATTER_BYTES, MAX_NOTE_BYTES
 from cardkeep.notes import problems
-from cardkeep.notes.head import Head, key_in, read_head
+from cardkeep.notes.head import Head, block_end, key_in, read_head
 from cardkeep.notes.links import RELATED, Link, Mention, Relation, hashtags, mentions, relation_of
 from cardkeep.notes.markdown import Outline, outline
 from cardkeep.notes.names import fold, original_of, stem_of
@@ -213,9 +213,9 @@ class Note:
         if self.data and not self.text:
             # Names and values are ASCII, so they show in any encoding that extends it.
             start = to_lf(self.data[:MAX_FRONTMATTER_BYTES].decode("ascii", "ignore"))
-            block = start[: read_head(start, self.path).end or None] if start[:3] == "---" else ""
+            block = start[: block_end(start) or None] if start[:3] == "---" else ""
         elif self.head.problem:
-            block = self.lf_text[: self.head.end]
+            block = self.lf_text[: block_end(self.lf_text) or None]
         else:
             return False
         line = (

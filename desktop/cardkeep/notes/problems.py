@@ -99,7 +99,7 @@ def bad_yaml(path: str, cause: Cause, line: int) -> Problem:
         case "syntax":
             message = Message.of(
                 "{path}, line {line}: the properties are not valid YAML. Write each as "
-                "name: value, with quotes around a value that holds a colon or starts with a symbol.",
+                "name: value, and quote a value that holds a colon or starts with a symbol.",
                 path=path,
                 line=line,
             )

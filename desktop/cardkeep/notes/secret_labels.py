@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 _PASSWORD_LABELS = (
     *("password", "passwd", "passphrase", "passcode", "pwd", "_pass", "psk"),
-    *("密码", "密碼", "口令", "pin码", "pin 码", "pin code"),
+    *("密码", "密碼", "口令", "授权码", "授權碼", "pin"),
 )
 _TOKEN_LABELS = (
     *("secret", "token", "credential", "bearer", "key"),
-    *("密钥", "秘钥", "密鑰", "金鑰", "私钥", "令牌", "授权码", "授權碼", "凭证", "凭据"),
+    *("密钥", "秘钥", "密鑰", "金鑰", "私钥", "令牌", "凭证", "凭据"),
 )
 _KIND_OF_KEY = re.compile(
     r"(?:api|access|secret|private|auth|app|account|encryption|master|signing|license|licence"
@@ -17,13 +17,13 @@ _KIND_OF_KEY = re.compile(
 )
 _LINK = re.compile(
     r"""
-    s?(?![a-z])
+    (?:(?<=pin)[ ]?(?:code|码|碼))?(?:(?<![a-z])|s?(?![a-z]))
     (?:[ ]?[(（][^()（）\n]{1,24}[)）])?                    # password (admin)
     (?:[ ](?:for|of|to|on|at)(?:[ ][\w.@'-]{1,30}){1,4}?(?=[ ](?:is|was)[ ]|[ ]?[:：]))?
     (?:[*_`"'”’」】\]\\]|==(?=[:：])){0,4}+[ \t\u3000]{0,40}+
     (?:
         (?P<assigned>:=|=>|::|[:=：＝]|>(?=\S))
-      | (?P<told>(?:[都就也还则仍已经被现在]|默认|暂时|统一){0,3}
+      | (?P<told>(?:[都就也还则仍已经被现在我他她]|默认|暂时|统一|目前){0,4}
             (?:是|为|為|叫|(?:修改|更改|更新|重置|设置|设定|改|设|换)(?:成|为|為)了?)[ ]?[:：]?)
       | (?P<said>(?:(?:is|was|are|has[ ]been)[ ](?:now[ ]|still[ ]|just[ ])?)?
             (?:(?:re)?set|changed|updated)[ ]to[ ]
@@ -48,7 +48,8 @@ _CLAUSE_END = re.compile(
 
 _PLACEHOLDER = re.compile(
     r"""
-    [<{\[(⟦].*[>}\])⟧] | (?:<[a-z]|\{\{|\$\{|\$\(|\[\[|\[\w+\]\().* | %\w+% | %\(?\w*\)?s
+    [<{\[(⟦].*[>}\])⟧] | (?:<[a-z]|\{\{|\$\{|\$\(|\[\[|\[\w+\]\().*
+  | %\w+% | %\(?\w*\)?s
   | (?-i:\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|env:\w+))
   | .*(?:\*{3}|x{4}|\.{3}|…|•).* | x+
   | (?:your|insert|enter|replace)[-_ ].* | .*[-_ ]here | (?:my|the|some)[-_ ]?(?:password|token|secret)
@@ -64,7 +65,7 @@ _REFERENCE = re.compile(
   | [a-z_]*(?:password|passwd|token|secret|api_?key)
   | (?:~|\.{1,2})[/\\].* | (?-i:/[a-z]+|/Users)(?:/[\w.-]*)+ | [a-z]:\\.* | [a-z][\w+]*://.*
   | [\w.+-]+@[\w-]+\.[a-z.]{2,12}
-  | \d{4}[-/.]\d\d?[-/.]\d\d?(?:t[\d:.]+z?)? | v?\d{1,3}(?:\.\d{1,3}){1,3} | \d{1,3}[-~]\d{1,3}
+  | \d{4}[-/.]\d\d?[-/.]\d\d?(?:t[\d:.]+z?)? | v?\d{1,3}(?:\.\d{1,3}){1,3} | \d{1,3}[km]?[-~/]\d{1,3}[km]?
   | \d[\d,.+-]*[-/]?(?:char(?:acter)?|digit|bit|byte|word|day|month|year|hour|minute|token)s?
   | (?:1password|(?:hmac-?)?sha-?\d+|md5|argon2(?:id|i|d)?|pbkdf2|aes-?\d+|rsa-?\d+|base(?:32|64)
       |[ehr]s\d{3}|ed25519|oauth-?2|utf-?\d+|wpa\d|fido2|x\.?509|pkcs\#?\d+|\w{2,3}\d{2,3}k_base)
@@ -75,16 +76,24 @@ _REFERENCE = re.compile(
 # Words that say something about a password, where a word could also be the password.
 _ORDINARY = re.compile(
     r"""
-    (?:.*[-_ ])?(?:[a-z]{2,}(?:ed|ing|ly|ble|tion|ive|less|ory)
-      | none|null|true|false|empty|blank|unknown|unset|optional|string|text|boolean|number|varchar
-      | hidden|forgotten|default|random|strong|weak|secure|private|same|above|below|elsewhere
-      | manager|vault|keychain|keyring|bitwarden|keepass(?:xc)?|lastpass|dashlane|bcrypt|scrypt
-      | reset|policy|invalid|incorrect|wrong|correct|todo|never|always|secretstr|plaintext
-      | field|value|example|environment|env|variable|protected|specific|time|use|length)
+    (?:.*[-_/ ])?(?:
+        false|empty|blank|unknown|unset|optional|required|mandatory|needed|missing|pending
+      | string|boolean|number|varchar|secretstr|plaintext|field|value|example|length|variable
+      | hidden|forgotten|default|random|strong|secure|private|above|below|elsewhere|separately
+      | manager|vault|keychain|keyring|bitwarden|keepass(?:xc)?|lastpass|dashlane|environment
+      | (?:un)?(?:chang|stor|sav|shar|us|protect|encrypt|hash|salt|limit|defin)ed|bcrypt|scrypt
+      | (?:generat|rotat|updat|expir|enabl|disabl|remov|omitt|mask|provid|revok|manag|bas)ed
+      | reset|policy|invalid|incorrect|wrong|correct|never|always|(?:in)?sensitive|specific
+      | (?:month|quarter|year|week)ly|unique|bearer
+    ) | (?:read|write)-only | one-time | single-use | per-\w+
     """,
     re.X | re.I,
 )
+_HYPHENATED_NAME = re.compile(r"(?:(?:[a-z]{1,12}\d?|\d{1,4}[a-z]?)(?:[-_./]|\Z)){2,}", re.I)
 _WORDS = re.compile(r"[^\W\d_]+(?:[-_/' ][^\W\d_]+)*")
+_PLAIN_WORD = re.compile(r"[A-Za-z][a-z]*[!?]?")
+_PIN = re.compile(r"PIN|[Pp]in ?(?:code|码|碼)")
+_SHORTEST_KEY = 8
 _LONG_KEY = re.compile(r"[A-Za-z0-9+/_-]{24,}=*")
 
 
@@ -99,41 +108,55 @@ def labelled_secrets(text: str) -> Iterator[tuple[str, int, int]]:
         position = lowered.find(label)
         while position >= 0:
             end = position + len(label)
-            if label != "key" or _KIND_OF_KEY.search(lowered[max(position - 12, 0) : position]):
+            if _is_label(text, label, position):
                 password = label in _PASSWORD_LABELS
-                if (link := _LINK.match(lowered, end)) and (span := _value(text, link, password)):
+                link = _LINK.match(lowered, end)
+                if link and (span := _value(text, link, password)):
                     yield "password" if password else "key or token", *span
                     end = span[1]
             position = lowered.find(label, end)
 
 
+def _is_label(text: str, label: str, position: int) -> bool:
+    """Two of the words have too many other meanings to count by themselves."""
+    before = text[max(position - 12, 0) : position].lower()
+    if label == "key":
+        return _KIND_OF_KEY.search(before) is not None
+    if label == "pin":
+        in_word = before[-1:].isascii() and before[-1:].isalpha()
+        return not in_word and _PIN.match(text, position) is not None
+    return True
+
+
 def _value(text: str, link: re.Match[str], password: bool) -> tuple[int, int] | None:
-    linked = link["assigned"] or link["told"] or link["said"]
-    if link["below"] and not linked:
-        return None
-    if quoted := _QUOTED.match(text, link.end()):
-        span = quoted.span(quoted.lastindex or 0)
-        whole = bool(linked)
-    elif run := _RUN.match(text, link.end(), link.end() + _SAMPLE):
-        span = _without_punctuation(run)
-        whole = not (link["said"] or link["below"]) and bool(
-            linked and _CLAUSE_END.match(text, span[1])
-        )
+    """The span of what follows a label, if that is a secret."""
+    start = link.end()
+    linked = bool(link["assigned"] or link["told"] or link["said"])
+    chinese = not text[link.start() - 1].isascii() or link[0].endswith(("码", "碼"))
+    if not linked and (link["below"] or not (chinese or " " in link[0])):
+        return None  # As in secret-santa-2026.
+    if quoted := _QUOTED.match(text, start):
+        span, whole = quoted.span(quoted.lastindex or 0), linked
+    elif run := _RUN.match(text, start, start + _SAMPLE):
         if link["below"] and run[1].endswith(":"):
             return None  # The next property's name.
+        span = _without_punctuation(run)
+        whole = linked and not link["below"] and bool(_CLAUSE_END.match(text, span[1]))
+        if link["said"] and _PLAIN_WORD.fullmatch(text, *span):
+            return None  # "The password is wrong."
     else:
         return None
     value = text[slice(*span)]
     if len(value) < 4 or is_placeholder(value) or _REFERENCE.fullmatch(value):
         return None
-    after_chinese = not text[link.start() - 1].isascii()
-    if password and not link["below"] and (linked or (after_chinese and value.isdigit())):
+    named_password = password and not link["below"] and (linked or chinese)
+    if named_password or (chinese and whole and len(value) >= _SHORTEST_KEY):
         secret = _could_be_password(value, whole)
     else:
         secret = _could_be_key(value, bool(link["assigned"]))
     if not secret:
         return None
-    if not quoted and (run := _RUN.match(text, link.end())):
+    if not quoted and (run := _RUN.match(text, start)):
         return _without_punctuation(run)
     return span
 
@@ -158,4 +181,6 @@ def _could_be_key(value: str, assigned: bool) -> bool:
         return False
     if assigned and _LONG_KEY.fullmatch(value):
         return True
-    return len(value) >= 8 and any(map(str.isdigit, value)) and any(map(str.isalpha, value))
+    if len(value) < _SHORTEST_KEY or (not assigned and _HYPHENATED_NAME.fullmatch(value)):
+        return False
+    return any(map(str.isdigit, value)) and any(map(str.isalpha, value))

@@ -1,12 +1,12 @@
 """Headings of a body, and the edits that add to it. Bodies have LF line ends."""
 
 import re
-import unicodedata
 
 import msgspec
 
 from cardkeep.notes.head import block_end
 from cardkeep.notes.markdown import blocks, closed
+from cardkeep.notes.names import composed
 from cardkeep.notes.relation_lines import relation_lines
 from cardkeep.notes.text import as_body, line_end, line_start, trimmed_span
 
@@ -87,7 +87,7 @@ def repeats(body: str, content: str) -> bool:
 
 def _squeezed(text: str) -> str:
     """One space between words, and none beside Chinese, where it means nothing."""
-    return _SPACE_BESIDE_UNSPACED.sub("", " ".join(unicodedata.normalize("NFC", text).split()))
+    return _SPACE_BESIDE_UNSPACED.sub("", " ".join(composed(text).split()))
 
 
 def _headings(body: str) -> list[_Heading]:
@@ -109,7 +109,7 @@ def _headings(body: str) -> list[_Heading]:
 
 
 def _name(text: str) -> str:
-    words = unicodedata.normalize("NFC", text).split()
+    words = composed(text).split()
     while words and not words[-1].strip("#"):
         words.pop()  # As in "## Name ##".
     return " ".join(words)

@@ -23,7 +23,7 @@ def decode(data: bytes) -> str:
 
 
 def encode_like(data: bytes, text: str) -> bytes:
-    """`text` in the encoding of the readable file `data`, with a byte-order mark if that has one."""
+    """`text` with the encoding and any byte-order mark of the readable file `data`."""
     old, encoding = webencodings.decode(data, webencodings.UTF8, errors="strict")
     mark_length = len(data) - len(old.encode(encoding.codec_info.name))
     return data[:mark_length] + text.encode(encoding.codec_info.name)

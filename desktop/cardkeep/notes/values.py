@@ -23,8 +23,9 @@ _ORDINAL = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _DAY_FORMS = [
     re.compile(rf"(?:{_WEEKDAY},? )?{form}(?:,? ?\(?{_WEEKDAY}\)?)?{_TIME}")
     for form in (
-        r"(?P<year>\d{4}) ?[-/.年] ?(?P<month>\d\d?|[a-z]{3,9}) ?[-/.月] ?(?P<day>\d\d?)(?: ?[日号號.])?",
-        r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)",
+        r"(?P<year>\d{4}) ?[-/.年] ?(?P<month>\d\d?|[a-z]{3,9}) ?[-/.月] ?"
+        r"(?P<day>\d\d?)(?: ?[日号號.])?",
+        r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)(?:[0-2]\d(?:[0-5]\d){1,2})?",
         rf"{_ORDINAL}\.?(?: of)?[-/ ]?(?P<month>[a-z]{{3,9}})\.?,?[-/ ]?(?P<year>\d{{4}})",
         rf"(?P<month>[a-z]{{3,9}})\.?[-/ ]{_ORDINAL}(?:, ?|[-/ ])(?P<year>\d{{4}})",
         r"(?P<day>\d\d?)[-/.](?P<month>\d\d?)[-/.](?P<year>\d{4})",
@@ -86,6 +87,8 @@ def _split(text: str) -> object:
                 if root and root.style == "[" and not any(item.items for item in root.items):
                     # YAML knows only the ASCII comma.
                     return [i.value if i.style else _ITEM.findall(i.value) for i in root.items]
+        if "[" not in text[1:] and "]" not in text[:-1]:
+            text = text[1:-1]
     return _ITEM.findall(text)
 
 

@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict, deque
+from itertools import pairwise
 from typing import Any
 
-from cardkeep.notes.links import Relation, relation_of
+from cardkeep.notes.links import WIKILINK, Relation, relation_of
 from cardkeep.notes.text import Splice, line_end, line_start
 from cardkeep.notes.values import as_list, as_tags
-from cardkeep.notes.yaml_text import after_colon, inline, quoted, read_back
+from cardkeep.notes.yaml_text import after_colon, flow_item, inline, quoted, read_back
 from cardkeep.notes.yaml_tree import BadYaml, Node, Tree
 
 CARD_KEYS = (
@@ -15,7 +16,6 @@ CARD_KEYS = (
     *("status", "severity", "source", "occurred_at", "links"),
 )
 _DASH = re.compile(r"^[ \t]*-(?=\s)", re.M)
-_FLOW_SIGNS = re.compile(r"[,{}]")
 _QUOTES = ("'", '"')
 
 
@@ -80,8 +80,7 @@ def set_text(source: str, node: Node, text: str) -> Splice:
     written = source[node.start : node.end]
     if not node.style:
         # Such as an unquoted [[link]], which stays unquoted while it reads the same.
-        in_place = written == node.value and not _FLOW_SIGNS.search(text.strip("[]"))
-        if in_place and "[" in written and _reads_as(text, text):
+        if written == node.value and WIKILINK.search(text) and _reads_as(text, text):
             return node.start, node.end, text
     elif node.style in ("|", ">"):
         block = written
@@ -133,14 +132,15 @@ def _identity(key: str, item: Any) -> object:
 
 def _flow_items(source: str, node: Node, items: list[Any]) -> Splice:
     old = node.items
-    gaps = {a.start: source[a.end : b.start] for a, b in zip(old, old[1:], strict=False)}
+    gaps = {a.start: source[a.end : b.start] for a, b in pairwise(old)}
+    gaps = {start: gap for start, gap in gaps.items() if "," in gap}
     closing = source[old[-1].end : node.end - 1]
     if "#" in closing:  # The comment stays with its item.
         gaps[old[-1].start] = closing if closing.lstrip().startswith(",") else f",{closing}"
     parts = [source[node.start : old[0].start]]
     for number, item in enumerate(items, 1):
         kept = isinstance(item, Node)
-        parts.append(source[item.start : item.end] if kept else inline(item))
+        parts.append(source[item.start : item.end] if kept else flow_item(item))
         gap = gaps.get(item.start, ", ") if kept else ", "
         if number < len(items) or ("#" in gap and item is not old[-1]):
             parts.append(gap)

@@ -45,8 +45,13 @@ def inline(value: Any, style: str = "") -> str:
     if isinstance(value, dict):
         return "{" + ", ".join(f"{quoted(k)}: {inline(v)}" for k, v in value.items()) + "}"
     if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(inline, value)) + "]"
+        return "[" + ", ".join(map(flow_item, value)) + "]"
     return read_back(value)  # type: ignore[no-any-return]
+
+
+def flow_item(value: Any) -> str:
+    # Bare in square brackets, a Chinese comma would be read as a separator.
+    return inline(value, "'" if isinstance(value, str) and "、" in value else "")
 
 
 def after_colon(key: str, value: Any, indent: str = "", style: str = "") -> str:

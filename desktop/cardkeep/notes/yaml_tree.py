@@ -8,6 +8,10 @@ import yaml
 
 from cardkeep.limits import MAX_FRONTMATTER_BYTES, MAX_FRONTMATTER_DEPTH
 
+WORD_LISTS = ("tags", "keywords")
+
+_CHINESE_COMMA = re.compile("[，、；]")
+_WORD = re.compile(r"[^，、；\s](?:\s*+[^，、；\s])*+")
 _NULLS = frozenset({"~", "null", "Null", "NULL"})
 _WIKILINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
 _BARE_HASHTAGS = re.compile(r"[ \t]+(#[^\s#]+(?:[ \t]*#[^\s#]+)*+)[ \t]*$", re.M)
@@ -22,7 +26,7 @@ class Node(msgspec.Struct, frozen=True, gc=False):
     start: int
     end: int
     style: str
-    """A scalar's quote or block mark, "" if bare; "[" or "-" for a list; "{" or ":" for a mapping."""
+    """A scalar's quote or block mark; `[` or `-` for a list; `{` or `:` for a mapping."""
     items: "tuple[Node, ...]" = ()
     """A list's items, or a mapping's keys and values by turns."""
 
@@ -67,18 +71,22 @@ class Tree:
         ):
             mark = error.context_mark
         position = mark.index if mark else 0
+        if "nesting depth" in (error.problem or ""):  # libyaml looks ahead of our own count.
+            return BadYaml("depth", position)
         return BadYaml("tab" if self._source.startswith("\t", position) else "syntax", position)
 
     def _read_document(self) -> None:
         self._next()
         if type(self._next()) is yaml.StreamEndEvent:
             return
-        self.root = self._read(self._next(), 1, tags=False)
+        self.root = self._read(self._next(), 1, "")
         self._next()
-        if type(event := self._next()) is not yaml.StreamEndEvent:
+        event: Any = self._next()
+        if type(event) is yaml.DocumentStartEvent and event.start_mark:
             raise BadYaml("syntax", event.start_mark.index)
 
-    def _read(self, event: Any, depth: int, tags: bool) -> Node:
+    def _read(self, event: Any, depth: int, key: str) -> Node:
+        """`key` is the top-level property that the value stands under."""
         kind, start = type(event), event.start_mark.index
         if kind is yaml.ScalarEvent:
             value, style = event.value, event.style
@@ -90,7 +98,9 @@ class Tree:
             elif not style and value in _NULLS:
                 node = Node("", start, node.end, style)
             elif (
-                tags and start == node.end and (typed := _BARE_HASHTAGS.match(self._source, start))
+                key == "tags"
+                and start == node.end
+                and (typed := _BARE_HASHTAGS.match(self._source, start))
             ):
                 node = Node(typed[1], *typed.span(1), "")  # To YAML, `tags: #a #b` is a comment.
         elif kind is yaml.AliasEvent:
@@ -102,25 +112,30 @@ class Tree:
         elif depth > MAX_FRONTMATTER_DEPTH:
             raise BadYaml("depth", start)
         else:
-            node = self._read_collection(event, depth, tags)
+            node = self._read_collection(event, depth, key)
         if event.anchor:
             self._anchors[event.anchor] = node
         return node
 
-    def _read_collection(self, opening: Any, depth: int, tags: bool) -> Node:
+    def _read_collection(self, opening: Any, depth: int, key: str) -> Node:
         is_list = type(opening) is yaml.SequenceStartEvent
         closing = yaml.SequenceEndEvent if is_list else yaml.MappingEndEvent
         items: list[Node] = []
         while type(event := self._next()) is not closing:
             if depth == 1:
-                tags = len(items) % 2 == 1 and items[-1].value in ("tags", "Tags")
-            items.append(self._read(event, depth + 1, tags))
+                key = str(items[-1].value).lower() if len(items) % 2 and not is_list else ""
+            items.append(self._read(event, depth + 1, key))
         start, flow = opening.start_mark.index, opening.flow_style
         end = event.end_mark.index if flow else items[-1].end
         if is_list:
             if flow and _WIKILINK.fullmatch(self._source, start, end):
                 return Node(self._source[start:end], start, end, "")
+            if flow and key in WORD_LISTS and _CHINESE_COMMA.search(self._source, start, end):
+                items = [part for item in items for part in self._at_chinese_commas(item)]
             return Node([item.value for item in items], start, end, "[" if flow else "-", (*items,))
+        return self._mapping(items, start, end, flow)
+
+    def _mapping(self, items: list[Node], start: int, end: int, flow: bool) -> Node:
         mapping: dict[str, Any] = {}
         disputed = set()
         for key, item in zip(items[::2], items[1::2], strict=True):
@@ -136,6 +151,13 @@ class Tree:
         for name in disputed:
             del mapping[name]
         return Node(mapping, start, end, "{" if flow else ":", (*items,))
+
+    def _at_chinese_commas(self, item: Node) -> list[Node]:
+        """`[甲，乙]` is one item to YAML, and two to whoever typed it."""
+        if item.style or item.value != self._source[item.start : item.end]:
+            return [item]
+        words = _WORD.finditer(self._source, item.start, item.end)
+        return [Node(word[0], *word.span(), "") for word in words]
 
     def _spend(self, value: Any, depth: int, position: int) -> None:
         """Count what an alias stands for against the limits."""

@@ -1,0 +1,27 @@
+"""The fuzz targets on seeded input, which needs no fuzzer."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+from tests.fuzz.targets import TARGETS, WORDS
+
+SAMPLES = [
+    path.read_bytes() for path in sorted((Path(__file__).parents[1] / "samples").rglob("*.md"))
+]
+
+
+def mutated(chance):
+    data = chance.choice([chance.choice(SAMPLES), b"", b"---\na: b\n---\n"])
+    for _ in range(chance.randint(1, 8)):
+        at = chance.randint(0, len(data))
+        data = data[:at] + chance.choice(WORDS).encode() + data[at + chance.choice([0, 0, 1, 9]) :]
+    return data
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_a_parser_keeps_its_promises_on_damaged_samples(target):
+    chance = random.Random(1)
+    for _ in range(1000):
+        TARGETS[target](mutated(chance))
