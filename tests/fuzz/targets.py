@@ -37,7 +37,19 @@ WORDS = (
         "### B\n",
         "===\n",
     ),
-    *("> related: [[A]]", "（", "）", "## 更新 2026-03-04\n", "中", "é", "😀", "\ufeff", "\u2028"),
+    *(
+        "> related: [[A]]",
+        "（",
+        "）",
+        "## 更新 2026-03-04\n",
+        "中",
+        "é",
+        "😀",
+        "\xa0",
+        "，",
+        "\ufeff",
+        "\u2028",
+    ),
     *(
         "password",
         "密码",
@@ -75,7 +87,7 @@ def notes(data):
             edited = edit.with_body(note, body)
             assert (edited.properties, edited.problem) == (note.properties, note.problem)
             assert edited.body.split()[-1:] == body.split()[-1:] or not body.strip()
-    for key in [*note.properties][:4] + ["new"]:
+    for key in [*list(note.properties)[:4], "new"]:
         for value in ("text", ["a", "b"], None):
             with suppress(Unreadable, TooLong):
                 edited = edit.with_properties(note, {key: value})

@@ -2,7 +2,7 @@ import datetime
 
 import pytest
 
-from cardkeep.notes.names import file_stem, original_of, slug, stem_of
+from cardkeep.notes.names import file_stem, fold, original_of, slug, stem_of
 from cardkeep.notes.values import as_day, as_list, as_tags
 
 
@@ -34,6 +34,10 @@ def test_older_cards_are_named_by_slug():
     assert slug("#") == "card"
 
 
+def test_names_that_look_alike_are_equal():
+    assert fold("CAFE\u0301\xa0menu") == fold("café Menu") != fold("cafe menu")
+
+
 def test_only_a_final_md_leaves_the_stem():
     assert stem_of("a/Node.js.MD") == "Node.js"
     assert stem_of("Cafe\u0301.png") == "Café.png"
@@ -51,6 +55,7 @@ def test_only_a_final_md_leaves_the_stem():
         " (Laptop 的冲突副本 2026-03-14)",
         "（冲突的副本 2026-03-14 081502）",
         " (Laptop 的衝突複本 2026-03-14)",
+        " (Laptop's conflicted copy)",
         "_conflict-20260314-081502",
     ],
 )

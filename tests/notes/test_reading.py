@@ -28,6 +28,7 @@ def with_yaml(source):
         CLEAN.replace("\n", "\r\n", 3),
         CLEAN.replace("---\n", "--- \t\n"),
         CLEAN.rstrip(),
+        CLEAN.replace("[a, b]", "\n  - a\n  - b").replace(" ", "\xa0").replace("See\xa0", "See "),
         CLEAN.replace("---\nSee", "---\n\n \nSee"),
         CLEAN.replace("tags:", "Tags:"),
         CLEAN.replace("[a, b]", "#a #b"),
@@ -79,6 +80,19 @@ def test_broken_properties_are_reported_by_line_and_stay_readable(source, line):
     assert (note.problem.kind, note.problem.line) == ("invalid-frontmatter", line)
     assert "hunter2" not in str(note.problem.message)
     assert (note.body, note.body_line) == (note.text.rstrip(), 1)
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("title：茶\ntags: a", "line 2: a property's name must end in an ASCII colon"),
+        ("title:Tea", "line 2: a property's name must end in an ASCII colon"),
+        ("a: 1\nb: \x1b[32mgreen", "line 3: the properties hold an invisible control character"),
+        ("a:\n\t- b", "line 3: the properties are indented with a tab"),
+    ],
+)
+def test_a_slip_that_is_hard_to_see_is_named(source, cause):
+    assert cause in str(with_yaml(source).problem.message)
 
 
 def test_unclosed_properties_are_reported_but_a_leading_rule_is_not():

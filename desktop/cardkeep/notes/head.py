@@ -12,12 +12,13 @@ from cardkeep.notes import problems
 from cardkeep.notes.problems import Problem
 from cardkeep.notes.yaml_tree import BadYaml, Node, Tree
 
-_OPENING = re.compile(r"---[ \t]*\n")
-_CLOSING = re.compile(r"\n---[ \t]*(?:\n|\Z)")
+_OPENING = re.compile(r"---[^\S\n]*\n")
+_CLOSING = re.compile(r"\n---[^\S\n]*(?:\n|\Z)")
 # With no closing line, the properties are taken to reach as far as lines look like them.
 _UNCLOSED = re.compile(
     r"(?:(?:[ \t]*+(?:#.*+)?\n)*+[\w-]++:(?:[ \t].*+)?(?:\n|\Z)(?:(?:[ \t]|- ).*+(?:\n|\Z))*+)++"
 )
+_WRONG_COLON = re.compile(r"^[A-Za-z_][A-Za-z_-]*+(?:：|:[^ \t\xa0\n/])", re.M)
 
 
 class Head(msgspec.Struct, frozen=True):
@@ -70,15 +71,15 @@ def read_head(text: str, path: str) -> Head:
     try:
         properties, _ = frontmatter.parse(text[:end], handler=handler)
     except BadYaml as bad:
-        line = 2 + source.count("\n", 0, min(bad.position, len(source) - 1))
-        return _unreadable(end, problems.bad_yaml(path, bad.cause, line))
+        slip = _wrong_colon(path, source) if bad.cause == "syntax" else None
+        line = _line(source, bad.position)
+        return _unreadable(end, slip or problems.bad_yaml(path, bad.cause, line))
     root, doubled = handler.tree.root, handler.tree.doubled
     if root and not isinstance(root.value, dict):
-        return _unreadable(end, problems.not_properties(path))
+        return _unreadable(end, _wrong_colon(path, source) or problems.not_properties(path))
     problem = None
     if doubled:
-        line = 2 + source.count("\n", 0, doubled.start)
-        problem = problems.duplicate_key(path, doubled.value, line)
+        problem = problems.duplicate_key(path, doubled.value, _line(source, doubled.start))
     return Head(end, properties, problem, True, start, source, root)
 
 
@@ -91,6 +92,15 @@ def key_in(properties: dict[str, Any], name: str) -> str:
         if key.lower() == lowered:
             return key
     return name
+
+
+def _line(source: str, position: int) -> int:
+    return 2 + source.count("\n", 0, min(position, len(source) - 1))
+
+
+def _wrong_colon(path: str, source: str) -> Problem | None:
+    slip = _WRONG_COLON.search(source)
+    return problems.bad_yaml(path, "colon", _line(source, slip.start())) if slip else None
 
 
 def _unreadable(end: int, problem: Problem) -> Head:

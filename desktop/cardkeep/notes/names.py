@@ -20,10 +20,10 @@ _RESERVED = re.compile(
 _CONFLICT_MARK = re.compile(
     r"\.sync-conflict-\d{8}-\d{6}(?:-[A-Z0-9]{7})?"  # Syncthing
     r"|_conflict-\d{8}-\d{6}"  # ownCloud and early Nextcloud
-    # Obsidian Sync, Dropbox and Nextcloud. Each adds a date, which a title about conflicts lacks.
+    # Obsidian Sync, Dropbox and Nextcloud. The words are followed by a date or by nothing.
     r"| ?[(（](?:[^()（）]|\([^()]*\)){0,80}?"
     r"(?:conflicted copy|冲突的?副本|衝突的?[副複]本)"
-    r"(?:[^()（）]|\([^()]*\)){0,80}?\d{4}-?\d\d-?\d\d(?:[^()（）]|\(\d+\)){0,30}[)）]",
+    r"(?:(?:[^()（）]|\([^()]*\)){0,80}?\d{4}-?\d\d-?\d\d(?:[^()（）]|\(\d+\)){0,30})?[)）]",
     re.I,
 )
 
@@ -32,7 +32,7 @@ def fold(name: str) -> str:
     """The key under which case and Unicode twins of a name are equal."""
     if name.isascii():
         return name.lower()
-    return composed(_normalized("NFD", name).casefold())
+    return composed(_normalized("NFD", name).casefold()).replace("\xa0", " ")
 
 
 def composed(text: str) -> str:

@@ -96,6 +96,19 @@ def bad_yaml(path: str, cause: Cause, line: int) -> Problem:
                 path=path,
                 line=line,
             )
+        case "colon":
+            message = Message.of(
+                "{path}, line {line}: a property's name must end in an ASCII colon and a space.",
+                path=path,
+                line=line,
+            )
+        case "control":
+            message = Message.of(
+                "{path}, line {line}: the properties hold an invisible control character. "
+                "Retype the line.",
+                path=path,
+                line=line,
+            )
         case "syntax":
             message = Message.of(
                 "{path}, line {line}: the properties are not valid YAML. Write each as "

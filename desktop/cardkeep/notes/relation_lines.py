@@ -8,8 +8,8 @@ import msgspec
 from cardkeep.notes.links import WIKILINK, Relation, wikilink_mention
 from cardkeep.notes.markdown import outline
 
-_INCOMING = {"causes": "caused_by", "explains": "explained_by", "part_of": "has_part"}
-_WORDS = "|".join(["related", "contradicts", *_INCOMING, *_INCOMING.values()])
+INCOMING_WORDS = {"causes": "caused_by", "explains": "explained_by", "part_of": "has_part"}
+_WORDS = "|".join(["related", "contradicts", *INCOMING_WORDS, *INCOMING_WORDS.values()])
 _LINE = re.compile(rf"^> (?:{_WORDS}): {WIKILINK.pattern}(?:（(?P<why>.*)）)?[ \t]*$", re.M)
 _ONE_BRACKET = re.compile(r"(?:[^（）]++|（[^（）]*+）)*+")
 
@@ -23,7 +23,7 @@ class RelationLine(msgspec.Struct, frozen=True, gc=False):
 
 
 def relation_line(relation: Relation, wikilink: str) -> str:
-    word = _INCOMING.get(relation.type, relation.type) if relation.incoming else relation.type
+    word = INCOMING_WORDS.get(relation.type, relation.type) if relation.incoming else relation.type
     why = _one_line(relation.description)
     return f"> {word}: [[{wikilink}]]" + (f"（{why}）" if why else "")
 

@@ -48,11 +48,13 @@ _CLAUSE_END = re.compile(
 
 _PLACEHOLDER = re.compile(
     r"""
-    [<{\[(⟦].*[>}\])⟧] | (?:<[a-z]|\{\{|\$\{|\$\(|\[\[|\[\w+\]\().*
-  | %\w+% | %\(?\w*\)?s
+    [<{\[(⟦].*[>}\])⟧]
+  | (?:<[a-z]|\{\{|\{[a-z_]+[}\[.]|\$\{|\$\(|\[\[|\[\w+\]\().*
+  | %\w+% | %(?:\(\w+\))?s\b.*
   | (?-i:\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|env:\w+))
   | .*(?:\*{3}|x{4}|\.{3}|…|•).* | x+
-  | (?:your|insert|enter|replace)[-_ ].* | .*[-_ ]here | (?:my|the|some)[-_ ]?(?:password|token|secret)
+  | (?:your|insert|enter|replace)[-_ ].* | .*[-_ ]here
+  | (?:my|the|some)[-_ ]?(?:password|token|secret)
   | pass(?:word|wd)? | pwd | secret | token | change[-_]?me | placeholder | redacted
     """,
     re.X | re.I,
@@ -62,10 +64,14 @@ _REFERENCE = re.compile(
     (?-i:[A-Z]+(?:_[A-Z]+\d?)+)                              # an environment variable
   | [a-z_][\w.]*[(\[](?:["'].*|[a-z_.]*[)\]]?)               # a call or a look-up
   | [a-z_]+(?:\.[a-z_]+)+ | [\w-]+\.(?:txt|md|json|ya?ml|pem|key|env|kdbx|toml|conf)
-  | [a-z_]*(?:password|passwd|token|secret|api_?key)
-  | (?:~|\.{1,2})[/\\].* | (?-i:/[a-z]+|/Users)(?:/[\w.-]*)+ | [a-z]:\\.* | [a-z][\w+]*://.*
+  | [a-z_]\w*(?:\.[a-z_]\w*)+\(.*
+  | (?:[a-z_]+_)?(?:password|passwd|token|secret|api_?key)(?:_[a-z_]+)?
+  | (?-i:[a-z]+(?:Password|Token|Secret|Key))
+  | (?:~|\.{1,2})[/\\].* | (?-i:/[a-z]+|/Users)(?:/[\w.-]*)+
+  | [a-z]:\\.* | [a-z][\w+]*://.*
   | [\w.+-]+@[\w-]+\.[a-z.]{2,12}
-  | \d{4}[-/.]\d\d?[-/.]\d\d?(?:t[\d:.]+z?)? | v?\d{1,3}(?:\.\d{1,3}){1,3} | \d{1,3}[km]?[-~/]\d{1,3}[km]?
+  | \d{4}[-/.]\d\d?[-/.]\d\d?(?:t[\d:.]+z?)? | v?\d{1,3}(?:\.\d{1,3}){1,3}
+  | \d{1,3}[km]?[-~/]\d{1,3}[km]?
   | \d[\d,.+-]*[-/]?(?:char(?:acter)?|digit|bit|byte|word|day|month|year|hour|minute|token)s?
   | (?:1password|(?:hmac-?)?sha-?\d+|md5|argon2(?:id|i|d)?|pbkdf2|aes-?\d+|rsa-?\d+|base(?:32|64)
       |[ehr]s\d{3}|ed25519|oauth-?2|utf-?\d+|wpa\d|fido2|x\.?509|pkcs\#?\d+|\w{2,3}\d{2,3}k_base)

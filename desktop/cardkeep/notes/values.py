@@ -13,7 +13,7 @@ from cardkeep.notes.yaml_tree import BadYaml, Tree
 
 _ITEM = re.compile(r"(?:\[\[[^\[\]\n]*+\]\]|[^,，、;；\r\n])++")
 _BEFORE_HASH = re.compile(r"(?<=\s)(?=[#＃])")
-_MONTHS = (
+MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july"),
     *("august", "september", "october", "november", "december"),
 )
@@ -70,7 +70,7 @@ def as_day(text: str) -> datetime.date | None:
 
 
 def _month(name: str) -> int:
-    for number, month in enumerate(_MONTHS, 1):
+    for number, month in enumerate(MONTHS, 1):
         if month.startswith(name):
             return number
     return int(name)

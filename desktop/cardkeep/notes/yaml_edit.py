@@ -15,7 +15,7 @@ CARD_KEYS = (
     *("formatVersion", "kind", "title", "tags", "keywords", "importance", "created", "updated"),
     *("status", "severity", "source", "occurred_at", "links"),
 )
-_DASH = re.compile(r"^[ \t]*-(?=\s)", re.M)
+_DASH = re.compile(r"^[ \t\xa0]*-(?=\s)", re.M)
 _QUOTES = ("'", '"')
 
 

@@ -16,7 +16,7 @@ _NULLS = frozenset({"~", "null", "Null", "NULL"})
 _WIKILINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
 _BARE_HASHTAGS = re.compile(r"[ \t]+(#[^\s#]+(?:[ \t]*#[^\s#]+)*+)[ \t]*$", re.M)
 
-Cause = Literal["syntax", "tab", "depth", "size"]
+Cause = Literal["syntax", "tab", "colon", "control", "depth", "size"]
 
 
 class Node(msgspec.Struct, frozen=True, gc=False):
@@ -48,7 +48,8 @@ class Tree:
         self.root: Node | None = None
         self.doubled: Node | None = None
         """The first key that a mapping holds twice."""
-        self._source = source
+        # Text pasted from a web page has no-break spaces, which YAML does not take for spaces.
+        self._source = source = source.replace("\xa0", " ")
         self._anchors: dict[str, Node] = {}
         self._room = MAX_FRONTMATTER_BYTES - len(source)
         try:
@@ -59,7 +60,7 @@ class Tree:
             raise self._explain(error) from None
         except yaml.reader.ReaderError as error:
             before = source.encode()[: error.position].decode(errors="ignore")
-            raise BadYaml("syntax", len(before)) from None
+            raise BadYaml("control", len(before)) from None
         except UnicodeError:
             raise BadYaml("syntax", 0) from None
 
@@ -126,7 +127,7 @@ class Tree:
                 key = str(items[-1].value).lower() if len(items) % 2 and not is_list else ""
             items.append(self._read(event, depth + 1, key))
         start, flow = opening.start_mark.index, opening.flow_style
-        end = event.end_mark.index if flow else items[-1].end
+        end = event.end_mark.index if flow and event.end_mark else items[-1].end
         if is_list:
             if flow and _WIKILINK.fullmatch(self._source, start, end):
                 return Node(self._source[start:end], start, end, "")
