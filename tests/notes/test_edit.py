@@ -120,7 +120,7 @@ def test_a_property_is_changed_in_the_style_of_its_note(before, changes, after):
     assert changed(before, **changes) == after
 
 
-@pytest.mark.parametrize("source", ["a: &d x\nb: *d", '{"a": "x"}', "a: 1\na: 2", "a: @"])
+@pytest.mark.parametrize("source", ["a: &d x\nb: *d", '{"a": "x"}', "? a", "a: 1\na: 2", "a: @"])
 def test_properties_that_cannot_be_changed_safely_are_refused(source):
     with pytest.raises(Unreadable, match=r"Note\.md"):
         changed(source, a="y")

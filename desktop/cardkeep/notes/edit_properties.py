@@ -26,7 +26,9 @@ def _with_property(note: Note, key: str, value: Any) -> Note:
         return note
     if found and value is not None and yaml_edit.says_already(key.lower(), found[1].value, value):
         return note
-    if root and root.style == "{" and root.items:
+    is_json = root and root.style == "{" and root.items
+    # YAML allows a name with no colon after it, as in `? name`.
+    if is_json or (found and not source[found[0].end :].lstrip(" \t\xa0").startswith(":")):
         raise problems.not_editable(note.path).refusal()
     expected = dict(note.properties)
     if not found:
