@@ -2,14 +2,16 @@
 
 from typing import ClassVar, Self
 
-import msgspec
 
+class Message:
+    """An English template and its facts, kept apart so that the window can translate it.
 
-class Message(msgspec.Struct, frozen=True, array_like=True):
-    """An English template and its facts, kept apart so that the window can translate it."""
+    Not a dataclass, so that encoders ask how to write it: as text in a result, whole in a cache.
+    """
 
-    template: str
-    facts: dict[str, str | int]
+    def __init__(self, template: str, facts: dict[str, str | int]) -> None:
+        self.template = template
+        self.facts = facts
 
     @classmethod
     def of(cls, template: str, /, **facts: str | int) -> Self:
@@ -17,6 +19,15 @@ class Message(msgspec.Struct, frozen=True, array_like=True):
 
     def __str__(self) -> str:
         return self.template.format_map(self.facts)
+
+    def __repr__(self) -> str:
+        return f"Message({str(self)!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Message) and str(self) == str(other)
+
+    def __hash__(self) -> int:
+        return hash(str(self))
 
 
 class CardkeepError(Exception):
@@ -75,3 +86,7 @@ class Invalid(CardkeepError):
 
 class IoFailure(CardkeepError):
     code = "io"
+
+    @classmethod
+    def because(cls, error: OSError, path: str) -> Self:
+        return cls("{path}: {reason}.", path=path, reason=error.strerror or str(error))

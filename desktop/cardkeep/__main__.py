@@ -1,0 +1,3 @@
+from cardkeep.cli.main import main
+
+raise SystemExit(main())

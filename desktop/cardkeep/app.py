@@ -1,0 +1,111 @@
+"""Putting the parts together: the app, the headless server, and a command on its own."""
+
+import gc
+import logging
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from cardkeep.errors import Invalid, NoVault
+from cardkeep.home import Home
+from cardkeep.logs import start_logging
+from cardkeep.memory.host import Host
+from cardkeep.server.commands import answer_command
+from cardkeep.server.hub import Hub, Mode
+from cardkeep.server.link import connect
+
+log = logging.getLogger(__name__)
+
+
+def run_window(home: Home, vault: str, default_vault: str, *, hidden: bool) -> int:
+    with _serving(home, "window", vault, default_vault, quietly=hidden) as parts:
+        if not parts:
+            return 0
+        from cardkeep.ui.main import run
+
+        return run(*parts, hidden=hidden)
+
+
+def serve(home: Home, vault: str, default_vault: str, *, until_idle: bool) -> int:
+    mode: Mode = "until-idle" if until_idle else "serve"
+    with _serving(home, mode, vault, default_vault, quietly=until_idle) as parts:
+        if not parts:
+            return 0
+        host, hub = parts
+        # A pipe's server stays up with bad settings, to tell the agent what is wrong.
+        if not until_idle:
+            host.settings_file.require()
+            try:
+                host.library()
+            except NoVault as error:  # It may be chosen or mounted later.
+                log.warning("%s: %s", error.code, error)
+        stopped: list[int] = []
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda number, _: stopped.append(number))
+        hub.changed.connect(lambda _: print(f"Cardkeep serves {hub.url}", file=sys.stderr))
+        hub.start()
+        host.start()
+        while not (stopped or hub.stop_requested.wait(0.25) or (until_idle and hub.is_idle)):
+            pass
+    return 0
+
+
+def answer_alone(
+    home: Home, command: Mapping[str, Any], send: Callable[[dict[str, Any]], None]
+) -> bool:
+    """Answer a command in this process. False if another one owns the vaults just now."""
+    with _ownership(home) as owned:
+        if owned:
+            host = Host(home, watch=False)
+            try:
+                answer_command(host, command, send)
+            finally:
+                host.close()
+        return owned
+
+
+@contextmanager
+def _serving(
+    home: Home, mode: Mode, vault: str, default_vault: str, *, quietly: bool
+) -> Iterator[tuple[Host, Hub] | None]:
+    """Become the one server, taking over from a pipe's. None if one that will do is running."""
+    while True:
+        with _ownership(home) as owned, ExitStack() as stack:
+            if owned:
+                host = Host(home, vault, default=default_vault)
+                stack.callback(host.close)
+                hub = Hub(host, mode)
+                stack.callback(hub.stop)
+                yield host, hub
+                return
+        if link := connect(home, "look" if quietly else mode):
+            link.close()
+            running = link.greeting["mode"]
+            if quietly or running == mode == "window":
+                yield None
+                return
+            if running != "until-idle":
+                raise Invalid("Cardkeep is already running. Stop it first.")
+        time.sleep(0.02)
+
+
+@contextmanager
+def _ownership(home: Home) -> Iterator[bool]:
+    """Whoever holds this lock is the only one to open vaults, indexes and history."""
+    home.create()
+    lock = FileLock(home.data / "owner.lock", mode=0o600)
+    with suppress(Timeout):
+        lock.acquire(timeout=0)
+    try:
+        if lock.is_locked:
+            start_logging(home)
+            # Indexing makes many long-lived objects and few cycles.
+            gc.set_threshold(50_000, 20, 100)
+        yield lock.is_locked
+    finally:
+        lock.release()

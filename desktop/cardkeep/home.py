@@ -1,0 +1,59 @@
+"""Cardkeep's own folders, private to the user. The stdio pipe imports this, so it stays light."""
+
+import os
+import sys
+from pathlib import Path
+
+
+class Home:
+    """Where settings, history, index and logs live: all in `folder`, or where the system says."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        if folder:
+            self.config = self.data = folder
+            self.cache, self.logs = folder / "cache", folder / "logs"
+        else:
+            from platformdirs import PlatformDirs
+
+            folders = PlatformDirs("cardkeep", appauthor=False)
+            self.config, self.data = folders.user_config_path, folders.user_data_path
+            self.cache, self.logs = folders.user_cache_path, folders.user_log_path
+        self.settings_file = self.config / "settings.toml"
+        self.endpoint_file = self.data / "endpoint.json"
+        self.link_file = self.data / "link.json"
+
+    @classmethod
+    def from_environment(cls) -> "Home":
+        folder = os.environ.get("CARDKEEP_HOME")
+        return cls(Path(folder).expanduser().absolute() if folder else None)
+
+    def create(self) -> None:
+        for folder in (self.config, self.data, self.cache, self.logs):
+            private_folder(folder)
+
+
+def private_folder(folder: Path) -> Path:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def write_whole(path: Path, data: bytes, mode: int = 0o600) -> None:
+    """Replace a file outside the vault so that a reader or a crash never meets half of it."""
+    path = path.resolve()  # A file that is a link into the user's dotfiles stays one.
+    draft = path.with_name(f".{path.name}.{os.getpid()}.new")
+    try:
+        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def own_command() -> list[str]:
+    """The command that starts this installation of Cardkeep."""
+    if getattr(sys, "frozen", False):
+        return [sys.executable]
+    # -P keeps the working directory, which may be anybody's project, off the import path.
+    return [sys.executable, "-P", "-m", "cardkeep"]

@@ -1,0 +1,233 @@
+"""Every setting, declared once, and the file that holds them."""
+
+import difflib
+import logging
+import os
+import posixpath
+import threading
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_origin
+
+import msgspec
+from msgspec import Meta
+
+from cardkeep.errors import CardkeepError, Invalid, IoFailure
+from cardkeep.home import write_whole
+from cardkeep.notes.text import decode
+from cardkeep.signals import Signal
+
+log = logging.getLogger(__name__)
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True):
+    """An empty path means the default that the manual gives for it."""
+
+    vault: str = ""
+    layout: Literal["auto", "cards", "indexed"] = "auto"
+    user_file: str = ""
+    soft_limit: Annotated[int, Meta(ge=50)] = 1000
+    hard_limit: Annotated[int, Meta(ge=100)] = 4000
+    search_limit: Annotated[int, Meta(ge=1, le=200)] = 10
+    search_budget: Annotated[int, Meta(ge=200)] = 2000
+    max_excerpt: Annotated[int, Meta(ge=1)] = 150
+    semantic_search: bool = False
+    semantic_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    sensitive_scan: bool = True
+    approve_forget: bool = True
+    writes_paused: bool = False
+    import_images: Literal["ask", "always", "never"] = "ask"
+    hidden_folders: tuple[str, ...] = ()
+    read_only_folders: tuple[str, ...] = ()
+    memory_directory: str = ""
+    project_sources: bool = True
+    reminders: bool = True
+    proactive: bool = True
+    trusted_projects: tuple[str, ...] = ()
+    max_context_bytes: Annotated[int, Meta(ge=1024, le=16_777_216)] = 32768
+    prompt_order: int = 9600
+    sync_enabled: bool = False
+    sync_credentials: Literal["ask", "yes", "no"] = "ask"
+    sync_interval_seconds: Annotated[int, Meta(ge=1)] = 300
+    port: Annotated[int, Meta(ge=0, le=65535)] = 47615
+    history_days: Annotated[int, Meta(ge=0)] = 90
+    language: Literal["system", "en", "zh_CN"] = "system"
+    theme: Literal["system", "light", "dark"] = "system"
+    start_at_login: bool = False
+
+
+_TYPES = {field.name: field.type for field in msgspec.structs.fields(Settings)}
+
+
+def parse_settings(values: Mapping[str, Any]) -> Settings:
+    """Settings from values as a person types them. Raises `Invalid`, naming the key."""
+    typed = {}
+    for key, value in values.items():
+        if key in _TYPES:
+            typed[key] = _typed(key, value)
+        else:
+            _unknown(key, value)
+    for key in typed.keys() & {"vault", "memory_directory"}:
+        typed[key] = _absolute(key, typed[key])
+    for key in typed.keys() & {"hidden_folders", "read_only_folders"}:
+        typed[key] = tuple(
+            _in_vault(key, folder, typed.get("vault", ""))
+            for folder in typed[key]
+            if folder.strip()
+        )
+    typed["user_file"] = _path(typed.get("user_file", ""))
+    projects = (_absolute("trusted_projects", path) for path in typed.get("trusted_projects", ()))
+    typed["trusted_projects"] = tuple(filter(None, projects))
+    return Settings(**typed)
+
+
+def _typed(key: str, value: Any) -> Any:
+    kind = _TYPES[key]
+    if isinstance(value, str) and get_origin(kind) is tuple:
+        if "," in value or "，" in value:
+            raise Invalid('settings.toml: write {key} as a list, such as ["A", "B"].', key=key)
+        value = [value]
+    elif isinstance(value, str) and get_origin(kind) is Literal:
+        value = value.strip().lower()
+        if key == "language" and value != "system":
+            value = {"zh": "zh_CN", "en": "en"}.get(value.replace("-", "_").split("_")[0], value)
+    try:
+        return msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError as error:
+        reason = str(error)
+        if get_origin(kind) is Literal:
+            reason = " | ".join(kind.__args__)
+        raise Invalid(
+            "settings.toml: {key} has a bad value ({reason}).", key=key, reason=reason
+        ) from None
+
+
+def _unknown(key: str, value: Any) -> None:
+    """Refuse what looks like a slip: ignoring a misspelt guard would expose what it guards."""
+    if isinstance(value, dict):
+        raise Invalid("settings.toml: remove the heading [{key}]; settings are flat.", key=key)
+    if meant := difflib.get_close_matches(key.lower(), _TYPES, 1, 0.7):
+        raise Invalid(
+            "settings.toml: {key} is no setting. Did you mean {meant}?", key=key, meant=meant[0]
+        )
+    log.warning("settings.toml: %s is no setting, and is ignored.", key)
+
+
+def _path(text: str) -> str:
+    return os.path.expanduser(text.strip().strip('"'))
+
+
+def _absolute(key: str, text: str) -> str:
+    path = _path(text)
+    if path and not (os.path.isabs(path) and _free_of_escapes(path)):
+        raise Invalid("settings.toml: {key} must be an absolute path.", key=key)
+    return path
+
+
+def _in_vault(key: str, text: str, vault: str) -> str:
+    path = _path(text).replace("\\", "/")
+    if vault and Path(path).is_relative_to(vault):
+        path = Path(path).relative_to(vault).as_posix()
+    folder = posixpath.normpath(path.removesuffix("/**").removesuffix("/*").strip("/"))
+    whole_vault = folder == "." and key == "hidden_folders"
+    if whole_vault or folder.split("/")[0] == ".." or "*" in folder or not _free_of_escapes(folder):
+        raise Invalid(
+            "settings.toml: {key} names {folder}, which is no folder inside the vault.",
+            key=key,
+            folder=repr(text),
+        )
+    return folder
+
+
+def _free_of_escapes(path: str) -> bool:
+    r"""False for "Work\notes", in which TOML reads the backslash and n as a line end."""
+    return min(path) >= " "
+
+
+class SettingsFile:
+    """settings.toml, read again whenever it has changed.
+
+    While the file is bad, `problem` says why and `current` keeps the last good settings.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.changed: Signal[Settings] = Signal()
+        self.problem: CardkeepError | None = None
+        self._good: Settings | None = None
+        self._stamp: object = object()
+        self._lock = threading.RLock()
+
+    @property
+    def current(self) -> Settings:
+        self.reload()
+        return self._good or Settings()
+
+    def require(self) -> Settings:
+        """The settings, unless none could ever be read: defaults would drop the guards."""
+        current = self.current
+        if self._good is None and self.problem:
+            raise type(self.problem).saying(self.problem.message)
+        return current
+
+    def reload(self) -> None:
+        with self._lock:
+            try:
+                status = os.stat(self.path)
+                stamp: object = (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
+            except OSError:
+                stamp = None
+            if stamp == self._stamp:
+                return
+            self._stamp = stamp
+            try:
+                text = self._text()
+                # An editor that saves in place leaves the file empty or absent for a moment.
+                if text or self._good is None:
+                    self._good = parse_settings(_load(text))
+                self.problem = None
+            except CardkeepError as error:
+                self.problem = error
+                if self._good:
+                    log.warning("%s The earlier settings stay in force.", error)
+            settings = self._good or Settings()
+        self.changed.emit(settings)
+
+    def update(self, **changes: Any) -> Settings:
+        """Set some keys. Comments and every other line of the file stay."""
+        import tomlkit  # Slow to import, and only the window writes settings.
+
+        with self._lock:
+            text = self._text()
+            parse_settings(_load(text) | changes)
+            document = tomlkit.parse(text)
+            for key, value in changes.items():
+                document[key] = list(value) if isinstance(value, tuple) else value
+            try:
+                write_whole(self.path, tomlkit.dumps(document).encode())
+            except OSError as error:
+                raise IoFailure.because(error, str(self.path)) from error
+            self._stamp = object()
+        return self.current
+
+    def _text(self) -> str:
+        try:
+            return decode(self.path.read_bytes())
+        except FileNotFoundError:
+            return ""
+        except UnicodeDecodeError:
+            raise Invalid("settings.toml is not UTF-8 text. Save it as UTF-8.") from None
+        except OSError as error:
+            raise IoFailure.because(error, str(self.path)) from error
+
+
+def _load(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise Invalid(
+            "settings.toml: {reason}. Text needs straight quotes, and single ones if it holds a "
+            "backslash.",
+            reason=str(error),
+        ) from None
