@@ -1,0 +1,1 @@
+"""Syncing a vault through the person's own git."""

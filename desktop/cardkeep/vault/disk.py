@@ -1,0 +1,132 @@
+"""What each system offers for swapping files safely."""
+
+import ctypes
+import errno
+import os
+import shutil
+import signal
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+_WRITER_PATIENCE_SECONDS = 2.0
+_UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP)
+
+if sys.platform == "linux":
+    import fcntl
+
+    _AT_FDCWD, _KEEP_TARGET, _EXCHANGE = -100, 1, 2
+    _renameat2 = getattr(ctypes.CDLL(None, use_errno=True), "renameat2", None)
+
+    def _native_rename(source: bytes, target: bytes, flag: int) -> int | None:
+        return _renameat2(_AT_FDCWD, source, _AT_FDCWD, target, flag) if _renameat2 else None
+
+    def _has_writer(descriptor: int) -> bool:
+        """A read lease is refused for as long as anyone has the file open for writing."""
+        try:
+            # Breaking a lease signals its holder; SIGURG, unlike SIGIO, is ignored by default.
+            fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGURG)
+            fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+            fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_UNLCK)
+        except OSError as error:
+            return error.errno == errno.EAGAIN and _leases_work(descriptor)
+        return False
+
+    def _leases_work(descriptor: int) -> bool:
+        """Network file systems, which have no block device, refuse leases for other reasons."""
+        if os.major(device := os.fstat(descriptor).st_dev):
+            return True
+        mount = f" 0:{os.minor(device)} "
+        with suppress(OSError), open("/proc/self/mountinfo", errors="replace") as mounts:
+            kinds = [line.partition(" - ")[2] for line in mounts if mount in line]
+            return not any(kind.startswith(("nfs", "cifs", "smb")) for kind in kinds)
+        return False
+
+else:
+    _KEEP_TARGET, _EXCHANGE = 4, 2
+
+    def _native_rename(source: bytes, target: bytes, flag: int) -> int | None:
+        if sys.platform != "darwin":
+            return None
+        return int(ctypes.CDLL(None, use_errno=True).renamex_np(source, target, flag))
+
+    def _has_writer(descriptor: int) -> bool:
+        return False
+
+
+def _rename_with(flag: int, source: str, target: str) -> bool:
+    """False where the system or the file system cannot rename in that way."""
+    result = _native_rename(os.fsencode(source), os.fsencode(target), flag)
+    if result and (code := ctypes.get_errno()) not in _UNSUPPORTED:
+        raise OSError(code, os.strerror(code), target)
+    return result == 0
+
+
+def _patiently(rename: Callable[[str, str], None], source: str, target: str) -> None:
+    """On Windows, a virus scanner or sync tool that has a file open blocks its rename briefly."""
+    for _ in range(20 if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            return rename(source, target)
+        time.sleep(0.05)
+    return rename(source, target)
+
+
+def swap(staged: str, target: str) -> bool:
+    """Put `staged` in `target`'s place. True if the displaced file now has the staged name."""
+    if _rename_with(_EXCHANGE, staged, target):
+        return True
+    _patiently(os.replace, staged, target)
+    return False
+
+
+def rename_without_replacing(source: str, target: str) -> None:
+    taken = os.path.lexists(target)
+    # On a case-insensitive disk, a file holds the name that it is about to get.
+    if taken and os.path.basename(target) in os.listdir(os.path.dirname(target)):
+        raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), target)
+    if taken and not os.path.samefile(source, target):
+        raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), target)
+    if taken or not _rename_with(_KEEP_TARGET, source, target):
+        _patiently(os.rename, source, target)
+
+
+def read_settled(path: str) -> bytes | None:
+    """The file's bytes once no program is writing it; None if there is no such file."""
+    deadline = time.monotonic() + _WRITER_PATIENCE_SECONDS
+    try:
+        with open(path, "rb", buffering=0) as file:
+            while _has_writer(file.fileno()):
+                if time.monotonic() > deadline:
+                    raise OSError(errno.EBUSY, "Another program is writing this file", path)
+                time.sleep(0.0005)
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def write_durably(path: str, data: bytes, mode: int) -> None:
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def copy_identity(source: str, target: str) -> None:
+    """Give `target` the mode, owner and extended attributes of the file that it replaces."""
+    with suppress(OSError):  # FAT and some network disks have none of them.
+        shutil.copystat(source, target)
+        os.utime(target)
+        if sys.platform != "win32":
+            status = os.stat(source)
+            os.chown(target, status.st_uid, status.st_gid)
+
+
+def sync_folder(path: str) -> None:
+    """Make a folder's renames durable, where the system can."""
+    with suppress(OSError):
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

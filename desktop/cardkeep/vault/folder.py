@@ -1,0 +1,164 @@
+"""The vault's folder: which paths lie inside it, and reading what is there."""
+
+import os
+import posixpath
+import stat
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from cardkeep.errors import Invalid, IoFailure, Message, NotFound, NoVault, OutsideVault, TooLong
+from cardkeep.limits import MAX_NOTE_BYTES, MIB
+from cardkeep.notes.names import fold
+from cardkeep.vault.disk import read_settled
+
+_LONGEST_PATH = 4096
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    data: bytes
+    status: os.stat_result
+
+
+def stamp_of(status: os.stat_result) -> int:
+    """A number that changes when the file does."""
+    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size))
+
+
+def is_under(path: str, folders: tuple[str, ...]) -> bool:
+    """Whether a vault path lies in one of the folders, in any letter case. "." is the vault."""
+    key = fold(path) + "/" if folders else ""
+    return any(folder == "." or key.startswith(fold(folder) + "/") for folder in folders)
+
+
+def has_dot_part(path: str) -> bool:
+    return path.startswith(".") or "/." in path
+
+
+class Folder:
+    """Paths are vault-relative with `/`. Symbolic links inside the vault are never followed."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._prefix = os.path.join(root, "")
+
+    def identity(self) -> tuple[int, int]:
+        """What tells this folder from another put in its place. Raises `NoVault`."""
+        try:
+            status = os.stat(self._prefix)
+        except OSError:
+            status = None
+        if not status or not stat.S_ISDIR(status.st_mode):
+            raise NoVault("The vault folder {path} is missing.", path=str(self.root))
+        return status.st_dev, status.st_ino
+
+    def relative(self, text: str) -> str:
+        """The vault path that a caller's absolute or relative path means."""
+        if "\0" in text or len(text) > _LONGEST_PATH:
+            raise Invalid("That is not a usable path.")
+        path = text
+        if os.path.isabs(text):
+            # The vault itself may be reached through a link, as /tmp and /var are on macOS.
+            given = Path(os.path.normpath(text))
+            root = next((up for up in (given, *given.parents) if self._is_root(up)), None)
+            path = given.relative_to(root).as_posix() if root else ".."
+        path = posixpath.normpath(path.replace("\\", "/"))
+        if path.split("/")[0] in ("", "..") or os.path.splitdrive(path)[0]:
+            raise OutsideVault("{path} is outside the vault.", path=text)
+        return path
+
+    def _is_root(self, path: Path) -> bool:
+        return os.path.realpath(path) == str(self.root)
+
+    def absolute(self, path: str) -> str:
+        """Where a vault path is on disk, after checking that no link leads it elsewhere."""
+        place = self._prefix[:-1]
+        for part in path.split("/"):
+            place += os.sep + part
+            if part in ("", "..") or _is_link(place):
+                raise OutsideVault("{path} leads through a link or out of the vault.", path=path)
+        return place
+
+    def status(self, path: str) -> os.stat_result | None:
+        """None if nothing that belongs to the vault is there."""
+        try:
+            return os.stat(self.absolute(path))
+        except (OSError, OutsideVault):
+            return None
+
+    def holds(self, path: str) -> bool:
+        """Whether anything has this name, be it a link or a folder."""
+        return os.path.lexists(self._prefix + path)
+
+    def is_folder(self, path: str) -> bool:
+        status = self.status(path)
+        return status is not None and stat.S_ISDIR(status.st_mode)
+
+    def read(self, path: str, limit: int = MAX_NOTE_BYTES) -> File:
+        place = self.absolute(path)
+        try:
+            status = os.stat(place)
+            if not stat.S_ISREG(status.st_mode):
+                raise FileNotFoundError
+            if status.st_size > limit:
+                raise TooLong(
+                    "{path} is larger than the limit of {limit} MiB.", path=path, limit=limit // MIB
+                )
+            with open(place, "rb", buffering=0) as file:
+                # An editor that saves in place leaves the file empty for a moment.
+                return File(file.read() or read_settled(place) or b"", status)
+        except (FileNotFoundError, NotADirectoryError):
+            raise NotFound("There is no file {path}.", path=path) from None
+        except OSError as error:
+            raise IoFailure.because(error, path) from error
+
+    def subfolders(self, path: str = "") -> list[str]:
+        try:
+            with os.scandir(self._prefix + path) as entries:
+                return sorted(e.name for e in entries if e.is_dir(follow_symlinks=False))
+        except OSError:
+            return []
+
+    def walk(self, top: str, skipped: dict[str, Message]) -> Iterator[tuple[str, int]]:
+        """Each file under `top` with its stamp, dot names left out. Trouble goes to `skipped`."""
+        waiting = [f"{top}/" if top else ""]
+        while waiting:
+            folder = waiting.pop()
+            try:
+                with os.scandir(self._prefix + folder) as entries:
+                    for entry in entries:
+                        path = folder + entry.name
+                        if entry.name[0] == "." or not has_text_name(path, skipped):
+                            continue
+                        if entry.is_file(follow_symlinks=False):
+                            try:
+                                yield path, stamp_of(entry.stat(follow_symlinks=False))
+                            except FileNotFoundError:
+                                continue
+                        elif entry.is_dir(follow_symlinks=False) and not _is_link(entry.path):
+                            waiting.append(path + "/")
+            except (FileNotFoundError, NotADirectoryError):
+                continue
+            except OSError as error:
+                skipped[folder] = IoFailure.because(error, folder or ".").message
+
+
+def has_text_name(path: str, skipped: dict[str, Message]) -> bool:
+    """False for a name in a legacy encoding, which could not be sent to anyone."""
+    try:
+        path.encode()
+    except UnicodeEncodeError:
+        shown = path.encode(errors="replace").decode()
+        skipped[shown] = Message.of("The name of {path} is not UTF-8. Rename it.", path=shown)
+        return False
+    return True
+
+
+def _is_link(place: str) -> bool:
+    try:
+        status = os.lstat(place)
+    except OSError:
+        return False
+    junction = getattr(status, "st_reparse_tag", 0) == 0xA0000003  # Windows' link to a folder.
+    return stat.S_ISLNK(status.st_mode) or junction

@@ -1,0 +1,292 @@
+"""The record of every change, kept outside the vault. It is also the journal for crashes."""
+
+import hashlib
+import json
+import sqlite3
+import threading
+import time
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from cardkeep.errors import IoFailure, NotFound
+from cardkeep.vault.steps import Step
+
+FORMAT = 1
+_CHANGES_WITH_DERIVED_FILES = 20
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE changes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, time REAL NOT NULL, client TEXT NOT NULL,
+    action TEXT NOT NULL, phase TEXT NOT NULL, folders TEXT NOT NULL,
+    undoes INTEGER, undone INTEGER NOT NULL DEFAULT 0);
+CREATE TABLE steps (
+    change INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE, position INTEGER NOT NULL,
+    path TEXT NOT NULL, source TEXT, before BLOB, after BLOB, derived INTEGER NOT NULL,
+    PRIMARY KEY (change, position)) WITHOUT ROWID;
+CREATE TABLE contents (hash BLOB PRIMARY KEY, data BLOB NOT NULL);
+CREATE INDEX by_time ON changes (time);
+CREATE INDEX by_action ON changes (action);
+CREATE INDEX unfinished ON changes (id) WHERE phase != 'done';
+CREATE INDEX by_path ON steps (path);
+CREATE INDEX derived_steps ON steps (change) WHERE derived;
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+Phase = Literal["staging", "swapping", "reverting", "done"]
+
+
+class Change(msgspec.Struct, frozen=True):
+    id: int
+    time: str
+    client: str
+    action: str
+    paths: list[str]
+    undoes: int | None
+    undone: bool
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A change in full. `folders` are those that it creates."""
+
+    id: int
+    phase: Phase
+    steps: list[Step]
+    folders: list[str]
+
+
+class History:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._lock = threading.RLock()
+        self._connection: sqlite3.Connection | None = None
+
+    def close(self) -> None:
+        with self._lock:
+            if self._connection:
+                self._connection.close()
+                self._connection = None
+
+    def begin(
+        self,
+        client: str,
+        action: str,
+        steps: list[Step],
+        folders: list[str],
+        undoes: int | None = None,
+        phase: Phase = "staging",
+    ) -> Plan:
+        """Record a change durably, before any file is touched."""
+        with self._transaction(durable=True) as db:
+            change = db.execute(
+                "INSERT INTO changes (time, client, action, phase, folders, undoes)"
+                " VALUES (?, ?, ?, ?, ?, ?)",
+                (time.time(), client, action, phase, json.dumps(folders), undoes),
+            ).lastrowid
+            assert change
+            for position, step in enumerate(steps):
+                before, after = _keep(db, step.before), _keep(db, step.after)
+                db.execute(
+                    "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)",
+                    (change, position, step.path, step.source, before, after, step.derived),
+                )
+        return Plan(change, phase, steps, folders)
+
+    def advance(self, change: int, phase: Phase) -> None:
+        with self._transaction() as db:
+            db.execute("UPDATE changes SET phase = ? WHERE id = ?", (phase, change))
+            undone = True
+            # Undoing an undo brings back the change behind it, and so on down the chain.
+            while phase == "done" and (change := _undone_by(db, change)):
+                db.execute("UPDATE changes SET undone = ? WHERE id = ?", (undone, change))
+                undone = not undone
+
+    def discard(self, change: int) -> None:
+        with self._transaction() as db:
+            db.execute("DELETE FROM changes WHERE id = ?", (change,))
+
+    def unfinished(self) -> list[Plan]:
+        with self._transaction() as db:
+            rows = db.execute("SELECT id FROM changes WHERE phase != 'done'").fetchall()
+        return [self.plan(change) for (change,) in rows]
+
+    def plan(self, change: int) -> Plan:
+        with self._transaction() as db:
+            query = "SELECT phase, folders FROM changes WHERE id = ?"
+            if not (row := db.execute(query, (change,)).fetchone()):
+                raise NotFound("The history has no change {id}.", id=change)
+            steps = [
+                Step(path, _content(db, before), _content(db, after), source, bool(derived))
+                for path, source, before, after, derived in db.execute(
+                    "SELECT path, source, before, after, derived FROM steps WHERE change = ?",
+                    (change,),
+                ).fetchall()
+            ]
+        return Plan(change, row[0], steps, json.loads(row[1]))
+
+    def changes(self, limit: int = -1, path: str = "", after: int = 0) -> list[Change]:
+        """Newest first: all of them, those of the note now at `path`, or those after an id."""
+        with self._transaction() as db:
+            chosen = ""
+            if path:
+                chosen = f"AND id IN ({','.join(str(c) for c, *_ in _lineage(db, {path}))})"
+            rows = db.execute(
+                "SELECT id, time, client, action, undoes, undone FROM changes"
+                f" WHERE phase = 'done' AND id > ? {chosen} ORDER BY id DESC LIMIT ?",
+                (after, limit),
+            ).fetchall()
+            return [
+                Change(id_, _local(at), client, action, _paths(db, id_), undoes, bool(undone))
+                for id_, at, client, action, undoes, undone in rows
+            ]
+
+    def with_action(self, action: str) -> list[int]:
+        with self._transaction() as db:
+            rows = db.execute("SELECT id FROM changes WHERE action = ?", (action,))
+            return [change for (change,) in rows]
+
+    def next_to_undo(self) -> int:
+        with self._transaction() as db:
+            row = db.execute(
+                "SELECT id FROM changes WHERE phase = 'done' AND undoes IS NULL AND NOT undone"
+                " ORDER BY id DESC LIMIT 1"
+            ).fetchone()
+        if not row:
+            raise NotFound("There is no change to undo.")
+        return int(row[0])
+
+    def earlier_paths(self, path: str) -> set[str]:
+        with self._transaction() as db:
+            return {name for *_, name in _lineage(db, {path})}
+
+    def last_move_to(self, path: str) -> tuple[int, str] | None:
+        """The change that last moved a file to `path`, and where from."""
+        with self._transaction() as db:
+            move: tuple[int, str] | None = db.execute(
+                "SELECT change, source FROM steps WHERE path = ? AND source IS NOT NULL"
+                " ORDER BY change DESC LIMIT 1",
+                (path,),
+            ).fetchone()
+        return move
+
+    def prune(self, days: int) -> None:
+        with self._transaction() as db:
+            expired = db.execute(
+                "DELETE FROM changes WHERE time < ? AND phase = 'done'",
+                (time.time() - days * 86400.0,),
+            ).rowcount
+            expired += db.execute(
+                "DELETE FROM steps WHERE derived AND change < (SELECT max(id) FROM changes) - ?",
+                (_CHANGES_WITH_DERIVED_FILES,),
+            ).rowcount
+            if expired:
+                _sweep(db)
+
+    def erase(self, path: str, data: bytes, exists: Callable[[str], bool]) -> None:
+        """Drop every version of one note, under each name that it has had."""
+        with self._transaction(durable=True) as db:
+            # Equal content finds the note's past when it was since moved by hand.
+            twins = db.execute("SELECT path FROM steps WHERE after = ?", (_hash(data),)).fetchall()
+            gone = {twin for (twin,) in twins if data.strip() and not exists(twin)}
+            db.executemany(
+                "DELETE FROM steps WHERE change = ? AND position = ? AND path = ?",
+                _lineage(db, {path} | gone),
+            )
+            db.execute("DELETE FROM steps WHERE derived")  # Generated files quote their notes.
+            _sweep(db)
+        with self._transaction() as db:
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    @contextmanager
+    def _transaction(self, durable: bool = False) -> Iterator[sqlite3.Connection]:
+        with self._lock:
+            try:
+                db = self._connection = self._connection or self._open()
+                db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+                with db:
+                    yield db
+            except sqlite3.Error as error:
+                raise IoFailure(
+                    "The history in {path} cannot be used: {reason}.",
+                    path=str(self._path),
+                    reason=str(error),
+                ) from error
+
+    def _open(self) -> sqlite3.Connection:
+        db = sqlite3.connect(self._path, check_same_thread=False)
+        (found,) = db.execute("PRAGMA user_version").fetchone()
+        if found > FORMAT:
+            db.close()
+            raise IoFailure(
+                "The history in {path} was written by a newer Cardkeep. Please upgrade.",
+                path=str(self._path),
+            )
+        db.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+        )
+        if not found:
+            db.executescript(_SCHEMA)
+        return db
+
+
+def _hash(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()
+
+
+def _keep(db: sqlite3.Connection, data: bytes | None) -> bytes | None:
+    if data is None:
+        return None
+    key = _hash(data)
+    if not db.execute("SELECT 1 FROM contents WHERE hash = ?", (key,)).fetchone():
+        db.execute("INSERT INTO contents VALUES (?, ?)", (key, zlib.compress(data, 1)))
+    return key
+
+
+def _content(db: sqlite3.Connection, key: bytes | None) -> bytes | None:
+    row = db.execute("SELECT data FROM contents WHERE hash = ?", (key,)).fetchone()
+    return zlib.decompress(row[0]) if row else None
+
+
+def _undone_by(db: sqlite3.Connection, change: int) -> int:
+    row = db.execute("SELECT undoes FROM changes WHERE id = ?", (change,)).fetchone()
+    return (row and row[0]) or 0
+
+
+def _paths(db: sqlite3.Connection, change: int) -> list[str]:
+    rows = db.execute("SELECT source, path FROM steps WHERE change = ? AND NOT derived", (change,))
+    return list(dict.fromkeys(path for row in rows for path in row if path))
+
+
+def _lineage(db: sqlite3.Connection, paths: set[str]) -> list[tuple[int, int, str]]:
+    """The steps of the notes now at `paths`, followed back through their moves."""
+    names, found = set(paths), []
+    for change, position, path, source in db.execute(
+        "SELECT change, position, path, source FROM steps ORDER BY change DESC, position DESC"
+    ):
+        if path in names:
+            found.append((change, position, path))
+            if source:
+                names.add(source)
+        elif source in names:  # Another note left this name, so what is older is that one's.
+            names.remove(source)
+    return found
+
+
+def _sweep(db: sqlite3.Connection) -> None:
+    db.execute("DELETE FROM changes WHERE id NOT IN (SELECT change FROM steps)")
+    db.execute(
+        "DELETE FROM contents WHERE hash NOT IN (SELECT before FROM steps WHERE before NOT NULL"
+        " UNION SELECT after FROM steps WHERE after NOT NULL)"
+    )
+
+
+def _local(moment: float) -> str:
+    return datetime.fromtimestamp(moment).astimezone().isoformat(timespec="seconds")

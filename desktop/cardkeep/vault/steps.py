@@ -1,0 +1,32 @@
+"""A change to the vault as a value: what each file holds before and after."""
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Step:
+    """Create (no `before`), replace, remove (no `after`) or move (from `source`) one file."""
+
+    path: str
+    before: bytes | None
+    after: bytes | None
+    source: str | None = None
+    derived: bool = False
+    """A generated file, which can be made again and so is kept in history only briefly."""
+
+    @classmethod
+    def move(cls, source: str, path: str, data: bytes) -> "Step":
+        return cls(path, data, data, source)
+
+    @property
+    def writes(self) -> bool:
+        return self.source is None and self.after is not None
+
+    def inverse(self) -> "Step":
+        if self.source:
+            return replace(self, path=self.source, source=self.path)
+        return replace(self, before=self.after, after=self.before)
+
+
+def paths_of(steps: list[Step]) -> list[str]:
+    return list(dict.fromkeys(p for step in steps for p in (step.source, step.path) if p))

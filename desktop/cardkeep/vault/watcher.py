@@ -1,0 +1,61 @@
+"""Hints that something in the vault has changed. They are never trusted to be complete."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from watchdog import events
+from watchdog.observers import Observer
+from watchdog.observers.api import BaseObserver
+
+from cardkeep.vault.folder import has_dot_part
+
+log = logging.getLogger(__name__)
+
+# Opening and closing are left out: our own reads would feed the watcher for ever.
+_WATCHED: list[type[events.FileSystemEvent]] = [
+    events.FileCreatedEvent,
+    events.FileModifiedEvent,
+    events.FileAttribEvent,
+    events.FileMovedEvent,
+    events.FileDeletedEvent,
+    events.DirCreatedEvent,
+    events.DirMovedEvent,
+    events.DirDeletedEvent,
+    events.EventsLostEvent,
+]
+
+
+class Watcher(events.FileSystemEventHandler):
+    """Calls `notice` with the vault paths of files and folders; "" is the whole vault."""
+
+    def __init__(self, root: Path, notice: Callable[[Iterable[str]], None]) -> None:
+        self._root = str(root)
+        self._notice = notice
+        self._observer: BaseObserver | None = None
+
+    @property
+    def running(self) -> bool:
+        return self._observer is not None
+
+    def restart(self) -> None:
+        self.stop()
+        observer = Observer()
+        try:
+            observer.schedule(self, self._root, recursive=True, event_filter=_WATCHED)
+            observer.start()
+        except OSError as error:
+            log.warning("The vault cannot be watched (%s), so it is scanned.", error.strerror)
+        else:
+            self._observer = observer
+
+    def stop(self) -> None:
+        observer, self._observer = self._observer, None
+        if observer:
+            observer.stop()
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        places = (os.fsdecode(place) for place in (event.src_path, event.dest_path) if place)
+        paths = (place[len(self._root) :].replace(os.sep, "/").lstrip("/") for place in places)
+        self._notice([path for path in paths if not has_dot_part(path)])

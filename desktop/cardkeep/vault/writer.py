@@ -1,0 +1,225 @@
+"""The one way that a vault's files change: all the steps of a change, or none.
+
+A change is journalled, then its new contents are staged in hidden siblings, then each is swapped
+in. After a crash, the siblings that remain show how far the swapping got.
+"""
+
+import os
+import posixpath
+import stat
+import threading
+from contextlib import suppress
+
+from cardkeep.errors import Conflict, IoFailure
+from cardkeep.vault import disk
+from cardkeep.vault.folder import Folder
+from cardkeep.vault.history import History, Plan
+from cardkeep.vault.steps import Step, paths_of
+
+
+class Changed(Conflict):
+    """A file is not as the change expected. Planning the change again may succeed."""
+
+    @classmethod
+    def at(cls, path: str) -> "Changed":
+        return cls("{path} has changed in the meantime.", path=path)
+
+
+class Writer:
+    def __init__(self, folder: Folder, history: History) -> None:
+        self.lock = threading.RLock()
+        """Held from reading the files that a change builds on until it is applied."""
+        self._folder = folder
+        self._history = history
+
+    def apply(self, client: str, action: str, steps: list[Step], undoes: int | None = None) -> int:
+        """Make the change durably, and return its id in the history."""
+        with self.lock:
+            self.recover()
+            try:
+                self._verify(steps)
+                folders = self._missing_folders(steps)
+                plan = self._history.begin(client, action, steps, folders, undoes)
+                self._carry_out(plan, 0)
+            except OSError as error:
+                raise IoFailure.because(error, self._culprit(error, steps)) from error
+            return plan.id
+
+    def recover(self) -> list[str]:
+        """Complete or roll back what a crash interrupted. Returns the paths involved."""
+        with self.lock:
+            self._folder.identity()
+            plans = self._history.unfinished()
+            for plan in plans:
+                try:
+                    self._resume(plan)
+                except Changed:
+                    continue  # A hand edit stood in the way, so the change was rolled back.
+                except OSError as error:
+                    raise IoFailure.because(error, self._culprit(error, plan.steps)) from error
+            return [path for plan in plans for path in paths_of(plan.steps)]
+
+    def remove_if_empty(self, folders: list[str]) -> None:
+        for folder in reversed(folders):
+            with suppress(OSError):
+                os.rmdir(self._folder.absolute(folder))
+
+    def _resume(self, plan: Plan) -> None:
+        steps = plan.steps
+        if plan.phase == "reverting":
+            self._roll_back(plan, len(steps))
+        # A power cut can lose the mark that swapping had begun, so the files have a say too.
+        elif plan.phase == "staging" and not any(map(self._shows, steps)):
+            self._roll_back(plan, 0)
+        else:
+            waiting = (n for n in range(len(steps)) if not self._was_performed(plan, n))
+            self._carry_out(plan, next(waiting, len(steps)))
+
+    def _carry_out(self, plan: Plan, done: int) -> None:
+        try:
+            if done < len(plan.steps):
+                for folder in plan.folders:
+                    with suppress(FileExistsError):
+                        os.mkdir(self._folder.absolute(folder))
+            for position in range(done, len(plan.steps)):
+                self._stage(plan.steps[position], self._sibling(plan, position))
+            self._history.advance(plan.id, "swapping")
+            for position in range(done, len(plan.steps)):
+                self._perform(plan.steps[position], self._sibling(plan, position))
+                done += 1
+        except Exception:
+            self._roll_back(plan, done)
+            raise
+        self._tidy(plan)
+        with suppress(IoFailure):  # The change stands; the next recovery finds it complete.
+            self._history.advance(plan.id, "done")
+
+    def _roll_back(self, plan: Plan, done: int) -> None:
+        with suppress(IoFailure):  # On a full disk the files must go back all the same.
+            self._history.advance(plan.id, "reverting")
+        whole = True
+        for position in reversed(range(done)):
+            step, sibling = plan.steps[position].inverse(), self._sibling(plan, position)
+            if self._shows(step):
+                continue
+            try:
+                self._stage(step, sibling)
+                self._perform(step, sibling)
+            except Changed:
+                whole = False  # Edited by hand since. That stays, and so does the record.
+        self._tidy(plan)
+        self.remove_if_empty(plan.folders)
+        if whole:
+            self._history.discard(plan.id)
+        else:
+            self._history.advance(plan.id, "done")
+
+    def _stage(self, step: Step, sibling: str) -> None:
+        # In a rollback the sibling is the displaced file, so going back needs no free space.
+        if step.writes and step.after is not None and disk.read_settled(sibling) != step.after:
+            _remove(sibling)
+            disk.write_durably(sibling, step.after, 0o666 if step.before is None else 0o600)
+
+    def _perform(self, step: Step, sibling: str) -> None:
+        place = self._folder.absolute(step.path)
+        origin = self._folder.absolute(step.source) if step.source else place
+        replaces = step.writes and step.before is not None
+        if replaces:
+            disk.copy_identity(place, sibling)
+        if disk.read_settled(origin) != step.before:
+            raise Changed.at(step.source or step.path)
+        try:
+            if replaces:
+                self._swap(step, sibling, place)
+            elif step.after is None:
+                os.replace(place, sibling)
+            else:
+                disk.rename_without_replacing(origin if step.source else sibling, place)
+        except (FileExistsError, FileNotFoundError):
+            raise Changed.at(step.path) from None
+
+    def _swap(self, step: Step, sibling: str, place: str) -> None:
+        """Swap, then look at what was displaced: a hand edit that slipped in goes back."""
+        if not disk.swap(sibling, place):
+            return
+        displaced = None
+        with suppress(OSError):
+            displaced = disk.read_settled(sibling)
+        if displaced == step.before:
+            return
+        disk.swap(sibling, place)
+        if disk.read_settled(sibling) != step.after:
+            # The editor has saved once more, over ours. Its newer text belongs in the note, and
+            # tidying keeps the older one.
+            disk.swap(sibling, place)
+        raise Changed.at(step.path)
+
+    def _tidy(self, plan: Plan) -> None:
+        """Make the renames durable and remove the siblings, keeping any hand edit among them."""
+        touched = paths_of(plan.steps) + plan.folders
+        for folder in {os.path.dirname(self._folder.absolute(path)) for path in touched}:
+            disk.sync_folder(folder)
+        for position, step in enumerate(plan.steps):
+            sibling = self._sibling(plan, position)
+            if (left := disk.read_settled(sibling)) is None:
+                continue
+            # A prefix of our own text is a sibling that was cut short while being staged.
+            if not any(own and own.startswith(left) for own in (step.before, step.after)):
+                self._rescue(step.path, left)
+            _remove(sibling)
+
+    def _rescue(self, path: str, text: bytes) -> None:
+        """Record a hand edit that collided with a change. Undoing the record brings it back."""
+        current = self._current(path)
+        if text and text != current:
+            self._history.begin("editor", "rescue", [Step(path, text, current)], [], phase="done")
+
+    def _verify(self, steps: list[Step]) -> None:
+        """Refuse before touching anything, if a step is already bound to fail."""
+        planned: dict[str, bytes | None] = {}
+        for step in steps:
+            origin = step.source or step.path
+            if (planned[origin] if origin in planned else self._current(origin)) != step.before:
+                raise Changed.at(origin)
+            status = self._folder.status(step.path) if step.writes else None
+            if status and not status.st_mode & stat.S_IWUSR:
+                raise IoFailure("{path} is marked read-only.", path=step.path)
+            planned |= {origin: None, step.path: step.after}
+
+    def _shows(self, step: Step) -> bool:
+        """Whether the step's result is what is on disk."""
+        if step.source and self._folder.status(step.source):
+            return False
+        return self._current(step.path) == step.after
+
+    def _was_performed(self, plan: Plan, position: int) -> bool:
+        """Told from names and siblings, because the note itself may have been edited since."""
+        step, sibling = plan.steps[position], self._sibling(plan, position)
+        if step.writes:
+            return disk.read_settled(sibling) != step.after
+        exists = self._folder.status(step.path) is not None
+        return exists if step.source else not exists or os.path.exists(sibling)
+
+    def _current(self, path: str) -> bytes | None:
+        return disk.read_settled(self._folder.absolute(path))
+
+    def _sibling(self, plan: Plan, position: int) -> str:
+        folder = posixpath.dirname(plan.steps[position].path)
+        return self._folder.absolute(posixpath.join(folder, f".cardkeep-{plan.id}-{position}.tmp"))
+
+    def _missing_folders(self, steps: list[Step]) -> list[str]:
+        missing = set()
+        for folder in {posixpath.dirname(step.path) for step in steps}:
+            while folder and not self._folder.is_folder(folder):
+                missing.add(folder)
+                folder = posixpath.dirname(folder)
+        return sorted(missing)
+
+    def _culprit(self, error: OSError, steps: list[Step]) -> str:
+        named = (p for p in paths_of(steps) if self._folder.absolute(p) == error.filename)
+        return next(named, steps[0].path)
+
+
+def _remove(place: str) -> None:
+    with suppress(FileNotFoundError):
+        os.unlink(place)
