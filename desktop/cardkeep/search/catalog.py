@@ -1,0 +1,233 @@
+"""What is known of every file without opening it, and the one resolver of links."""
+
+import posixpath
+import threading
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TypeVar
+
+import msgspec
+
+from cardkeep.errors import Message
+from cardkeep.notes.links import Link
+from cardkeep.notes.names import fold
+from cardkeep.notes.roles import Role
+from cardkeep.signals import Signal
+
+OUTDATED = ("archived", "superseded")
+
+
+class Entry(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """One file. Secrets in its text fields are masked."""
+
+    path: str
+    role: Role
+    stamp: int
+    modified: int
+    version: str = ""
+    title: str = ""
+    aliases: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    summary: str = ""
+    status: str = ""
+    importance: int = 3
+    created: str = ""
+    updated: str = ""
+    length: int = 0
+    links: tuple[Link, ...] = ()
+    embeds: tuple[str, ...] = ()
+    source: str = ""
+    filing: tuple[str, str, str, str] | None = None
+    """The indexed layout's `type`, `domain`, `scope` and `status`, as written."""
+    credential: bool = False
+    has_secret: bool = False
+    default_open: bool = False
+    problem: Message | None = None
+    dated: bool | None = None
+    """Whether `updated` changed with the last edit; None if no edit has been witnessed."""
+
+    @property
+    def is_live(self) -> bool:
+        return self.role is Role.CARD and self.status != "deleted"
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.status in OUTDATED
+
+    @property
+    def kind(self) -> str:
+        """The top folder, or "" in the root."""
+        return self.path.partition("/")[0] if "/" in self.path else ""
+
+    @property
+    def targets(self) -> list[str]:
+        return [link.target for link in self.links] + list(self.embeds)
+
+
+T = TypeVar("T")
+Visible = Callable[[Entry], bool]
+
+
+@dataclass(frozen=True, slots=True)
+class Destination:
+    entry: Entry
+    by: str
+    """"name", which Obsidian follows too, or "title" or "alias", which it does not."""
+
+
+def link_path(path: str) -> str:
+    """A file's path as a link writes it."""
+    return path[:-3] if path[-3:].lower() == ".md" else path
+
+
+def name_key(path: str) -> str:
+    return fold(link_path(path.rpartition("/")[2]))
+
+
+def keys_of(entry: Entry) -> set[str]:
+    """Every name under which a link or a caller might mean this entry."""
+    return {name_key(entry.path), *map(fold, (entry.title, *entry.aliases))} - {""}
+
+
+def _link_keys(targets: Iterable[str]) -> set[str]:
+    keys = set(map(fold, targets))
+    return keys | {key.rpartition("/")[2] for key in keys if "/" in key}
+
+
+class Catalog:
+    def __init__(self) -> None:
+        self.lock = threading.RLock()
+        self.replaced: Signal[tuple[Entry | None, Entry | None]] = Signal()
+        """Emitted under the lock, with the old and the new entry of a path."""
+        self._entries: dict[str, Entry] = {}
+        self._folders: dict[str, dict[str, Entry]] = {}
+        self._named: dict[str, list[Entry]] = {}
+        self._incoming: dict[str, list[str]] = {}
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def get(self, path: str) -> Entry | None:
+        return self._entries.get(path)
+
+    def entries(self) -> list[Entry]:
+        with self.lock:
+            return list(self._entries.values())
+
+    def entries_in(self, folder: str) -> list[Entry]:
+        """The entries directly in a folder; "" is the root."""
+        with self.lock:
+            return list(self._folders.get(folder, {}).values())
+
+    def entries_under(self, prefix: str) -> list[Entry]:
+        """The entries whose folder, with its closing slash, starts with `prefix`."""
+        with self.lock:
+            folders = (files for name, files in self._folders.items() if _under(name, prefix))
+            return [entry for files in folders for entry in files.values()]
+
+    def folders(self) -> list[str]:
+        """Each folder that directly holds a file."""
+        with self.lock:
+            return list(self._folders)
+
+    def has_folder(self, path: str) -> bool:
+        if path in self._folders:
+            return True
+        # A known file is no folder, which spares nearly every other caller the search.
+        return path not in self._entries and any(_under(f, f"{path}/") for f in self.folders())
+
+    def put(self, path: str, entry: Entry | None) -> None:
+        folder = path.rpartition("/")[0]
+        with self.lock:
+            if old := self._entries.get(path):
+                for key in keys_of(old):
+                    _drop(self._named, key, old)
+                for key in _link_keys(old.targets):
+                    _drop(self._incoming, key, path)
+            if entry:
+                self._entries[path] = self._folders.setdefault(folder, {})[path] = entry
+                for key in keys_of(entry):
+                    self._named.setdefault(key, []).append(entry)
+                for key in _link_keys(entry.targets):
+                    self._incoming.setdefault(key, []).append(path)
+            elif old:
+                del self._entries[path], self._folders[folder][path]
+                if not self._folders[folder]:
+                    del self._folders[folder]
+            self.replaced.emit((old, entry))
+
+    def named(self, key: str) -> list[Entry]:
+        """The entries with this folded file name, title or alias."""
+        with self.lock:
+            return list(self._named.get(key, ()))
+
+    def twins(self, path: str) -> list[Entry]:
+        """The entries at `path` in any letter case or Unicode form."""
+        key = fold(path)
+        return [entry for entry in self.named(name_key(path)) if fold(entry.path) == key]
+
+    def mentioning(self, keys: Iterable[str]) -> set[str]:
+        """The paths of the notes that link to one of these names, wherever the link leads."""
+        with self.lock:
+            return {path for key in keys for path in self._incoming.get(key, ())}
+
+    def resolve(self, target: str, source: str, visible: Visible) -> Destination | None:
+        """Where a link in the note at `source` leads: Obsidian's rules, then title, then alias."""
+        key = fold(target)
+        here = fold(source.rpartition("/")[0])
+        wanted = key.lstrip("/")
+        if relative := key.startswith(("./", "../")):
+            wanted = posixpath.normpath(posixpath.join(here, key))
+        folder, _, name = wanted.rpartition("/")
+        nearby = posixpath.join(here, folder).rstrip("/")
+
+        best: tuple[tuple[int, bool, bool, int, str], Destination] | None = None
+        for entry in self.named(name) + (self.named(key) if key != name else []):
+            if entry.role is Role.TRASHED or not visible(entry):
+                continue
+            home = fold(entry.path.rpartition("/")[0])
+            placed = home == folder or (
+                not relative and (not folder or home.endswith("/" + folder))
+            )
+            if placed and name_key(entry.path) == name:
+                rank, by = 0, "name"
+            elif entry.role is not Role.CARD:
+                continue
+            elif fold(entry.title) in ((key, name) if placed else (key,)):
+                rank, by = 1, "title"
+            elif key in map(fold, entry.aliases):
+                rank, by = 2, "alias"
+            else:
+                continue
+            order = (rank, home != folder, home != nearby, len(entry.path), entry.path)
+            if best is None or order < best[0]:
+                best = order, Destination(entry, by)
+        return best[1] if best else None
+
+    def referrers(self, entry: Entry, visible: Visible) -> list[Entry]:
+        """The other cards that link to or embed `entry`, by path."""
+        keys = keys_of(entry)
+        found = []
+        for path in sorted(self.mentioning(keys) - {entry.path}):
+            source = self.get(path)
+            if source and source.role is Role.CARD and visible(source):
+                targets = (t for t in source.targets if not keys.isdisjoint(_link_keys((t,))))
+                if any(self.leads_to(target, path, entry.path, visible) for target in targets):
+                    found.append(source)
+        return found
+
+    def leads_to(self, target: str, source: str, path: str, visible: Visible) -> bool:
+        destination = self.resolve(target, source, visible)
+        return destination is not None and destination.entry.path == path
+
+
+def _under(folder: str, prefix: str) -> bool:
+    return f"{folder}/".startswith(prefix)
+
+
+def _drop(table: dict[str, list[T]], key: str, item: T) -> None:
+    items = table[key]
+    items.remove(item)
+    if not items:
+        del table[key]

@@ -1,0 +1,116 @@
+"""Counts and faults of a vault, kept up to date so that asking does not walk every card."""
+
+import threading
+from collections import Counter
+from dataclasses import dataclass
+
+from cardkeep.notes.names import fold
+from cardkeep.notes.roles import Role
+from cardkeep.search.catalog import Catalog, Entry, Visible, keys_of
+
+
+@dataclass(frozen=True)
+class Figures:
+    kinds: dict[str, int]
+    trashed: int
+    oversized: list[Entry]
+    duplicates: list[list[Entry]]
+    dead_links: list[tuple[Entry, str]]
+    indirect: list[Entry]
+    """Cards with a link that only a title or an alias resolves."""
+    troubled: list[Entry]
+    with_secrets: list[Entry]
+
+
+class Census:
+    """The figures of the entries that `visible` accepts."""
+
+    def __init__(self, catalog: Catalog, visible: Visible, hard_limit: int) -> None:
+        self._catalog = catalog
+        self._visible = visible
+        self._hard_limit = hard_limit
+        self._lock = threading.Lock()
+        self._counted: dict[str, Entry] = {}
+        self._kinds: Counter[str] = Counter()
+        self._trashed = 0
+        self._notable: dict[str, Entry] = {}
+        self._dead: dict[str, list[str]] = {}
+        self._indirect: set[str] = set()
+        self._duplicates: dict[str, list[Entry]] = {}
+        with catalog.lock:
+            self._stale_paths = {entry.path for entry in catalog.entries()}
+            self._stale_names: set[str] = set()
+            catalog.replaced.connect(self._note)
+
+    def close(self) -> None:
+        self._catalog.replaced.disconnect(self._note)
+
+    def figures(self) -> Figures:
+        with self._lock:
+            self._catch_up()
+            notable = [self._notable[path] for path in sorted(self._notable)]
+            return Figures(
+                kinds=dict(sorted((+self._kinds).items())),
+                trashed=self._trashed,
+                oversized=[e for e in notable if e.is_live and e.length > self._hard_limit],
+                duplicates=[self._duplicates[key] for key in sorted(self._duplicates)],
+                dead_links=[
+                    (self._counted[path], target)
+                    for path in sorted(self._dead)
+                    for target in self._dead[path]
+                ],
+                indirect=[self._counted[path] for path in sorted(self._indirect)],
+                troubled=[entry for entry in notable if entry.problem],
+                with_secrets=[e for e in notable if e.has_secret and not e.credential],
+            )
+
+    def _note(self, change: tuple[Entry | None, Entry | None]) -> None:
+        old, new = change
+        self._stale_paths.update(entry.path for entry in change if entry)
+        if not (old and new and _names(old) == _names(new)):
+            self._stale_names.update(key for entry in change if entry for key in keys_of(entry))
+
+    def _catch_up(self) -> None:
+        with self._catalog.lock:
+            paths = self._stale_paths | self._catalog.mentioning(self._stale_names)
+            self._stale_paths, self._stale_names = set(), set()
+        for path in paths:
+            self._recount(path)
+
+    def _recount(self, path: str) -> None:
+        if old := self._counted.pop(path, None):
+            self._tally(old, -1)
+            self._notable.pop(path, None)
+            self._dead.pop(path, None)
+            self._indirect.discard(path)
+        entry = self._catalog.get(path)
+        if entry is None or not self._visible(entry):
+            return
+        self._counted[path] = entry
+        self._tally(entry, 1)
+        notable = entry.problem or entry.has_secret or entry.length > self._hard_limit
+        if notable and entry.role is not Role.TRASHED:
+            self._notable[path] = entry
+        for target in dict.fromkeys(link.target for link in entry.links) if entry.is_live else ():
+            destination = self._catalog.resolve(target, path, self._visible)
+            if destination is None:
+                self._dead.setdefault(path, []).append(target)
+            elif destination.by != "name":
+                self._indirect.add(path)
+
+    def _tally(self, entry: Entry, sign: int) -> None:
+        if entry.role is Role.TRASHED:
+            self._trashed += sign
+        elif entry.role is Role.CARD:
+            self._kinds[entry.kind] += sign
+            key = fold(entry.title)
+            namesakes = self._catalog.named(key)
+            self._duplicates.pop(key, None)
+            if len(namesakes) > 1:
+                same = [e for e in namesakes if e.is_live and fold(e.title) == key]
+                if len(same := list(filter(self._visible, same))) > 1:
+                    self._duplicates[key] = sorted(same, key=lambda e: e.path)
+
+
+def _names(entry: Entry) -> tuple[object, ...]:
+    return entry.role, entry.title, entry.aliases
