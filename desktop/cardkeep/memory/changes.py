@@ -1,0 +1,102 @@
+"""The one way in for every write: under the lock, on a whole view, and recorded."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from cardkeep.errors import IoFailure, Protected
+from cardkeep.memory.access import Access
+from cardkeep.memory.indexed.generated import generated_steps
+from cardkeep.memory.screening import screen_result
+from cardkeep.notes.edit import with_properties
+from cardkeep.notes.note import Note
+from cardkeep.notes.text import version_of
+from cardkeep.vault.steps import Step, paths_of
+from cardkeep.vault.writer import Changed
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+# Under the minute after which agents' hosts give up on a call.
+_INDEXING_PATIENCE_SECONDS = 50.0
+_ATTEMPTS = 25
+
+
+def writing(operation: Callable[Concatenate[Access, P], T]) -> Callable[Concatenate[Access, P], T]:
+    """Run under the writer's lock, and once more if a hand edit lands in between."""
+
+    @wraps(operation)
+    def run(access: Access, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        check_not_paused(access)
+        library = access.library
+        _wait_for_index(access)
+        with library.writer.lock:
+            library.follower.notice(library.writer.recover())
+            for attempts_left in reversed(range(_ATTEMPTS)):
+                _wait_for_index(access)
+                try:
+                    return operation(Access(library, access.client), *args, **kwargs)
+                except Changed as changed:
+                    if not attempts_left:
+                        raise
+                    library.follower.notice([str(changed.message.facts["path"])])
+        raise AssertionError
+
+    return run
+
+
+def _wait_for_index(access: Access) -> None:
+    if not access.library.follower.settle(_INDEXING_PATIENCE_SECONDS):
+        raise IoFailure("The vault is still being indexed. Try again in a minute.")
+
+
+def check_not_paused(access: Access) -> None:
+    if access.is_agent and access.settings.writes_paused:
+        raise Protected("The user has paused changes by agents. Reading still works.")
+
+
+def commit(access: Access, action: str, steps: list[Step], undoes: int | None = None) -> list[Step]:
+    """Apply the steps that change something, with the generated files that follow from them."""
+    steps = [step for step in steps if step.source or step.before != step.after]
+    if not steps:
+        return []
+    if access.layout.indexed:
+        steps += generated_steps(access, steps)
+    library = access.library
+    try:
+        library.writer.apply(access.client.name, action, steps, undoes)
+    finally:
+        library.follower.notice(paths_of(steps))
+    for step in steps if access.is_agent else ():
+        # An agent that had seen a note still has after its own edit.
+        if step.before and step.after and access.client.knows(version_of(step.before)):
+            access.client.saw(version_of(step.after))
+    library.active.emit(None)
+    return steps
+
+
+def edit_step(access: Access, old: Note | None, new: Note) -> Step:
+    """The step from one version to the next, if the client may take it."""
+    access.check_edit(old, new)
+    screen_result(access, old, new)
+    return Step(old.path if old else new.path, old.data if old else None, new.data)
+
+
+def today() -> str:
+    return date.today().isoformat()
+
+
+def touched(old: Note, new: Note, **also: Any) -> Note:
+    """`new` with `updated` refreshed, if it differs from `old` and has that key."""
+    if new.data == old.data or new.problem:
+        return new
+    changes = {"updated": today(), **also}
+    return with_properties(new, {k: v for k, v in changes.items() if new.value(k) is not None})
+
+
+def version_to_show(access: Access, note: Note, *, known: bool) -> str:
+    """A version lets its holder replace the text, so it goes only to those who have seen it."""
+    if known:
+        access.client.saw(note.version)
+    return note.version if known else ""

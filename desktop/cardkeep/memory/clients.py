@@ -1,0 +1,97 @@
+"""Who is calling, and what they have been shown."""
+
+import threading
+from collections import OrderedDict
+from dataclasses import dataclass, field
+
+from cardkeep.notes.secrets import mask
+from cardkeep.notes.text import version_of
+
+_REMEMBERED_VERSIONS = 4096
+
+
+@dataclass
+class _Seen:
+    """What one client knows of one version of a file."""
+
+    whole: bool = False
+    previewed: bool = False
+    pages: list[tuple[int, int]] = field(default_factory=list)
+
+
+class Client:
+    """The person, or one agent: a stdio pipe or a DSH conversation.
+
+    Calls over bare HTTP cannot be told apart, so they share an `anonymous` client, which is
+    believed to have seen a version only when it names it.
+    """
+
+    def __init__(
+        self, name: str, key: str = "", *, is_person: bool = False, anonymous: bool = False
+    ) -> None:
+        self.name = name if is_person else _agent_name(name)
+        self.key = key or self.name
+        self.is_person = is_person
+        self.anonymous = anonymous
+        self._lock = threading.Lock()
+        self._seen: OrderedDict[str, _Seen] = OrderedDict()
+
+    def saw(self, version: str) -> None:
+        self._of(version).whole = True
+
+    def saw_page(self, version: str, start: int, end: int, length: int) -> None:
+        seen = self._of(version)
+        seen.pages = sorted({*seen.pages, (start, end)})
+        reached = 0
+        for first, last in seen.pages:
+            reached = max(reached, last) if first <= reached else reached
+        seen.whole |= reached >= length
+
+    def saw_section(self, version: str, text: str, start: int, end: int, length: int) -> None:
+        self._of(version)
+        self.saw_page(_section_key(text), start, end, length)
+
+    def saw_preview(self, version: str) -> None:
+        self._of(version).previewed = True
+
+    def knows(self, version: str, claimed: str = "") -> bool:
+        """Whether the client has all of this version. `claimed` is the version it sent back."""
+        seen = self._seen.get(version)
+        if claimed:
+            # A version that came with one page or a preview proves only that much.
+            return claimed == version and (self.is_person or seen is None or seen.whole)
+        return self.is_person or bool(seen and seen.whole and not self.anonymous)
+
+    def knows_section(self, version: str, text: str, claimed: str = "") -> bool:
+        if self.knows(version, claimed):
+            return True
+        vouched = claimed == version if claimed else not self.anonymous
+        seen = self._seen.get(_section_key(text))
+        return bool(vouched and seen and seen.whole)
+
+    def previewed(self, version: str, claimed: str = "") -> bool:
+        if claimed:
+            return claimed == version
+        seen = self._seen.get(version)
+        return self.is_person or bool(seen and seen.previewed and not self.anonymous)
+
+    def _of(self, version: str) -> _Seen:
+        with self._lock:
+            seen = self._seen.setdefault(version, _Seen())
+            self._seen.move_to_end(version)
+            if len(self._seen) > _REMEMBERED_VERSIONS:
+                self._seen.popitem(last=False)
+            return seen
+
+
+PERSON = Client("person", is_person=True)
+
+
+def _agent_name(name: str) -> str:
+    """Agents name themselves; the name goes into cards and dialogs, and is never the person's."""
+    plain = " ".join("".join(c for c in mask(name[:500]) if c.isprintable()).split())[:60]
+    return f"{plain} (agent)" if plain.lower() in ("person", "editor") else plain or "agent"
+
+
+def _section_key(text: str) -> str:
+    return "section " + version_of(text.strip().encode())

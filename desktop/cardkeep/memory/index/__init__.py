@@ -1,0 +1,1 @@
+"""Keeping the catalog and the word index in step with the files."""

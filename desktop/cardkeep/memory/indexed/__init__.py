@@ -1,0 +1,1 @@
+"""What the indexed layout adds: its dialect, generated files and lint rules."""

@@ -1,0 +1,168 @@
+"""What can be asked, as values. Tools, commands and the window all build these.
+
+The command line imports this module for its options, so it stays light.
+"""
+
+from functools import cache
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, inspect
+
+Severity = Literal["debug", "info", "warn", "error"]
+LinkType = Literal["related", "causes", "explains", "part_of", "contradicts"]
+Importance = Annotated[int, Meta(ge=1, le=5)]
+Offset = Annotated[int, Meta(ge=0, le=2**31)]
+Day = Annotated[str, Meta(description="YYYY-MM-DD")]
+Version = Annotated[str, Meta(description="From the last reply about this card")]
+Keywords = Annotated[str, Meta(description="Comma-separated")]
+
+
+class Request(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Parameter(msgspec.Struct, frozen=True):
+    field: str
+    type: inspect.Type
+    """Without its notes, and without None."""
+    description: str
+
+
+@cache
+def parameters(kind: type[Request]) -> dict[str, Parameter]:
+    struct = inspect.type_info(kind)
+    assert isinstance(struct, inspect.StructType)
+    found = {}
+    for field in struct.fields:
+        bare, description = field.type, ""
+        while isinstance(bare, inspect.Metadata | inspect.UnionType):
+            if isinstance(bare, inspect.UnionType):
+                bare = bare.types[0]
+            else:
+                description = (bare.extra_json_schema or {}).get("description", description)
+                bare = bare.type
+        found[field.encode_name] = Parameter(field.name, bare, description)
+    return found
+
+
+class Save(Request, frozen=True):
+    title: str
+    content: str
+    kind: Annotated[
+        str,
+        Meta(
+            description="Folder: user, projects, knowledge (default), content, prompts, business, "
+            "tools, mistakes, or a new one"
+        ),
+    ] = ""
+    tags: tuple[str, ...] = ()
+    keywords: Keywords = ""
+    importance: Importance | None = None
+    links: Annotated[tuple[str, ...], Meta(description="Titles of related cards")] = ()
+    severity: Severity | None = None
+    occurred_at: Day = ""
+
+
+class Search(Request, frozen=True):
+    query: str
+    limit: Annotated[int, Meta(ge=1, le=200)] | None = None
+    offset: Offset = 0
+    match: Literal["any", "all"] = "any"
+    tags: Annotated[tuple[str, ...], Meta(description="All must be present")] = ()
+    folder: str = ""
+    start_time: Day = ""
+    end_time: Day = ""
+    threshold: Annotated[float, Meta(ge=0, description="Lowest score")] = 0.0
+    include_credentials: Annotated[bool, Meta(description="Asks the user")] = False
+
+
+class Read(Request, frozen=True):
+    title: str = ""
+    path: str = ""
+    section: Annotated[str, Meta(description="A heading")] = ""
+    offset: Annotated[Offset, Meta(description="For the next page of a long card")] = 0
+
+
+class Update(Request, frozen=True):
+    title: Annotated[str, Meta(description="Title or path")]
+    mode: Literal["replace", "append", "section", "str", "rename"] = "replace"
+    content: str | None = None
+    section: str = ""
+    find: str = ""
+    new_title: str = msgspec.field(default="", name="newTitle")
+    kind: Annotated[str, Meta(description="Moves the card")] = ""
+    tags: Annotated[tuple[str, ...], Meta(description="Replaces the list")] | None = None
+    keywords: Keywords | None = None
+    status: str = ""
+    importance: Importance | None = None
+    severity: Severity | None = None
+    occurred_at: Day = ""
+    version: Version = ""
+
+
+class Link(Request, frozen=True):
+    source: str
+    target: str
+    type: LinkType = "related"
+    weight: Annotated[float, Meta(ge=0, le=1)] | None = None
+    description: str = ""
+    remove: bool = False
+
+
+class Forget(Request, frozen=True):
+    title: Annotated[str, Meta(description="Title or path")]
+    confirm: bool = False
+    permanent: Annotated[bool, Meta(description="Erase, with no way back")] = False
+    version: Version = ""
+
+
+class Stats(Request, frozen=True):
+    pass
+
+
+class Write(Request, frozen=True):
+    path: Annotated[str, Meta(description="domain/name.md")]
+    text: str
+    append: bool = False
+    version: Version = ""
+
+
+class Health(Request, frozen=True):
+    pass
+
+
+class Maintain(Request, frozen=True):
+    op: Literal["index", "lint", "new"]
+    type: Annotated[str, Meta(description="For new: the template")] = ""
+    title: Annotated[str, Meta(description="For new")] = ""
+
+
+# The rest is for the person alone: no tool leads to it.
+
+
+class ListHistory(Request, frozen=True):
+    path: Annotated[str, Meta(description="Only the changes of this card")] = ""
+    limit: Annotated[int, Meta(ge=1, le=2**31)] | None = None
+
+
+class ShowChange(Request, frozen=True):
+    id: Offset
+
+
+class Undo(Request, frozen=True):
+    id: Offset | None = None
+
+
+class Restore(Request, frozen=True):
+    path: str
+
+
+class ListApprovals(Request, frozen=True):
+    pass
+
+
+class Decide(Request, frozen=True):
+    id: str
+    allow: bool
+    only_trash: Annotated[bool, Meta(description="Trash a card that an agent would erase")] = False

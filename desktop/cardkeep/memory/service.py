@@ -1,0 +1,73 @@
+"""The way in to every operation, for the window, the tools and the command line alike."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from cardkeep.errors import Protected
+from cardkeep.memory import requests
+from cardkeep.memory.access import Access, NeedsGrant
+from cardkeep.memory.clients import Client
+from cardkeep.memory.library import Library
+from cardkeep.memory.operations.decide import decide, list_approvals
+from cardkeep.memory.operations.forget import forget
+from cardkeep.memory.operations.history import list_history, show_change, undo
+from cardkeep.memory.operations.link import link
+from cardkeep.memory.operations.maintain import health, maintain
+from cardkeep.memory.operations.read import read
+from cardkeep.memory.operations.restore import restore
+from cardkeep.memory.operations.save import save
+from cardkeep.memory.operations.search import search
+from cardkeep.memory.operations.stats import stats
+from cardkeep.memory.operations.update import update
+from cardkeep.memory.operations.write import write
+
+T = TypeVar("T")
+
+INDEXING_PATIENCE_SECONDS = 20.0
+
+OPERATIONS: dict[type[requests.Request], Callable[[Access, Any], Any]] = {
+    requests.Save: save,
+    requests.Search: search,
+    requests.Read: read,
+    requests.Update: update,
+    requests.Link: link,
+    requests.Forget: forget,
+    requests.Stats: stats,
+    requests.Write: write,
+    requests.Health: health,
+    requests.Maintain: maintain,
+    requests.ListHistory: list_history,
+    requests.ShowChange: show_change,
+    requests.Undo: undo,
+    requests.Restore: restore,
+    requests.ListApprovals: list_approvals,
+    requests.Decide: decide,
+}
+
+
+def run(library: Library, client: Client, request: requests.Request) -> Any:
+    return call(library, client, lambda access: OPERATIONS[type(request)](access, request))
+
+
+def call(
+    library: Library,
+    client: Client,
+    operation: Callable[[Access], T],
+    patience: float = INDEXING_PATIENCE_SECONDS,
+) -> T:
+    """Run an operation once the index has caught up, or on what it has after `patience`."""
+    library.settings_file.require()
+    try:
+        return operation(Access(library, client, complete=library.follower.settle(patience)))
+    except NeedsGrant as need:
+        outcome = library.approvals.ask(
+            "credentials", need.path, client.name, client.key, version=need.version
+        )
+    if outcome == "declined":
+        raise Protected("The user has declined access to credentials. Do not ask again.")
+    if outcome == "pending":
+        raise Protected(
+            "Credentials need the user's consent, and the user will decide in Cardkeep. Do not "
+            "call again until they say so."
+        )
+    return operation(Access(library, client, complete=library.follower.settle(patience)))

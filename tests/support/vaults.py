@@ -1,0 +1,141 @@
+"""Vaults on disk, and Cardkeep in this process acting on them."""
+
+import json
+import shutil
+import time
+from pathlib import Path
+
+import pytest
+
+from cardkeep.home import Home
+from cardkeep.memory.clients import PERSON
+from cardkeep.memory.host import Host
+from cardkeep.memory.service import run
+from cardkeep.server.calls import Caller, Clients
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+SHARED = Path(__file__).parents[3] / "shared"
+
+
+def copy_vault(source, target):
+    shutil.copytree(source, target, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    for folder in (target, *filter(Path.is_dir, target.rglob("*"))):
+        folder.chmod(0o755)
+    return target
+
+
+def outside_sample(name):
+    path = SHARED / "samples" / name
+    if not path.exists():
+        pytest.skip(f"needs the outside data set {name} in ../shared/samples")
+    return path
+
+
+def snapshot(vault):
+    """Every file's bytes, and every folder."""
+    return {
+        path.relative_to(vault).as_posix(): path.read_bytes() if path.is_file() else None
+        for path in vault.rglob("*")
+    }
+
+
+def eventually(check, seconds=20):
+    """The first true result of `check`."""
+    deadline = time.monotonic() + seconds
+    while not (result := check()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+    return result
+
+
+def write_settings(home, **settings):
+    home.create()
+    lines = (
+        f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings.items()
+    )
+    home.settings_file.write_text("".join(lines), encoding="utf-8")
+
+
+class Refused(Exception):
+    """A tool error; its text starts with the code."""
+
+
+class Tools:
+    """`agent.save(...)` calls memory_save and gives its structured result, or raises `Refused`."""
+
+    text = ""
+    """What the model saw of the last call."""
+
+    def result(self, name, arguments):
+        raise NotImplementedError
+
+    def __getattr__(self, name):
+        def call(**arguments):
+            result = self.result(f"memory_{name}", arguments)
+            self.text = result["content"][0]["text"]
+            if result.get("isError"):
+                raise Refused(self.text)
+            return json.loads(json.dumps(result["structuredContent"]))
+
+        return call
+
+    def found(self, query, **more):
+        return [hit["path"] for hit in self.search(query=query, **more)["results"]]
+
+
+class Agent(Tools):
+    def __init__(self, host, name, key):
+        self.caller = Caller(host, Clients(), lambda: "", key)
+        self.caller.name = name
+        self.client = self.caller.client({})
+
+    def result(self, name, arguments):
+        return self.caller.call_tool(self.client, name, arguments)
+
+
+class Keeper:
+    """A running Cardkeep without its servers. It opens the vault at the first call."""
+
+    def __init__(self, folder):
+        self.vault = folder / "vault"
+        self.vault.mkdir()
+        self.home = Home(folder / "home")
+        write_settings(self.home, vault=str(self.vault), port=0)
+        self.host = Host(self.home)
+        self._agents = 0
+
+    @property
+    def library(self):
+        return self.host.library()
+
+    def use(self, sample):
+        copy_vault(SAMPLES / sample, self.vault)
+        self.rescan()
+
+    def agent(self, name="tester", *, anonymous=False):
+        self._agents += 1
+        return Agent(self.host, name, "" if anonymous else f"pipe {self._agents}")
+
+    def person(self, request):
+        return run(self.library, PERSON, request)
+
+    def set(self, **settings):
+        self.host.settings_file.update(**settings)
+
+    def write(self, path, text):
+        """A hand edit, without the wait for the watcher."""
+        file = self.vault / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(text if isinstance(text, bytes) else text.encode())
+        self.library.follower.notice([path])
+        return file
+
+    def text(self, path):
+        return (self.vault / path).read_bytes().decode()
+
+    def rescan(self):
+        self.library.follower.notice([""])
+
+    def restart(self):
+        self.host.close()
+        self.host = Host(self.home)
