@@ -1,0 +1,97 @@
+"""Reading the command line. Only the chosen command's module is imported, to start quickly."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from typing import NoReturn
+
+from cardkeep import __version__
+from cardkeep.errors import CardkeepError, IoFailure
+from cardkeep.home import Home
+
+# Each module has `configure(name, parser)`, which sets `run(options, home) -> int` as a default.
+COMMANDS = {
+    "serve": ("running", "run the server without a window"),
+    "mcp": ("running", "speak MCP on standard input and output"),
+    "save": ("operations", "save standard input as a card, or append it to a known title"),
+    "search": ("operations", "search the cards"),
+    "read": ("operations", "print a card"),
+    "update": ("operations", "change a card; content comes from standard input"),
+    "link": ("operations", "link or unlink two cards"),
+    "forget": ("operations", "preview a card's deletion, or with --confirm move it to the trash"),
+    "stats": ("operations", "count the cards and list their faults"),
+    "write": ("operations", "indexed layout: write standard input to a note"),
+    "health": ("operations", "indexed layout: show notes, problems and sync"),
+    "maintain": ("operations", "indexed layout: index, lint, or start a new note"),
+    "history": ("operations", "list changes, newest first"),
+    "undo": ("operations", "undo a change, by default the newest"),
+    "restore": ("operations", "bring a card back from the trash"),
+    "approvals": ("operations", "list what agents wait for, or allow or deny it"),
+    "sync": ("sync", "run one git sync"),
+    "import": ("importing", "bring memories from another tool"),
+    "context": ("context", "print what an agent would be given"),
+    "hook": ("hook", "give Claude Code its context"),
+    "connect": ("connecting", "set an agent up to use Cardkeep"),
+    "disconnect": ("connecting", "take Cardkeep out of an agent's configuration"),
+    "doctor": ("doctor", "check the installation"),
+    "index-worker": ("running", ""),
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"cardkeep: invalid: {message}. See {self.prog} --help.\n")
+
+
+def main() -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    options = _parse(sys.argv[1:])
+    try:
+        return int(options.run(options, Home.from_environment()))
+    except BrokenPipeError:  # As in `cardkeep history | head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        failure: CardkeepError = IoFailure.because(error, str(error.filename or "Cardkeep"))
+    except CardkeepError as error:
+        failure = error
+    except KeyboardInterrupt:
+        return 130
+    return fail(f"{failure.code}: {failure}")
+
+
+def fail(text: str) -> int:
+    print("cardkeep:", *text.splitlines(), file=sys.stderr)
+    return 1
+
+
+def _parse(arguments: list[str]) -> argparse.Namespace:
+    parser = Parser(prog="cardkeep", description="Without a command: open the window and the tray.")
+    parser.add_argument("--version", action="version", version=f"Cardkeep {__version__}")
+    _add_shared(parser)
+    importlib.import_module("cardkeep.cli.running").configure("", parser)
+    commands = parser.add_subparsers(metavar="COMMAND")
+    for name, (module, summary) in COMMANDS.items():
+        listed = {"help": summary} if summary else {}
+        command = commands.add_parser(name, description=summary, **listed)  # type: ignore[arg-type]
+        if name in arguments:
+            _add_shared(command)
+            importlib.import_module(f"cardkeep.cli.{module}").configure(name, command)
+    return parser.parse_args(arguments, argparse.Namespace(vault="", json=False))
+
+
+def _add_shared(parser: argparse.ArgumentParser) -> None:
+    """These may stand before or after the command."""
+    add = parser.add_argument
+    add("--vault", type=_folder, default=argparse.SUPPRESS, metavar="DIR", help="for this run")
+    add("--json", action="store_true", default=argparse.SUPPRESS, help="print the result as JSON")
+
+
+def _folder(text: str) -> str:
+    if not text.strip():  # An unset shell variable must not fall back to another vault.
+        raise argparse.ArgumentTypeError("give a folder")
+    return os.path.abspath(os.path.expanduser(text))

@@ -1,0 +1,49 @@
+"""The commands that keep running: the app, the server and the pipe."""
+
+import argparse
+import os
+
+from cardkeep.errors import Invalid
+from cardkeep.home import Home
+
+
+def configure(name: str, parser: argparse.ArgumentParser) -> None:
+    runs = {"": _window, "serve": _serve, "mcp": _pipe, "index-worker": _index_worker}
+    parser.set_defaults(run=runs[name])
+    if name in ("", "serve"):
+        # How a pipe passes its vault on without overriding the setting for other agents.
+        parser.add_argument("--default-vault", default="", help=argparse.SUPPRESS)
+    if not name:
+        parser.add_argument("--hidden", action="store_true", help="start in the tray")
+    if name == "serve":
+        parser.add_argument("--until-idle", action="store_true", help="exit after the last client")
+
+
+def _window(options: argparse.Namespace, home: Home) -> int:
+    from cardkeep import app
+    from cardkeep.server.launching import has_desktop
+
+    if not has_desktop() and not os.environ.get("QT_QPA_PLATFORM"):
+        raise Invalid("There is no display for the window. Use cardkeep serve instead.")
+    return app.run_window(home, options.vault, options.default_vault, hidden=options.hidden)
+
+
+def _serve(options: argparse.Namespace, home: Home) -> int:
+    from cardkeep import app
+
+    return app.serve(home, options.vault, options.default_vault, until_idle=options.until_idle)
+
+
+def _pipe(options: argparse.Namespace, home: Home) -> int:
+    from cardkeep.server.pipe import Pipe
+
+    Pipe(home, options.vault).run()
+    # The listening thread may hold the output's lock, on which a normal exit would hang.
+    os._exit(0)
+
+
+def _index_worker(options: argparse.Namespace, home: Home) -> int:
+    from cardkeep.memory.index.workers import work
+
+    work()
+    return 0

@@ -1,0 +1,113 @@
+"""Answering one call, whichever way it came in."""
+
+import logging
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import msgspec
+
+from cardkeep.errors import CardkeepError, Invalid, IoFailure
+from cardkeep.memory.arguments import parse_request
+from cardkeep.memory.clients import Client
+from cardkeep.memory.host import Host
+from cardkeep.memory.library import Library
+from cardkeep.memory.service import run
+from cardkeep.notes.secrets import mask
+from cardkeep.server.tools import TOOLS, Json
+from cardkeep.server.wording import text_of
+
+log = logging.getLogger(__name__)
+
+CONVERSATION = "cardkeep/conversation"
+"""A key in a call's `_meta`, by which a host tells its conversations apart."""
+_CLIENT_INFO = "io.modelcontextprotocol/clientInfo"
+_REMEMBERED_CLIENTS = 512
+
+
+def as_data(result: object) -> Any:
+    return msgspec.to_builtins(result, enc_hook=str)
+
+
+def failure_text(error: CardkeepError) -> str:
+    return f"{error.code}: {error}"
+
+
+@contextmanager
+def as_refusals() -> Iterator[None]:
+    """Whatever goes wrong inside comes out with a code."""
+    try:
+        yield
+    except CardkeepError:
+        raise
+    except OSError as error:
+        raise IoFailure.because(error, str(error.filename or "The disk")) from error
+    except Exception as error:
+        log.exception("A call failed")
+        raise IoFailure("Cardkeep hit an unexpected error. Its log says where.") from error
+
+
+class Clients:
+    """The agents that have called, so that each keeps what it has seen."""
+
+    def __init__(self) -> None:
+        self._known: OrderedDict[str, Client] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, name: str, key: str) -> Client:
+        """Without a key, the client that all anonymous callers of this name share."""
+        identity = key or f"anonymous {name}"
+        with self._lock:
+            if identity not in self._known:
+                self._known[identity] = Client(name, identity, anonymous=not key)
+                if len(self._known) > _REMEMBERED_CLIENTS:
+                    self._known.popitem(last=False)
+            self._known.move_to_end(identity)
+            return self._known[identity]
+
+
+class Caller:
+    """The far end of one pipe, or of HTTP. `key` is empty if calls cannot be told apart."""
+
+    def __init__(self, host: Host, clients: Clients, vault: Callable[[], str], key: str) -> None:
+        self.host = host
+        self.name = ""
+        """From the handshake, where there was one."""
+        self._clients = clients
+        self._vault = vault
+        self._key = key
+
+    def library(self) -> Library:
+        return self.host.library(self._vault())
+
+    def client(self, meta: Mapping[str, Any], fallback_name: str = "") -> Client:
+        info, conversation = meta.get(_CLIENT_INFO), meta.get(CONVERSATION)
+        name = info.get("name") if isinstance(info, dict) else None
+        key = f"conversation {conversation}"[:200] if conversation else self._key
+        return self._clients.get(str(name or self.name or fallback_name)[:200], key)
+
+    def tools(self) -> list[Json]:
+        indexed = False
+        with suppress(CardkeepError):
+            follower = self.library().follower
+            follower.settle(0.1)
+            indexed = follower.layout.indexed
+        return [tool.listing for tool in TOOLS.values() if indexed or not tool.indexed_only]
+
+    def call_tool(self, client: Client, name: str, arguments: Mapping[str, Any]) -> Json:
+        """A `CallToolResult` as it goes on the wire."""
+        try:
+            with as_refusals():
+                if name not in TOOLS:
+                    raise Invalid("There is no tool {name}.", name=mask(name[:100]))
+                request = parse_request(TOOLS[name].request, arguments)
+                result = run(self.library(), client, request)
+                return {
+                    "content": [{"type": "text", "text": text_of(result, for_agent=True)}],
+                    "structuredContent": as_data(result),
+                    "isError": False,
+                }
+        except CardkeepError as error:
+            return {"content": [{"type": "text", "text": failure_text(error)}], "isError": True}

@@ -1,0 +1,31 @@
+"""Answering the command line, which acts as the person."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from cardkeep.errors import CardkeepError
+from cardkeep.memory.arguments import parse_request
+from cardkeep.memory.clients import PERSON
+from cardkeep.memory.host import Host
+from cardkeep.memory.service import OPERATIONS, run
+from cardkeep.server.calls import as_data, as_refusals, failure_text
+from cardkeep.server.tools import Json
+from cardkeep.server.wording import text_of
+
+_PROGRESS_SECONDS = 0.3
+
+
+def answer_command(host: Host, command: Mapping[str, Any], send: Callable[[Json], None]) -> None:
+    """Sends any number of `progress` messages, then `text` with `data`, or `error`."""
+    try:
+        with as_refusals(), host.pinned(vault := host.vault_for_local_client(command["vault"])):
+            kind = next(kind for kind in OPERATIONS if kind.__name__ == command["request"])
+            request = parse_request(kind, command["arguments"])
+            library = host.library(vault)
+            while not library.follower.settle(_PROGRESS_SECONDS):
+                send({"progress": library.follower.progress})
+            result = run(library, PERSON, request)
+            reply = {"text": text_of(result, for_agent=False), "data": as_data(result)}
+    except CardkeepError as error:
+        reply = {"error": failure_text(error)}
+    send(reply)

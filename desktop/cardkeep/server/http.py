@@ -1,0 +1,97 @@
+"""Streamable HTTP on loopback, behind the token."""
+
+import asyncio
+import hmac
+import socket
+import sys
+from collections.abc import Callable
+
+import uvicorn
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from cardkeep.limits import MAX_REQUEST_BYTES, MIB
+from cardkeep.server.calls import Caller
+from cardkeep.server.protocol import build_server
+
+LOOPBACK = "127.0.0.1"
+
+
+class HttpServer:
+    """One listening socket. `admit` gives the token to expect, and counts as a sign of use."""
+
+    def __init__(self, caller: Caller, port: int, admit: Callable[[], str]) -> None:
+        self._listener = _listen(port)
+        self.port: int = self._listener.getsockname()[1]
+        self.url = f"http://{LOOPBACK}:{self.port}/mcp"
+        # The SDK refuses a foreign Host or Origin by default, and /mcp is the only route.
+        app = build_server(caller).streamable_http_app(
+            json_response=True, stateless_http=True, max_request_body_size=MAX_REQUEST_BYTES
+        )
+        config = uvicorn.Config(
+            _guarded(app, admit),
+            log_config=None,
+            access_log=False,
+            ws="none",
+            timeout_keep_alive=120,
+            timeout_graceful_shutdown=2,
+        )
+        self._server = _Uvicorn(config)
+        self._task: asyncio.Task[None] | None = None
+
+    async def start(self) -> None:
+        self._task = asyncio.create_task(self._server.serve([self._listener]))
+        while not self._server.started and not self._task.done():
+            await asyncio.sleep(0.002)
+        if self._task.done():
+            self._task.result()
+
+    async def stop(self) -> None:
+        self._server.stopping.set()
+        if self._task:
+            await self._task
+
+
+class _Uvicorn(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config) -> None:
+        super().__init__(config)
+        self.stopping = asyncio.Event()
+
+    async def main_loop(self) -> None:
+        """Sleep until stopped. uvicorn's own loop wakes ten times a second, to date replies."""
+        await self.stopping.wait()
+
+
+def _listen(port: int) -> socket.socket:
+    """On `port`, or on a free one if that is taken."""
+    # asyncio sets TCP_NODELAY only on sockets that name the protocol.
+    listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+    if sys.platform != "win32":  # There it would let two programs share the port.
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind((LOOPBACK, port))
+        listener.listen()
+    except OSError:
+        listener.close()
+        if not port:
+            raise
+        return _listen(0)
+    return listener
+
+
+def _guarded(app: ASGIApp, admit: Callable[[], str]) -> ASGIApp:
+    async def guard(scope: Scope, receive: Receive, send: Send) -> None:
+        answer = app
+        if scope["type"] != "lifespan":
+            headers = dict(scope["headers"])
+            scheme, _, token = headers.get(b"authorization", b"").partition(b" ")
+            length = headers.get(b"content-length", b"")
+            if not hmac.compare_digest(token, admit().encode()) or scheme.lower() != b"bearer":
+                text = "Send the token from Cardkeep's settings as Authorization: Bearer TOKEN."
+                answer = PlainTextResponse(text, 401, {"WWW-Authenticate": "Bearer"})
+            elif length.isdigit() and int(length) > MAX_REQUEST_BYTES:
+                text = f"too_long: a request has at most {MAX_REQUEST_BYTES // MIB} MiB."
+                answer = PlainTextResponse(text, 413)
+        await answer(scope, receive, send)
+
+    return guard

@@ -1,0 +1,176 @@
+"""The running server: HTTP for agents, and the private line for pipes and commands."""
+
+import json
+import logging
+import os
+import secrets
+import threading
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING, Literal
+
+from cardkeep.errors import IoFailure, Message
+from cardkeep.home import write_whole
+from cardkeep.memory.host import Host
+from cardkeep.server.calls import Caller, Clients
+from cardkeep.server.commands import answer_command
+from cardkeep.server.link import Link
+from cardkeep.server.link_server import LinkServer
+from cardkeep.signals import Signal
+
+if TYPE_CHECKING:
+    import asyncio
+
+    from cardkeep.server.http import HttpServer
+
+log = logging.getLogger(__name__)
+
+Mode = Literal["window", "serve", "until-idle"]
+_LINGER_SECONDS = 3.0
+# HTTP has no connection to show that a client is still there.
+_HTTP_LINGER_SECONDS = 15.0
+
+
+class Hub:
+    def __init__(self, host: Host, mode: Mode) -> None:
+        self.url = ""
+        """Empty until HTTP accepts calls."""
+        self.notice: Message | None = None
+        self.changed: Signal[None] = Signal()
+        self.show_requested: Signal[None] = Signal()
+        self.stop_requested = threading.Event()
+        self._host = host
+        self._mode = mode
+        self._clients = Clients()
+        self._token_file = host.home.data / "token"
+        self.token = self._stored_token() or self._new_token()
+        self._links = LinkServer(host.home, mode, self._serve_link)
+        self._http_used = float("-inf")
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._loop_ready = threading.Event()
+        self._wake: asyncio.Event | None = None
+        self._stopping = False
+        self._thread = threading.Thread(target=self._run_http, name="http", daemon=True)
+        host.home.endpoint_file.unlink(missing_ok=True)
+        host.settings_file.changed.connect(lambda _: self._nudge())
+        self._links.start()
+
+    @property
+    def is_idle(self) -> bool:
+        now, since = time.monotonic(), self._links.idle_since
+        quiet = since is not None and now - since > _LINGER_SECONDS
+        return quiet and now - self._http_used > _HTTP_LINGER_SECONDS
+
+    def start(self) -> None:
+        """Load the SDK and listen, in the background. A window paints itself first."""
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._host.stop_asking()
+        if not self._thread.ident:
+            self._loop_ready.set()
+        self._links.stop()
+        self._stopping = True
+        self._nudge()
+        if self._thread.ident:
+            self._thread.join(10)
+        self._host.home.endpoint_file.unlink(missing_ok=True)
+
+    def reset_token(self) -> None:
+        self.token = self._new_token()
+        self._publish()
+
+    def _serve_link(self, link: Link) -> None:
+        role = link.greeting["role"]
+        if role == "command":
+            answer_command(self._host, link.receive(), link.send)
+        elif role == "pipe":
+            self._serve_pipe(link)
+        elif role in ("window", "serve") and self._mode == "until-idle":
+            self.stop_requested.set()
+        elif role == "window":
+            self.show_requested.emit(None)
+
+    def _serve_pipe(self, link: Link) -> None:
+        self._loop_ready.wait()
+        if not self._loop:
+            return
+        from cardkeep.server.piped import PipedSession
+
+        host, named = self._host, link.greeting["vault"]
+        key = f"pipe {link.greeting['id']}"
+        caller = Caller(host, self._clients, lambda: host.vault_for_local_client(named), key)
+        with host.pinned(named):
+            PipedSession(link, caller, self._loop).serve()
+
+    def _run_http(self) -> None:
+        import asyncio
+
+        try:
+            asyncio.run(self._follow_port())
+        finally:
+            self._loop = None
+            self._loop_ready.set()
+
+    async def _follow_port(self) -> None:
+        import asyncio
+
+        import cardkeep.server.piped  # noqa: F401  Pipes need the SDK too, but not HTTP.
+
+        self._wake, self._loop = asyncio.Event(), asyncio.get_running_loop()
+        self._loop_ready.set()
+        server, port = None, None
+        while not self._stopping:
+            if port != (wanted := self._host.settings_file.current.port):
+                if server:
+                    await server.stop()
+                server, port = await self._listen(wanted), wanted
+            await self._wake.wait()
+            self._wake.clear()
+        if server:
+            await server.stop()
+
+    async def _listen(self, port: int) -> "HttpServer | None":
+        from cardkeep.server.http import HttpServer
+
+        self.url, self.notice = "", None
+        try:
+            caller = Caller(self._host, self._clients, lambda: self._host.vault, "")
+            server = HttpServer(caller, port, self._admit)
+            await server.start()
+            self.url = server.url
+            if port not in (0, server.port):
+                self.notice = Message.of(
+                    "Port {port} is taken, so Cardkeep uses {used}.", port=port, used=server.port
+                )
+        except OSError as error:
+            server, self.notice = None, IoFailure.because(error, "HTTP").message
+        if self.notice:
+            log.warning("%s", self.notice)
+        self._publish()
+        return server
+
+    def _nudge(self) -> None:
+        with suppress(RuntimeError):  # The loop has ended.
+            if self._loop and self._wake:
+                self._loop.call_soon_threadsafe(self._wake.set)
+
+    def _admit(self) -> str:
+        self._http_used = time.monotonic()
+        return self.token
+
+    def _publish(self) -> None:
+        if self.url:
+            endpoint = {"url": self.url, "token": self.token, "pid": os.getpid()}
+            write_whole(self._host.home.endpoint_file, json.dumps(endpoint).encode())
+        self.changed.emit(None)
+
+    def _stored_token(self) -> str:
+        with suppress(OSError, UnicodeError):
+            return self._token_file.read_text("ascii").strip()
+        return ""
+
+    def _new_token(self) -> str:
+        token = secrets.token_urlsafe()
+        write_whole(self._token_file, token.encode())
+        return token

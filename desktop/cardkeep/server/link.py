@@ -1,0 +1,69 @@
+"""The private line to the running Cardkeep, for its own commands and pipes.
+
+It is JSON lines on loopback. `link.json`, which only the user can read, holds the port and two
+secrets: the caller shows one and the server the other, so neither talks to an impostor. The HTTP
+token does not open it. The stdio pipe imports this, so it stays light.
+"""
+
+import json
+import socket
+import threading
+from contextlib import suppress
+from typing import Any
+
+from cardkeep.home import Home
+
+GOODBYE = b'{"goodbye":true}\n'
+"""The server is stopping, and has not begun any request that it has not answered."""
+_HANDSHAKE_SECONDS = 10
+
+
+class Link:
+    def __init__(self, connection: socket.socket) -> None:
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.socket = connection
+        self.lines = connection.makefile("rb")
+        self.greeting: dict[str, Any] = {}
+        self._sending = threading.Lock()
+
+    def write(self, line: bytes) -> None:
+        with self._sending:
+            self.socket.sendall(line)
+
+    def send(self, message: dict[str, Any]) -> None:
+        self.write(json.dumps(message).encode() + b"\n")
+
+    def receive(self, limit: int = -1) -> dict[str, Any]:
+        """Raises `OSError` once the other side is gone."""
+        try:
+            message = json.loads(self.lines.readline(limit))
+        except ValueError:
+            message = None
+        if not isinstance(message, dict):
+            raise ConnectionResetError
+        return message
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self.socket.shutdown(socket.SHUT_RDWR)
+        self.lines.close()
+        self.socket.close()
+
+
+def connect(home: Home, role: str, **facts: str) -> Link | None:
+    """None if no Cardkeep answers."""
+    link = None
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        address = json.loads(home.link_file.read_bytes())
+        connection = socket.socket()
+        link = Link(connection)
+        connection.settimeout(_HANDSHAKE_SECONDS)
+        connection.connect(("127.0.0.1", address["port"]))
+        link.send({"key": address["key"], "role": role, **facts})
+        link.greeting = link.receive(4096)
+        if link.greeting["proof"] == address["proof"]:
+            connection.settimeout(None)
+            return link
+    if link:
+        link.close()
+    return None

@@ -1,0 +1,140 @@
+"""`cardkeep mcp`: MCP on standard input and output, passed on to the running server.
+
+Every agent runs one of these, so it imports next to nothing.
+"""
+
+import json
+import os
+import re
+import sys
+import threading
+from contextlib import suppress
+from typing import Any
+
+from cardkeep.home import Home
+from cardkeep.limits import MAX_REQUEST_BYTES, MIB
+from cardkeep.server.link import GOODBYE, Link, connect
+
+_REPLAYED = "cardkeep-replayed-handshake"
+_ID = re.compile(rb'(?<!\\)"id"\s*:\s*(-?\d{1,20}|"[^"\\]{0,200}")')
+_LAST_REPLIES_SECONDS = 60
+_PARSE_ERROR, _INVALID_REQUEST, _INTERNAL_ERROR = -32700, -32600, -32603
+
+
+class Pipe:
+    def __init__(self, home: Home, vault: str) -> None:
+        self._home = home
+        self._vault = vault
+        self._id = os.urandom(12).hex()
+        self._link: Link | None = None
+        self._handshake: list[bytes] = []
+        self._unanswered: dict[Any, tuple[str, bytes]] = {}
+        self._state = threading.Condition()
+        self._printing = threading.Lock()
+
+    def run(self) -> None:
+        while line := sys.stdin.buffer.readline(MAX_REQUEST_BYTES + 1):
+            if len(line) > MAX_REQUEST_BYTES and not line.endswith(b"\n"):
+                self._refuse_oversized(line)
+            elif line.strip():
+                self._submit(line.rstrip(b"\r\n") + b"\n")
+        with self._state:
+            self._state.wait_for(lambda: not self._unanswered, _LAST_REPLIES_SECONDS)
+
+    def _submit(self, line: bytes) -> None:
+        try:
+            message = json.loads(line)
+            method, id_ = str(message.get("method", "")), message.get("id")
+            hash(id_)
+        except (ValueError, AttributeError, TypeError, RecursionError):
+            return self._fail(None, "", "invalid: that line is no JSON-RPC message.", _PARSE_ERROR)
+        expects_reply = bool(method) and id_ is not None
+        with self._state:
+            # Only a request is worth starting a server for.
+            link = self._link or (self._reconnect() if expects_reply else None)
+            if method == "initialize":
+                self._handshake = [json.dumps(message | {"id": _REPLAYED}).encode() + b"\n"]
+            elif method == "notifications/initialized":
+                self._handshake[1:] = [line]
+            elif method == "notifications/cancelled":
+                with suppress(KeyError, TypeError):
+                    self._unanswered.pop(message["params"]["requestId"])
+            if link and expects_reply:
+                self._unanswered[id_] = method, line
+        if link:
+            with suppress(OSError):  # The listener finds the link gone, and deals with it.
+                link.write(line)
+        elif expects_reply:
+            self._fail(id_, method, "io: Cardkeep did not start. Ask the user to open it.")
+        return None
+
+    def _reconnect(self) -> Link | None:
+        def attempt() -> Link | None:
+            return connect(self._home, "pipe", vault=self._vault, id=self._id)
+
+        if not (link := attempt()):
+            from cardkeep.server.launching import start_server
+
+            link = start_server(self._home, self._vault, attempt)
+        if link:
+            self._link = link
+            threading.Thread(target=self._listen, args=(link,), daemon=True).start()
+            with suppress(OSError):
+                link.write(b"".join(self._handshake))
+        return link
+
+    def _listen(self, link: Link) -> None:
+        line = b""
+        with suppress(OSError, ValueError):
+            for line in link.lines:
+                if line == GOODBYE:
+                    break
+                self._deliver(line)
+        link.close()
+        with self._state:
+            self._link = None
+            lost, self._unanswered = self._unanswered, {}
+            for id_, (method, request) in lost.items():
+                if line == GOODBYE or method != "tools/call":
+                    self._submit(request)
+                else:  # It may have been carried out, so it must not be sent twice.
+                    text = "io: Cardkeep stopped during the call. Check whether it took effect."
+                    self._fail(id_, method, text)
+            self._state.notify_all()
+
+    def _deliver(self, line: bytes) -> None:
+        message = json.loads(line)
+        if "unreadable" in message:
+            message = {"id": json.loads(message["unreadable"]).get("id")}
+            text = "invalid: that is no well-formed MCP message."
+            self._fail(message["id"], "", text, _INVALID_REQUEST)
+        elif message.get("id") != _REPLAYED:
+            self._print(line)
+        if "method" not in message:
+            with self._state:
+                self._unanswered.pop(message.get("id"), None)
+                self._state.notify_all()
+
+    def _refuse_oversized(self, start: bytes) -> None:
+        end = b""
+        while not end.endswith(b"\n") and (more := sys.stdin.buffer.readline(MIB)):
+            end = end[-1000:] + more[-1000:]
+        found = _ID.search(start[:1000]) or _ID.search(start[-1000:] + end)
+        method = "tools/call" if b'"tools/call"' in start[:1000] + start[-1000:] + end else ""
+        text = f"too_long: a request has at most {MAX_REQUEST_BYTES // MIB} MiB. Send less."
+        self._fail(json.loads(found[1]) if found else None, method, text, _INVALID_REQUEST)
+
+    def _fail(self, id_: Any, method: str, text: str, code: int = _INTERNAL_ERROR) -> None:
+        reply: dict[str, Any] = {"error": {"code": code, "message": text}}
+        if method == "tools/call" and id_ is not None:
+            content = [{"type": "text", "text": text}]
+            reply = {"result": {"content": content, "isError": True, "resultType": "complete"}}
+        self._print(json.dumps({"jsonrpc": "2.0", "id": id_, **reply}).encode() + b"\n")
+
+    def _print(self, line: bytes) -> None:
+        with self._printing:
+            try:
+                sys.stdout.buffer.write(line)
+                sys.stdout.buffer.flush()
+            except OSError:  # The agent has gone.
+                os._exit(0)

@@ -1,0 +1,109 @@
+"""The server's side of one stdio pipe.
+
+The SDK runs the session. Tool calls alone go past it, straight to the `Caller` that it would
+hand them to: its models and its event loop cost more than a search does.
+"""
+
+import asyncio
+from collections.abc import Mapping
+from concurrent import futures
+from contextlib import suppress
+from typing import Any
+
+import anyio
+import mcp_types as types
+import msgspec
+from mcp.shared.message import SessionMessage
+from mcp_types.version import MODERN_PROTOCOL_VERSIONS
+from pydantic import ValidationError
+
+from cardkeep.server.calls import Caller
+from cardkeep.server.link import GOODBYE, Link
+from cardkeep.server.protocol import build_server
+
+_PROTOCOL_VERSION = "io.modelcontextprotocol/protocolVersion"
+_SERVER_INFO = "io.modelcontextprotocol/serverInfo"
+_CALLS_AT_ONCE = 16
+# Quick calls keep their order; one that waits for the person does not hold up the rest.
+_ORDER_SECONDS = 0.25
+
+
+class _Params(msgspec.Struct):
+    name: str = ""
+    arguments: dict[str, Any] | None = None
+    meta: dict[str, Any] = msgspec.field(default_factory=dict, name="_meta")
+    client: dict[str, Any] = msgspec.field(default_factory=dict, name="clientInfo")
+
+
+class _Request(msgspec.Struct):
+    id: int | str
+    method: str
+    params: _Params
+
+
+_decode = msgspec.json.Decoder(_Request).decode
+
+
+class PipedSession:
+    def __init__(self, link: Link, caller: Caller, loop: asyncio.AbstractEventLoop) -> None:
+        self._link = link
+        self._caller = caller
+        self._loop = loop
+        self._server = build_server(caller)
+        self._inbox, self._incoming = anyio.create_memory_object_stream[SessionMessage | Exception](
+            float("inf")
+        )
+
+    def serve(self) -> None:
+        session = asyncio.run_coroutine_threadsafe(self._run_sdk(), self._loop)
+        try:
+            with futures.ThreadPoolExecutor(_CALLS_AT_ONCE, "call") as pool:
+                for line in self._link.lines:
+                    if call := self._sort(line):
+                        futures.wait([pool.submit(self._answer, call)], _ORDER_SECONDS)
+        finally:
+            self._loop.call_soon_threadsafe(self._inbox.close)
+            futures.wait([session], 2)
+        self._link.write(GOODBYE)
+
+    def _sort(self, line: bytes) -> _Request | None:
+        """A well-formed tool call; everything else goes to the SDK."""
+        with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
+            request = _decode(line)
+            version = request.params.meta.get(_PROTOCOL_VERSION)
+            if request.method == "initialize":
+                self._caller.name = str(request.params.client.get("name", ""))
+            elif request.method == "tools/call" and version in (None, *MODERN_PROTOCOL_VERSIONS):
+                return request
+        try:
+            message = types.jsonrpc_message_adapter.validate_json(line, by_name=False)
+        except ValidationError:
+            self._link.send({"unreadable": line.decode(errors="replace")})
+        else:
+            self._loop.call_soon_threadsafe(self._inbox.send_nowait, SessionMessage(message))
+        return None
+
+    def _answer(self, request: _Request) -> None:
+        params = request.params
+        client = self._caller.client(params.meta)
+        result = self._caller.call_tool(client, params.name, params.arguments or {})
+        if _PROTOCOL_VERSION in params.meta:
+            stamp: Mapping[str, Any] = {_SERVER_INFO: self._server.server_info_stamp}
+            result |= {"resultType": "complete", "_meta": stamp}
+        reply = {"jsonrpc": "2.0", "id": request.id, "result": result}
+        self._link.write(msgspec.json.encode(reply) + b"\n")
+
+    async def _run_sdk(self) -> None:
+        outbox, outgoing = anyio.create_memory_object_stream[SessionMessage]()
+
+        async def forward() -> None:
+            with outgoing:
+                async for sent in outgoing:
+                    line = sent.message.model_dump_json(by_alias=True, exclude_unset=True) + "\n"
+                    with suppress(OSError):  # Off the loop: a client may be slow to read.
+                        await asyncio.to_thread(self._link.write, line.encode())
+
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(forward)
+            options = self._server.create_initialization_options()
+            await self._server.run(self._incoming, outbox, options)

@@ -1,0 +1,223 @@
+"""Results as short text. Some hosts show their model nothing else, so each is complete."""
+
+import difflib
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from functools import singledispatch
+from typing import Any
+
+from cardkeep.memory.operations.decide import Decided, Waiting
+from cardkeep.memory.operations.forget import Forgotten
+from cardkeep.memory.operations.history import FileChange, Undone
+from cardkeep.memory.operations.link import Linked
+from cardkeep.memory.operations.maintain import HealthReport, Maintained
+from cardkeep.memory.operations.read import Card
+from cardkeep.memory.operations.restore import Restored
+from cardkeep.memory.operations.save import Saved
+from cardkeep.memory.operations.search import Results
+from cardkeep.memory.operations.stats import Statistics
+from cardkeep.memory.operations.update import Updated
+from cardkeep.memory.operations.write import Written
+from cardkeep.memory.sync_status import SyncStatus
+from cardkeep.notes.names import stem_of
+from cardkeep.vault.history import Change
+
+Lines = Iterator[str]
+
+_MOST_NAMES = 30
+_PARTIAL = "The vault is still being indexed, so this is incomplete."
+
+
+def text_of(result: object, *, for_agent: bool) -> str:
+    items = result if isinstance(result, list) else [result]
+    return (
+        "\n".join(line for item in items for line in lines_of(item, for_agent) if line) or "None."
+    )
+
+
+@singledispatch
+def lines_of(result: Any, for_agent: bool) -> Lines:
+    raise TypeError(type(result))
+
+
+def _listed(label: str, items: Sequence[str], total: int = 0) -> str:
+    rest = max(total, len(items)) - min(len(items), _MOST_NAMES)
+    more = f"; and {rest} more" if rest else ""
+    return f"{label}: {'; '.join(items[:_MOST_NAMES])}{more}" if items else ""
+
+
+def _after_write(version: str, warnings: Iterable[object], for_agent: bool) -> Lines:
+    yield from (f"Note: {warning}" for warning in warnings)
+    if for_agent:
+        yield "Done; do not repeat the call." + (f" version: {version}" if version else "")
+
+
+@lines_of.register
+def _saved(saved: Saved, for_agent: bool) -> Lines:
+    yield {
+        "created": f"Created {saved.path}",
+        "appended": f"Appended to {saved.path}",
+        "unchanged": f"Unchanged: {saved.path} already says this",
+    }[saved.action] + f" ({saved.words} characters)."
+    yield _listed("Similar cards, to merge or link", [card.path for card in saved.similar])
+    yield from _after_write(saved.version, saved.warnings, for_agent)
+
+
+@lines_of.register
+def _results(found: Results, for_agent: bool) -> Lines:
+    shown = found.offset + len(found.results)
+    if not found.total:
+        yield "No card matches. Try other words, or the other language."
+    elif not found.results:
+        yield f"There are only {found.total} matches."
+    else:
+        more = f" For more, use offset {shown}." if shown < found.total else ""
+        yield f"{found.offset + 1}-{shown} of {found.total} matches.{more}"
+    for hit in found.results:
+        place = f"{hit.path}:{hit.line}" if hit.line else hit.path
+        title = "" if hit.title == stem_of(hit.path) else f" {hit.title}"
+        status = f" {hit.status}" if hit.status in ("archived", "superseded") else ""
+        yield f"- {place}{title} ({f'{hit.score:g} {hit.updated}'.strip()}{status})"
+        yield hit.snippet and f"  {hit.snippet}"
+    yield _PARTIAL if found.partial else ""
+
+
+@lines_of.register
+def _card(card: Card, for_agent: bool) -> Lines:
+    yield f'<card path={json.dumps(card.path, ensure_ascii=False)} version="{card.version}">'
+    yield f"title: {card.title}"
+    yield f"status: {card.status}" + (f", updated: {card.updated}" if card.updated else "")
+    yield card.summary and f"summary: {card.summary}"
+    yield _listed("tags", card.tags)
+    yield _listed("keywords", card.keywords)
+    yield _listed("aliases", [alias for alias in card.aliases if alias != card.title])
+    if card.properties:
+        yield f"properties: {json.dumps(card.properties, ensure_ascii=False)}"
+    links = []
+    for link in card.links:
+        notes = [link.reading] * (link.type != "related") + ["dead"] * (link.path is None)
+        links.append(f"{link.target} ({', '.join(notes)})" if notes else link.target)
+    yield _listed("links", links)
+    yield _listed("backlinks", card.backlinks)
+    yield _listed("attachments", card.attachments)
+    yield f"\n{card.body}\n</card>"
+    if card.next_offset:
+        yield f"{card.length - card.next_offset} characters follow: use offset {card.next_offset}."
+    yield from (f"Note: {warning}" for warning in card.warnings)
+
+
+@lines_of.register
+def _updated(updated: Updated, for_agent: bool) -> Lines:
+    if not updated.changed:
+        yield f"Unchanged: {updated.path} was already so."
+    else:
+        changed = ", ".join(updated.changed)
+        yield f"Updated {changed} of {updated.path} ({updated.words} characters)."
+    yield f"Repaired the links in {updated.referrers} cards." if updated.referrers else ""
+    yield _listed("Links left for the user to repair", updated.referrer_failures)
+    yield from _after_write(updated.version, updated.warnings, for_agent)
+
+
+@lines_of.register
+def _linked(linked: Linked, for_agent: bool) -> Lines:
+    yield f"{linked.status}: {linked.source} -{linked.type}-> {linked.target}"
+
+
+@lines_of.register
+def _forgotten(card: Forgotten, for_agent: bool) -> Lines:
+    if card.state == "preview":
+        yield f"Preview, nothing has changed: {card.title} ({card.path}) has {card.links} links."
+        yield _listed("Cards that link to it", card.referrers) or "No card links to it."
+        aim = "erase it for good" if card.permanent else "move it to the trash"
+        how = f'call again with confirm: true, version: "{card.version}"'
+        yield f"To {aim}, {how if for_agent else 'add --confirm'}."
+        return
+    yield {
+        "pending": f"Pending: the user will decide about {card.path}. Do not call again.",
+        "declined": f"Declined: the user keeps {card.path}. Do not call again.",
+        "trashed": f"Trashed: {card.title} is now at {card.path}, and can be restored.",
+        "erased": f"Erased: {card.path} is gone for good.",
+    }[card.state]
+
+
+@lines_of.register
+def _statistics(stats: Statistics, for_agent: bool) -> Lines:
+    yield f"{stats.total} cards, {stats.trashed} in the trash."
+    for label, name, items in (
+        ("Kinds", "kinds", [f"{kind.dir or '(root)'} {kind.count}" for kind in stats.kinds]),
+        ("Oversized", "oversized", [f"{card.path} ({card.length})" for card in stats.oversized]),
+        ("Duplicate titles", "duplicates", [" = ".join(d.paths) for d in stats.duplicates]),
+        ("Dead links", "dead_links", [f"{d.source} → [[{d.target}]]" for d in stats.dead_links]),
+        ("Unreadable", "unreadable", [str(note.reason) for note in stats.unreadable]),
+    ):
+        yield _listed(label, items, stats.counts[name])
+    yield f"Links to other places: {stats.external_links}." if stats.external_links else ""
+    yield _PARTIAL if stats.partial else ""
+
+
+@lines_of.register
+def _written(note: Written, for_agent: bool) -> Lines:
+    yield f"committed: true · {note.path}:{note.line} · verify {note.verify} · index {note.index}"
+    yield from _after_write(note.version, note.warnings, for_agent)
+
+
+@lines_of.register
+def _health(report: HealthReport, for_agent: bool) -> Lines:
+    counts = ", ".join(f"{domain} {count}" for domain, count in report.counts.items())
+    yield f"{report.notes} notes ({counts}), {report.problems} problems."
+    yield from report.samples
+    yield from lines_of(report.sync, for_agent)
+
+
+@lines_of.register
+def _sync(sync: SyncStatus, for_agent: bool) -> Lines:
+    when = f"last pass {sync.last_pass}, {sync.ahead} ahead, {sync.behind} behind"
+    detail = "" if sync.state == "off" else f"; {when if sync.last_pass else 'no pass yet'}"
+    yield f"Sync: {sync.state}{detail}. {sync.error or ''}".strip()
+
+
+@lines_of.register
+def _maintained(done: Maintained, for_agent: bool) -> Lines:
+    coverage = "changed" if done.coverage else "unchanged"
+    yield {
+        "index": f"Rebuilt the index of {done.notes} notes; coverage {coverage}.",
+        "lint": f"{done.notes} notes, {done.problem_count} problems.",
+        "new": f"Created {done.path}; index {done.index}.",
+    }[done.op]
+    yield from done.problems
+    rest = done.problem_count - len(done.problems)
+    yield f"And {rest} more." if rest else ""
+
+
+@lines_of.register
+def _change(change: Change, for_agent: bool) -> Lines:
+    action = f"undo of {change.undoes}" if change.undoes else change.action
+    label = f"{change.id}  {change.time}  {change.client}  {action}{' (undone)' * change.undone}"
+    yield _listed(label, change.paths) or label
+
+
+@lines_of.register
+def _file_change(file: FileChange, for_agent: bool) -> Lines:
+    yield f"{file.source} moved to {file.path}" if file.source else ""
+    before, after = ((text or "").splitlines() for text in (file.before, file.after))
+    yield from difflib.unified_diff(before, after, file.path, file.path, lineterm="")
+
+
+@lines_of.register
+def _undone(undone: Undone, for_agent: bool) -> Lines:
+    yield _listed(f"Undid change {undone.id}", undone.paths)
+
+
+@lines_of.register
+def _restored(card: Restored, for_agent: bool) -> Lines:
+    yield f"Restored {card.path}."
+
+
+@lines_of.register
+def _waiting(request: Waiting, for_agent: bool) -> Lines:
+    yield "  ".join((request.id, request.kind, request.client, request.path, request.detail))
+
+
+@lines_of.register
+def _decided(decided: Decided, for_agent: bool) -> Lines:
+    yield f"{decided.outcome}: {decided.kind} {decided.path}".strip()
