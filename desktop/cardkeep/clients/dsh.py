@@ -1,0 +1,139 @@
+"""The bridge in DSH: a folder of its own, and one row in the patch file that all profiles read."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from cardkeep.clients.files import read
+from cardkeep.errors import IoFailure
+from cardkeep.home import write_whole
+from cardkeep.notes.text import line_end, line_start
+from cardkeep.resource_files import resource
+
+PATCH_FILE = "cordis.patch.yml"
+_ROW_ID = "cardkeep"
+
+
+def dsh_home() -> Path:
+    return Path(os.environ.get("DSH_HOME", "").strip() or "~/.dsh").expanduser().absolute()
+
+
+class _Loader(yaml.SafeLoader):
+    """Reads DSH's `!!js` expressions, which only DSH can work out, as nothing."""
+
+
+_Loader.add_multi_constructor("", lambda loader, tag, node: None)  # type: ignore[no-untyped-call]
+
+
+def load_yaml(text: str) -> Any:
+    return yaml.load(text, _Loader)
+
+
+@dataclass(frozen=True)
+class Bridge:
+    """A copy, so that DSH still starts after Cardkeep has been moved or uninstalled."""
+
+    folder: Path
+    server: dict[str, Any]
+
+    @property
+    def launch_file(self) -> Path:
+        return self.folder / "launch.json"
+
+    @property
+    def is_current(self) -> bool:
+        return all(read(path) == data for path, data in self._files())
+
+    def install(self) -> None:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            for path, data in self._files():
+                write_whole(path, data, 0o644)
+        except OSError as error:
+            raise IoFailure.because(error, str(self.folder)) from error
+
+    def uninstall(self) -> None:
+        try:
+            for path, _ in self._files():
+                path.unlink(missing_ok=True)
+            if self.folder.is_dir() and not any(self.folder.iterdir()):
+                self.folder.rmdir()
+        except OSError as error:
+            raise IoFailure.because(error, str(self.folder)) from error
+
+    def _files(self) -> Iterator[tuple[Path, bytes]]:
+        for source in sorted(resource("dsh-bridge").glob("*.mjs")):
+            yield self.folder / source.name, source.read_bytes()
+        yield self.launch_file, json.dumps(self.server, indent=2).encode()
+
+
+@dataclass(frozen=True)
+class PatchRow:
+    """Bad YAML here stops DSH from starting, so each edit is parsed and compared."""
+
+    path: Path
+    module: Path
+
+    def add(self, text: str) -> str:
+        ours = {"insert": [{"id": _ROW_ID, "name": str(self.module)}]}
+        if list(filter(_is_ours, _rows(text))) == [ours]:
+            return text
+        text = self.remove(text)
+        row, root = json.dumps(ours, ensure_ascii=False), yaml.compose(text, _Loader)
+        if isinstance(root, yaml.SequenceNode) and root.flow_style:
+            at = root.value[-1].end_mark.index if root.value else root.start_mark.index + 1
+            new = text[:at] + ", " * bool(root.value) + row + text[at:]
+        else:
+            listed = isinstance(root, yaml.SequenceNode)
+            at = root.end_mark.index if listed else len(text)
+            gap = "\n" * bool(text[:at] and text[at - 1] != "\n")
+            indent = " " * (root.start_mark.column if listed else 0)
+            new = f"{text[:at]}{gap}{indent}- {row}\n{text[at:]}"
+        return _checked(new, [*_rows(text), ours])
+
+    def remove(self, text: str) -> str:
+        while found := [n for n, row in enumerate(_rows(text)) if _is_ours(row)]:
+            rest = [row for n, row in enumerate(_rows(text)) if n != found[0]]
+            text = _checked(_without(text, found[0]), rest)
+        return text
+
+
+def _rows(text: str) -> list[Any]:
+    rows = load_yaml(text)
+    if not isinstance(rows, list | None):
+        raise ValueError("it is not a list of patches")
+    return rows or []
+
+
+def _is_ours(row: Any) -> bool:
+    inserted = row.get("insert") if isinstance(row, dict) else None
+    only = inserted[0] if isinstance(inserted, list) and len(inserted) == 1 else None
+    return isinstance(only, dict) and only.get("id") == _ROW_ID
+
+
+def _without(text: str, number: int) -> str:
+    root = yaml.compose(text, _Loader)
+    node = root.value[number]
+    start, end = node.start_mark.index, node.end_mark.index
+    if root.flow_style:
+        if comma := re.match(r"\s*,", text[end:]):
+            return text[:start] + text[end + comma.end() :]
+        return re.sub(r", ?\Z", "", text[:start]) + text[end:]
+    # A block's end lies past the comments that follow it, which are about the next row.
+    while not isinstance(node, yaml.ScalarNode) and not node.flow_style:
+        node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
+    start = line_start(text, text.rindex("-", 0, start))
+    left = "[]\n" if len(root.value) == 1 else ""
+    return text[:start] + left + text[line_end(text, node.end_mark.index) + 1 :]
+
+
+def _checked(text: str, meant: list[Any]) -> str:
+    if _rows(text) != meant:
+        raise ValueError("its list is written in a way that Cardkeep cannot edit")
+    return text

@@ -1,0 +1,93 @@
+"""The agents that Cardkeep can set up, and where each keeps its configuration."""
+
+import json
+import os
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from cardkeep.clients.dsh import PATCH_FILE, Bridge, PatchRow, dsh_home
+from cardkeep.clients.entries import ClaudeHooks, JsonServer, TomlServer
+from cardkeep.clients.files import Entry, read
+from cardkeep.clients.launch import Launch
+from cardkeep.notes.text import decode, to_lf
+
+
+@dataclass(frozen=True)
+class Known:
+    id: str
+    name: str
+    program: str
+    folder: Path
+    """Exists once the agent has been run."""
+    calls_itself: str
+    """A pattern for the name that it gives in the MCP handshake."""
+    entries: tuple[Entry, ...]
+    bridge: Bridge | None = None
+
+    @property
+    def installed(self) -> bool:
+        return os.path.isdir(self.folder) or shutil.which(self.program) is not None
+
+    def written_arguments(self) -> list[Any]:
+        """Those with which the agent starts Cardkeep now. Raises `ValueError`."""
+        entry, server = self.entries[0], None
+        if self.bridge:
+            server = json.loads(read(self.bridge.launch_file) or b"{}")
+        elif isinstance(entry, JsonServer | TomlServer):
+            server = entry.written(to_lf(decode(read(entry.path) or b"")))
+        arguments = server.get("args") if isinstance(server, dict) else None
+        return arguments if isinstance(arguments, list) else []
+
+
+def known_agents(launch: Launch) -> list[Known]:
+    server, typed = launch.server, {"type": "stdio", **launch.server}
+    dsh, cursor = dsh_home(), Path.home() / ".cursor"
+    claude, codex = _chosen("CLAUDE_CONFIG_DIR", ".claude"), _chosen("CODEX_HOME", ".codex")
+    desktop, code = _claude_desktop(), _applications() / "Code"
+    bridge = Bridge(dsh / "cardkeep-bridge", server)
+    row = PatchRow(dsh / PATCH_FILE, bridge.folder / "index.mjs")
+    claude_code = (
+        JsonServer(_chosen("CLAUDE_CONFIG_DIR", "") / ".claude.json", "mcpServers", typed),
+        ClaudeHooks(claude / "settings.json", launch.hook),
+    )
+    in_desktop = JsonServer(desktop / "claude_desktop_config.json", "mcpServers", server)
+    in_cursor = JsonServer(cursor / "mcp.json", "mcpServers", server)
+    in_codex = TomlServer(codex / "config.toml", server)
+    in_code = JsonServer(code / "User" / "mcp.json", "servers", typed)
+    return [
+        Known("dsh", "DeepSeek Harness", "dsh", dsh, "dsh|deepseek", (row,), bridge),
+        Known("claude-code", "Claude Code", "claude", claude, "claude.code", claude_code),
+        Known(
+            "claude-desktop",
+            "Claude Desktop",
+            "claude-desktop",
+            desktop,
+            "claude.(ai|desktop)",
+            (in_desktop,),
+        ),
+        Known("cursor", "Cursor", "cursor", cursor, "cursor", (in_cursor,)),
+        Known("codex", "Codex", "codex", codex, "codex", (in_codex,)),
+        Known("vscode", "VS Code", "code", code, "visual studio code|vscode", (in_code,)),
+    ]
+
+
+def _chosen(variable: str, default: str) -> Path:
+    return Path(os.environ.get(variable) or Path.home() / default).expanduser().absolute()
+
+
+def _applications() -> Path:
+    if sys.platform == "darwin":
+        return Path.home() / "Library" / "Application Support"
+    if sys.platform == "win32":
+        return _chosen("APPDATA", "AppData/Roaming")
+    return _chosen("XDG_CONFIG_HOME", ".config")
+
+
+def _claude_desktop() -> Path:
+    """The MSIX package of Windows reads a private copy of the roaming folder."""
+    packages = _chosen("LOCALAPPDATA", "AppData/Local") / "Packages"
+    packaged = sorted(packages.glob("Claude_*/LocalCache/Roaming/Claude"))
+    return packaged[0] if packaged else _applications() / "Claude"

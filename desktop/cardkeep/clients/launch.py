@@ -1,0 +1,39 @@
+"""How an agent starts this installation of Cardkeep."""
+
+import os
+import shlex
+import sys
+from dataclasses import dataclass
+from typing import Any
+
+from cardkeep.home import Home, own_command
+
+
+@dataclass(frozen=True)
+class Launch:
+    home: str
+    """Empty while Cardkeep uses the system's folders."""
+    vault: str
+    """Empty for the vault in the settings."""
+
+    @classmethod
+    def of(cls, home: Home, vault: str = "") -> "Launch":
+        return cls(str(home.data) if os.environ.get("CARDKEEP_HOME") else "", vault)
+
+    @property
+    def server(self) -> dict[str, Any]:
+        """The stdio entry that MCP clients share."""
+        command, *arguments = self._command("mcp")
+        environment = {"env": {"CARDKEEP_HOME": self.home}} if self.home else {}
+        return {"command": command, "args": arguments, **environment}
+
+    @property
+    def hook(self) -> str:
+        """A line for a shell. The home is an option, as shells set variables in different ways."""
+        words = self._command("hook") + ["--home", self.home] * bool(self.home)
+        if sys.platform == "win32":  # Claude Code runs hooks in Git Bash there.
+            words = [word.replace("\\", "/") for word in words]
+        return shlex.join(words)
+
+    def _command(self, name: str) -> list[str]:
+        return [*own_command(), name, *["--vault", self.vault] * bool(self.vault)]

@@ -1,0 +1,1 @@
+"""What agents are given without asking: the prompt, the index and reminders."""
