@@ -1,0 +1,71 @@
+"""What a card must hold to match, in a form that stored and waiting cards both answer."""
+
+import re
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import tantivy
+
+from cardkeep.search.document import Prepared
+from cardkeep.search.schema import KEY, SCHEMA, TERMS, term_query
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    terms: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Keys:
+    """Cards that were picked by reading them."""
+
+    keys: frozenset[int]
+
+
+@dataclass(frozen=True, slots=True)
+class AtLeast:
+    count: int
+    parts: tuple["Condition", ...]
+
+
+# A string is one term.
+Condition: TypeAlias = str | Phrase | Keys | AtLeast
+
+
+def any_of(parts: list[Condition]) -> Condition:
+    return parts[0] if len(parts) == 1 else AtLeast(1, tuple(dict.fromkeys(parts)))
+
+
+def all_of(parts: list[Condition]) -> Condition:
+    distinct = tuple(dict.fromkeys(parts))
+    return parts[0] if len(distinct) == 1 else AtLeast(max(len(distinct), 1), distinct)
+
+
+def holds(condition: Condition, card: Prepared) -> bool:
+    match condition:
+        case str():
+            return f" {condition} ".encode() in card.terms
+        case Phrase(terms):
+            pattern = r" \s*+".join(map(re.escape, terms))
+            return re.search(f" {pattern} ".encode(), card.terms) is not None
+        case Keys(keys):
+            return card.key in keys
+        case AtLeast(count, parts):
+            return sum(holds(part, card) for part in parts) >= count
+
+
+def to_query(condition: Condition) -> tantivy.Query:
+    match condition:
+        case str():
+            return term_query(TERMS, condition)
+        case Phrase(terms):
+            return tantivy.Query.phrase_query(SCHEMA, TERMS, list(terms))
+        case Keys(keys):
+            return tantivy.Query.term_set_query(SCHEMA, KEY, list(keys))
+        case AtLeast(count, parts):
+            if count == len(parts):
+                return tantivy.Query.boolean_query(
+                    [(tantivy.Occur.Must, to_query(p)) for p in parts]
+                )
+            choices = [(tantivy.Occur.Should, to_query(part)) for part in parts]
+            return tantivy.Query.boolean_query(choices, count)

@@ -1,0 +1,198 @@
+"""A card as the index takes it, and the work that makes it ready to be put there."""
+
+import re
+from array import array
+from datetime import date
+from hashlib import blake2b
+from itertools import accumulate
+
+import msgspec
+
+from cardkeep.notes.names import fold
+from cardkeep.search.dates import day_terms
+from cardkeep.search.tokens import ASIDE, analyse, pairs
+
+# Labels are what filters match: a card's folders, its tags and these.
+EVERY_CARD, OUTDATED = "card", "outdated"
+
+# The first lines of a stream, before the body's sentences. The low-weight text is the last line.
+TITLE_LINE, NAMES_LINE, SUMMARY_LINE, FIRST_SENTENCE = range(4)
+
+_SENTENCE = re.compile(r"(?=.)(?:[^\n.!?。！？]++|[.!?](?!\s))*+[.!?。！？]*+\s*+", re.DOTALL)
+_LONGEST_SENTENCE = 500
+_SENTENCE_PART = re.compile(r".{1,500}\Z|.{1,499}[\s,;，；、]|.{1,500}", re.DOTALL)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# No text gives this term, so no phrase matches across it.
+_GAP = " ¶ "
+
+
+class Document(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    path: str
+    title: str
+    body: str
+    body_line: int = 1
+    aliases: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    summary: str = ""
+    extra: str = ""
+    day: str = ""
+    importance: int = 3
+    outdated: bool = False
+
+
+class Record(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """What is stored of a card, so that ranking and snippets never tokenise it again."""
+
+    raw_path: bytes
+    packed_document: msgspec.Raw
+    day: int
+    importance: int
+    stream: bytes
+    line_ends: bytes
+    sentence_starts: bytes
+
+    @property
+    def path(self) -> str:
+        return self.raw_path.decode(errors="surrogatepass")
+
+    def document(self) -> Document:
+        """The card, with an empty path: a file's name need not be valid Unicode."""
+        return _decode_document(self.packed_document)
+
+    def lines(self) -> str:
+        """All the card's text, with each name on a line of its own."""
+        card = self.document()
+        names = [_file_stem(self.path), card.title, *card.aliases, *card.keywords, *card.tags]
+        return "\n".join([*names, card.summary, card.body, card.extra])
+
+
+class Prepared(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    key: int
+    terms: bytes
+    length: int
+    spellings: str
+    labels: tuple[str, ...]
+    day: int
+    importance: int
+    order: str
+    record: bytes
+
+
+_decode_document = msgspec.msgpack.Decoder(Document).decode
+decode_record = msgspec.msgpack.Decoder(Record).decode
+
+
+def key_of(path: str) -> int:
+    digest = blake2b(path.encode(errors="surrogatepass"), digest_size=8).digest()
+    return int.from_bytes(digest) >> 1
+
+
+def folder_label(folder: str) -> str:
+    path = fold(_valid(folder)).strip("/")
+    return f"/{path}" if path else EVERY_CARD
+
+
+def tag_label(tag: str) -> str:
+    return "#" + fold(_valid(tag)).strip().lstrip("#").strip("/")[:1000]
+
+
+def importance_factor(importance: int) -> float:
+    return 1 + 0.05 * (importance - 3)
+
+
+def prepare(document: Document) -> Prepared:
+    """Do all the tokenising that a card needs."""
+    path = document.path
+    document, packed = _pack(document)
+    sentences = _sentences(document.body)
+    file_stem = _file_stem(path)
+    names = [*document.aliases, *document.keywords, *document.tags]
+    if fold(file_stem) != fold(document.title):
+        names.append(file_stem)
+    head = analyse([document.title, *dict.fromkeys(names)])
+    rest = analyse([document.summary, *sentences, document.extra])
+    title, _, other_names = head.stream.partition("\n")
+    stream = f"{title}\n{other_names.replace(chr(10), '¶') or ' '}\n{rest.stream}".encode()
+
+    summary, _, after = rest.stream.partition("\n")
+    body, _, extra = after.rpartition("\n")
+    # A term weighs more for being repeated: three times in the title, twice in another name.
+    heading = head.stream.replace("\n", _GAP)
+    text = _GAP.join([title, heading, heading, summary, body, extra])
+    if "\t" in text:
+        parts = ASIDE.split(text)
+        text = _GAP.join(["".join(parts[::2]), *parts[1::2]])
+    title_runs = analyse([document.title]).runs if head.runs else []
+    day = date.fromisoformat(document.day) if document.day else None
+    loose = pairs(title_runs + 2 * head.runs + rest.runs) + (day_terms(day) if day else [])
+    terms = f"{text}{_GAP}{' '.join(loose)} ".encode()
+
+    importance = document.importance
+    ordinal = day.toordinal() if day else 0
+    record = Record(
+        raw_path=path.encode(errors="surrogatepass"),
+        packed_document=msgspec.Raw(packed),
+        day=ordinal,
+        importance=importance,
+        stream=stream,
+        line_ends=array("I", accumulate(map(len, stream.splitlines(keepends=True)))).tobytes(),
+        sentence_starts=array("I", accumulate(map(len, sentences), initial=0)).tobytes(),
+    )
+    key = key_of(path)
+    return Prepared(
+        key=key,
+        terms=terms,
+        length=len(text.split()) + len(loose) + 1,
+        spellings=head.spellings() + rest.spellings(),
+        labels=_labels(path, document),
+        day=ordinal,
+        importance=importance,
+        order=f"{document.outdated:d}{5 - importance}{fold(document.title)[:200]}\1{key:x}",
+        record=msgspec.msgpack.encode(record),
+    )
+
+
+def _file_stem(path: str) -> str:
+    return path.rpartition("/")[2].removesuffix(".md")
+
+
+def _pack(document: Document) -> tuple[Document, bytes]:
+    importance = min(max(document.importance, 1), 5)
+    document = msgspec.structs.replace(document, path="", importance=importance)
+    try:
+        return document, msgspec.msgpack.encode(document)
+    except UnicodeEncodeError:
+        # YAML escapes and file names can hold half a surrogate pair, which UTF-8 cannot.
+        fields = [_valid_value(value) for value in msgspec.structs.astuple(document)]
+        return _pack(msgspec.convert(fields, Document))
+
+
+def _valid_value(value: object) -> object:
+    if isinstance(value, tuple | list):
+        return [_valid(item) for item in value]
+    return _valid(value) if isinstance(value, str) else value
+
+
+def _valid(text: str) -> str:
+    return _SURROGATE.sub("\ufffd", text)
+
+
+def _sentences(body: str) -> list[str]:
+    """Pieces that add up to the body. None has text on two lines."""
+    sentences = _SENTENCE.findall(body)
+    if max(map(len, sentences), default=0) > _LONGEST_SENTENCE:
+        return [part for sentence in sentences for part in _SENTENCE_PART.findall(sentence)]
+    return sentences
+
+
+def _labels(path: str, document: Document) -> tuple[str, ...]:
+    labels = [EVERY_CARD, OUTDATED] if document.outdated else [EVERY_CARD]
+    nested = [tag_label(tag) for tag in document.tags]
+    if folder := path.rpartition("/")[0]:
+        nested.append(folder_label(folder))
+    for label in nested:
+        while label:
+            labels.append(label)
+            label = label.rpartition("/")[0]
+    return tuple(dict.fromkeys(labels))

@@ -1,0 +1,190 @@
+"""The word index: cards go in, ranked hits come out."""
+
+import json
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+import tantivy
+
+from cardkeep.search.document import Document, Prepared, key_of, prepare
+from cardkeep.search.query import Query
+from cardkeep.search.ranking import Found, Search, list_cards
+from cardkeep.search.schema import KEY, SCHEMA, to_row
+from cardkeep.search.similar import similar_cards
+from cardkeep.search.snippets import Hit
+from cardkeep.search.spelling import Speller, Vocabulary
+from cardkeep.search.view import Committed, Scope, View
+
+__all__ = ["FORMAT", "Found", "Hit", "IndexDamaged", "TextIndex"]
+
+FORMAT = 1
+
+_WRITER_BYTES = 32_000_000
+
+
+class IndexDamaged(Exception):
+    """The stored index cannot be used. Empty its folder and build it again."""
+
+
+@contextmanager
+def _reporting_damage() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, OSError, msgspec.DecodeError) as error:
+        raise IndexDamaged(str(error)) from error
+    except BaseException as error:
+        # A Rust panic is no Exception, and its class cannot be imported.
+        if type(error).__name__ == "PanicException":
+            raise IndexDamaged(str(error)) from error
+        raise
+
+
+class TextIndex:
+    """Safe for any number of threads. Changes wait in memory, searchable, until `commit`."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self._folder = folder
+        # `_lock` is held for moments only; `_write_lock` for the whole of a commit.
+        self._lock = threading.Lock()
+        self._write_lock = threading.Lock()
+        self._changes: dict[int, Prepared | None] = {}
+        self._vocabulary = Vocabulary()
+        self._view: View | None = None
+        if folder:
+            folder.mkdir(parents=True, exist_ok=True)
+        with _reporting_damage():
+            if folder and any(folder.iterdir()) and not tantivy.Index.exists(str(folder)):
+                raise IndexDamaged("The index has lost its list of segments.")
+            self._index = tantivy.Index(SCHEMA, str(folder) if folder else None)
+            self._index.config_reader("manual")
+            self._publish({})
+
+    @property
+    def count(self) -> int:
+        with _reporting_damage():
+            return self._current().count
+
+    def put(self, prepared: Prepared) -> None:
+        """Add a card, in place of any with the same path."""
+        self._change(prepared.key, prepared)
+
+    def remove(self, path: str) -> None:
+        self._change(key_of(path), None)
+
+    def search(self, query: Query) -> Found:
+        with _reporting_damage():
+            view = self._current()
+            if query.lists_everything:
+                return list_cards(query, view)
+            return Search(query, view, Speller(self._vocabulary, view, query.hidden)).run()
+
+    def similar(
+        self, document: Document, hidden: tuple[str, ...], limit: int = 3
+    ) -> list[tuple[str, float]]:
+        """Other cards that say much the same, each with a likeness of up to 1."""
+        with _reporting_damage():
+            return similar_cards(document, self._current(), Scope.outside(hidden), limit)
+
+    def commit(self) -> None:
+        """Make every change so far durable."""
+        with self._write_lock, _reporting_damage():
+            self._commit()
+
+    def purge(self) -> None:
+        """Commit, and leave nothing in the folder of any card that was removed or replaced."""
+        with self._write_lock, _reporting_damage():
+            self._commit()
+            self._vocabulary.forget()
+            if self._folder:
+                # tantivy only marks a row as deleted. A segment goes once all its rows have.
+                self._write(self._neighbours_of_deleted(self._folder))
+                self._publish({})
+                self._sweep(self._folder)
+
+    def close(self) -> None:
+        """Let go of the folder, once a running commit ends. Uncommitted changes are dropped."""
+        with self._write_lock:
+            self._folder = None
+            self._index = tantivy.Index(SCHEMA)
+            self._index.config_reader("manual")
+            with self._lock:
+                self._changes.clear()
+            self._publish({})
+
+    def _change(self, key: int, card: Prepared | None) -> None:
+        with self._lock:
+            self._changes[key] = card
+            self._view = None
+
+    def _current(self) -> View:
+        with self._lock:
+            if self._view is None:
+                self._view = View(self._committed, self._changes)
+            return self._view
+
+    def _commit(self) -> None:
+        with self._lock:
+            changes = dict(self._changes)
+        if changes:
+            self._write(changes.items())
+            self._publish(changes)
+
+    def _write(self, changes: Iterable[tuple[int, Prepared | None]]) -> None:
+        # A writer for each commit: between commits it would hold threads and memory.
+        writer = self._index.writer(_WRITER_BYTES, 1)
+        try:
+            for key, card in changes:
+                writer.delete_documents_by_term(KEY, key)
+                if card:
+                    writer.add_document(to_row(card))
+            writer.commit()
+        finally:
+            writer.wait_merging_threads()
+
+    def _publish(self, written: dict[int, Prepared | None]) -> None:
+        """Search the newest commit from now on."""
+        self._index.reload()
+        committed = Committed(self._index.searcher())
+        spellings = (card.spellings for card in written.values() if card)
+        self._vocabulary.advance(View(committed, {}), spellings)
+        with self._lock:
+            self._committed = committed
+            self._view = None
+            self._changes = {
+                key: card
+                for key, card in self._changes.items()
+                if key not in written or written[key] is not card
+            }
+
+    def _neighbours_of_deleted(self, folder: Path) -> Iterator[tuple[int, Prepared]]:
+        marked = {number for number, segment in enumerate(_segments(folder)) if segment["deletes"]}
+        view = View(self._committed, {})
+        _, rows = self._committed.find(tantivy.Query.all_query(), self._committed.rows)
+        for _, place in rows:
+            if place.segment_ord in marked:
+                record = view.record(place)
+                card = prepare(msgspec.structs.replace(record.document(), path=record.path))
+                yield card.key, card
+
+    def _sweep(self, folder: Path) -> None:
+        """Delete the files of dropped segments."""
+        live = {str(segment["segment_id"]).replace("-", "") for segment in _segments(folder)}
+        # Windows keeps a file while a search that began earlier still has it mapped.
+        for _ in range(50):
+            writer = self._index.writer(_WRITER_BYTES, 1)
+            writer.garbage_collect_files()
+            writer.wait_merging_threads()
+            names = {file.name.partition(".")[0] for file in folder.iterdir()}
+            if names <= live | {"", "meta"}:
+                return
+            time.sleep(0.1)
+        raise IndexDamaged("Files of erased cards could not be deleted.")
+
+
+def _segments(folder: Path) -> list[dict[str, object]]:
+    """In the order in which a searcher numbers them."""
+    return list(json.loads((folder / "meta.json").read_bytes())["segments"])

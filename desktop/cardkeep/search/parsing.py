@@ -1,0 +1,93 @@
+"""Query text as a list of things asked for. Any text is a valid query."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import TypeAlias
+
+from cardkeep.search.tokens import RUN, Reading, data_lines, flatten, normalise, readings, sequence
+
+_ITEM = re.compile(r'"([^"]*)"|“([^“”]*)”|(\|)|([^\s"“”|]+)')
+# Longer forms come first. Each is in simplified characters, as the text is by then.
+_QUESTION_WORDS = re.compile(
+    "为什么|什么样|什么时候|怎么样|有没有|是不是|什么|甚么|怎么|怎样|如何|为何|何时|何处|何种"
+    "|多少|是否|请问|哪一[个位年种些]?|哪[个位里儿些种]?|[谁吗呢]"
+)
+FUNCTION_CHARACTERS = frozenset("的了是在和与我你他她它们这那有就都也吧啊のはをにがでとも")
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """Characters of a script that is written without spaces."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Quoted:
+    terms: tuple[str, ...]
+    parts: tuple[Reading | Run, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Wildcard:
+    """Pieces of text that stand in one line in this order."""
+
+    pieces: tuple[str, ...]
+    starts_word: bool
+
+
+Part: TypeAlias = Reading | Run | Quoted | Wildcard
+# What was typed between two spaces.
+Item: TypeAlias = tuple[Part, ...]
+
+
+@cache
+def stop_words() -> frozenset[str]:
+    return frozenset(word for line in data_lines("stop-words.txt") for word in line)
+
+
+def is_stop_word(word: str) -> bool:
+    return word.removesuffix("'s") in stop_words()
+
+
+def parse(text: str) -> list[list[Item]]:
+    """The query's items. Those joined by `|` share a list."""
+    choices: list[list[Item]] = []
+    joined = False
+    for straight, curly, bar, bare in _ITEM.findall(normalise(text)):
+        if bar:
+            joined = bool(choices)
+        elif item := _bare(bare) if bare else _quoted(straight or curly):
+            if joined:
+                choices[-1].append(item)
+            else:
+                choices.append([item])
+            joined = False
+    return choices
+
+
+def split(text: str) -> tuple[Reading | Run, ...]:
+    if text.isascii():
+        return tuple(readings(text))
+    parts: list[Reading | Run] = []
+    for number, piece in enumerate(RUN.split(text)):
+        parts += [Run(piece)] if number % 2 else readings(piece)
+    return tuple(parts)
+
+
+def without_question_words(run: Run) -> list[str]:
+    return [piece for piece in _QUESTION_WORDS.split(run.text) if piece]
+
+
+def _quoted(text: str) -> Item:
+    terms = sequence(text)
+    return (Quoted(tuple(terms), split(text)),) if terms else ()
+
+
+def _bare(text: str) -> Item:
+    if "*" not in text:
+        return split(text)
+    text = flatten(text).strip(",;:?!()。")
+    pieces = tuple(piece for piece in text.split("*") if piece)
+    return (Wildcard(pieces, not text.startswith("*")),) if any(map(split, pieces)) else ()

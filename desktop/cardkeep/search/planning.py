@@ -1,0 +1,222 @@
+"""From a parsed query to the terms that are looked up, with their weights."""
+
+from dataclasses import dataclass, field
+from datetime import date
+
+from cardkeep.search.conditions import AtLeast, Condition, Keys, Phrase, all_of, any_of
+from cardkeep.search.dates import Period, named_periods, relative_periods
+from cardkeep.search.parsing import (
+    FUNCTION_CHARACTERS,
+    Item,
+    Part,
+    Quoted,
+    Run,
+    Wildcard,
+    is_stop_word,
+    parse,
+    split,
+    without_question_words,
+)
+from cardkeep.search.query import Query
+from cardkeep.search.spelling import Speller
+from cardkeep.search.tokens import RUN, Reading, flatten, normalise, pairs, stem
+from cardkeep.search.view import Scope, View, Wanted
+
+# How many cards are read to see whether a wildcard's pieces stand in one line.
+MAX_WILDCARD_READS = 2000
+# Each of these reads the vocabulary, so a long query may not have any number of them.
+MAX_GUESSES = 16
+
+_CHARACTER_WEIGHT = 1.0
+_DATE_WEIGHT = 2.0
+_RELATIVE_DATE_WEIGHT = 0.5
+_GUESS_WEIGHT = 0.8
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    wanted: Wanted
+    # Tried when nothing matches `wanted`.
+    looser: Wanted | None
+    # What passages are searched for, as it stands in a stream, with its weight.
+    needles: dict[str, float]
+    periods: list[Period] = field(default_factory=list)
+
+
+def plan(query: Query, view: View, speller: Speller) -> Plan:
+    choices = parse(query.text)
+    planner = _Planner(query, view, speller, keep_all=False)
+    found = planner.plan(choices)
+    if not found.wanted.terms and found.wanted.condition is None:
+        # "The Who" has nothing else to go by.
+        found = _Planner(query, view, speller, keep_all=True).plan(choices)
+    return found
+
+
+class _Planner:
+    def __init__(self, query: Query, view: View, speller: Speller, *, keep_all: bool) -> None:
+        self._query = query
+        self._view = view
+        self._speller = speller
+        self._keep_all = keep_all
+        self._terms: dict[str, float] = {}
+        self._hints: dict[str, float] = {}
+        self._needles: dict[str, float] = {}
+        self._characters: list[Condition] = []
+        self._exact: list[Condition] = []
+        self._guesses = 0
+        self._unfinished: Part | None = None
+
+    def plan(self, choices: list[list[Item]]) -> Plan:
+        query = self._query
+        if query.prefix and choices and query.text[-1].isalnum():
+            self._unfinished = choices[-1][-1][-1]
+        required = []
+        for items in choices:
+            if alternatives := [all_of(parts) for item in items if (parts := self._item(item))]:
+                required.append(any_of(alternatives))
+        periods = self._dates()
+        hints = {term: weight for term, weight in self._hints.items() if term not in self._terms}
+        condition = looser = None
+        if query.match_all and required:
+            condition = all_of(required)
+        elif self._exact:
+            condition = any_of([*self._exact, *self._terms])
+        elif len(characters := tuple(dict.fromkeys(self._characters))) > 1 and len(query.text) > 2:
+            most = max(2, (2 * len(characters) + 2) // 3)
+            looser = Wanted(self._terms, hints, AtLeast(most, characters))
+        return Plan(Wanted(self._terms, hints, condition), looser, self._needles, periods)
+
+    def _item(self, item: Item) -> list[Condition]:
+        """Note an item's terms, and return what a card needs in order to hold all of it."""
+        conditions: list[Condition] = []
+        for part in item:
+            match part:
+                case Reading():
+                    conditions += self._reading(part)
+                case Run():
+                    for text in [part.text] if self._keep_all else without_question_words(part):
+                        conditions += self._run(text)
+                case Quoted():
+                    conditions.append(self._quoted(part))
+                case Wildcard():
+                    conditions.append(self._wildcard(part))
+        return conditions
+
+    def _add(self, term: str, weight: float = 1.0, *, hint: bool = False) -> str:
+        weights = self._hints if hint else self._terms
+        weights[term] = max(weight, weights.get(term, 0))
+        if self._view.frequency(term):
+            needle = " ".join(term) if RUN.match(term) else term
+            self._needles[needle] = weights[term] * self._view.rarity(term)
+        return term
+
+    def _reading(self, reading: Reading) -> list[Condition]:
+        unfinished = reading is self._unfinished
+        *others, last = reading.words
+        if not others and not reading.asides:
+            skipped = is_stop_word(last) and not (self._keep_all or unfinished)
+            return [] if skipped else [self._word(last, unfinished)]
+        whole = stem("".join(reading.words))
+        # A name that the vault holds whole is no typo, whatever its parts look like.
+        known = self._speller.knows(whole)
+        words = [
+            self._word(word, unfinished and word is last, sure=known or not others)
+            for word in reading.words
+        ]
+        parts: list[Condition] = [
+            self._add(stem(word), 0.5, hint=word.isdigit() or is_stop_word(word))
+            for word in reading.asides
+        ]
+        self._add(whole)
+        return [any_of([whole, all_of(words), *([all_of(parts)] if len(parts) > 1 else [])])]
+
+    def _word(self, word: str, unfinished: bool, *, sure: bool = False) -> Condition:
+        term = self._add(stem(word), hint=is_stop_word(word) and not (self._keep_all or unfinished))
+        guesses = self._speller.complete(word, 30) if unfinished else []
+        doubtful = not sure and not guesses and len(word) >= 4 and word.isalpha()
+        if doubtful and not self._speller.knows(term) and self._may_guess():
+            guesses = self._speller.correct(word) or self._speller.complete(word, 5)
+        return any_of([term, *(self._add(guess, _GUESS_WEIGHT) for guess in guesses)])
+
+    def _may_guess(self) -> bool:
+        self._guesses += 1
+        return self._guesses <= MAX_GUESSES
+
+    def _run(self, text: str) -> list[Condition]:
+        """A card matches by a pair of characters. Single ones only add to its score."""
+        couples = pairs([text])
+        filler = [not self._keep_all and character in FUNCTION_CHARACTERS for character in text]
+        for at, couple in enumerate(couples):
+            self._add(couple, hint=filler[at] and filler[at + 1])
+        conditions: list[Condition] = []
+        for at, character in enumerate(text):
+            if filler[at]:
+                continue
+            # Between function words, as in 我的猫, a character is a word by itself.
+            alone = len(text) != 2 and all(filler[max(at - 1, 0) : at] + filler[at + 1 : at + 2])
+            self._characters.append(self._add(character, _CHARACTER_WEIGHT, hint=not alone))
+            conditions.append(character if alone else any_of([*couples[max(at - 1, 0) : at + 1]]))
+        return conditions
+
+    def _quoted(self, quoted: Quoted) -> Condition:
+        for part in quoted.parts:
+            terms = pairs([part.text]) or [part.text] if isinstance(part, Run) else part.words
+            for term in terms:
+                self._add(stem(term), 0.2 if is_stop_word(term) else 1.0, hint=True)
+        if len(quoted.terms) == 1:
+            return self._add(quoted.terms[0])
+        self._needles[" ".join(quoted.terms)] = sum(map(self._view.rarity, quoted.terms))
+        self._exact.append(Phrase(quoted.terms))
+        return self._exact[-1]
+
+    def _wildcard(self, wildcard: Wildcard) -> Condition:
+        needs: list[Condition] = []
+        parts = [part for piece in wildcard.pieces for part in split(piece)]
+        for part in parts:
+            if isinstance(part, Run):
+                needs += [self._add(term, hint=True) for term in pairs([part.text]) or [part.text]]
+                continue
+            for word in part.words:
+                terms = [stem(word)]
+                if self._may_guess():
+                    starts = wildcard.starts_word and not needs
+                    terms += (starts and self._speller.complete(word)) or self._speller.containing(
+                        word
+                    )
+                needs.append(any_of([self._add(term, _GUESS_WEIGHT, hint=True) for term in terms]))
+        condition = all_of(needs)
+        if len(needs) > 1 and self._may_guess():
+            wanted, scope = Wanted({}, self._hints, condition), Scope.of(self._query)
+            _, matches = self._view.best(wanted, scope, MAX_WILDCARD_READS // self._guesses)
+            fitting = (
+                m.key for m in matches if _fits(wildcard, self._view.record(m.place).lines())
+            )
+            condition = Keys(frozenset(fitting))
+        self._exact.append(condition)
+        return condition
+
+    def _dates(self) -> list[Period]:
+        text = normalise(self._query.text).lower()
+        periods = named_periods(text)
+        for period in periods:
+            self._terms[period.term] = _DATE_WEIGHT
+            if period.day:
+                self._hints.setdefault(Period(period.year, period.month).term, 1.0)
+        if not periods:
+            for period in relative_periods(text, date.today()):
+                self._terms[period.term] = _RELATIVE_DATE_WEIGHT
+        return periods
+
+
+def _fits(wildcard: Wildcard, text: str) -> bool:
+    for line in flatten(text).split("\n"):
+        at = 0
+        for piece in wildcard.pieces:
+            at = line.find(piece, at)
+            if at < 0:
+                break
+            at += len(piece)
+        else:
+            return True
+    return False

@@ -1,0 +1,24 @@
+"""What a search asks for."""
+
+from dataclasses import dataclass
+from datetime import date
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    match_all: bool = False
+    tags: tuple[str, ...] = ()
+    folder: str = ""
+    start: date | None = None
+    end: date | None = None
+    hidden: tuple[str, ...] = ()
+    threshold: float = 0.0
+    limit: int = 10
+    offset: int = 0
+    excerpt: int = 150
+    prefix: bool = False
+
+    @property
+    def lists_everything(self) -> bool:
+        return not self.text.replace("*", "").strip()

@@ -1,0 +1,105 @@
+"""A search: BM25 over whole cards, a closer look at the best of them, then one page."""
+
+from dataclasses import dataclass, replace
+
+from cardkeep.search.document import OUTDATED, Record, importance_factor
+from cardkeep.search.passages import Passage, best_passage, needles_of
+from cardkeep.search.planning import plan
+from cardkeep.search.query import Query
+from cardkeep.search.snippets import Hit, make_hit
+from cardkeep.search.spelling import Speller
+from cardkeep.search.view import Place, Scope, View, Wanted
+
+# The closer look goes to the same cards whatever page is asked for, and only ever adds to a score.
+# So they stay ahead of the rest, and pages fit together.
+_CLOSER_LOOK = 20
+
+
+@dataclass(frozen=True)
+class Found:
+    total: int
+    hits: tuple[Hit, ...]
+
+
+@dataclass(slots=True)
+class _Ranked:
+    score: float
+    place: Place
+    record: Record | None = None
+    passage: Passage | None = None
+
+
+def list_cards(query: Query, view: View) -> Found:
+    if query.threshold > 1:
+        return Found(0, ())
+    total, places = view.listing(Scope.of(query), query.offset, query.limit)
+    hits = (make_hit(view.record(place), 1.0, None, {}, query.excerpt) for place in places)
+    return Found(total, tuple(hits))
+
+
+class Search:
+    def __init__(self, query: Query, view: View, speller: Speller) -> None:
+        self._query = query
+        self._view = view
+        self._plan = plan(query, view, speller)
+        self._needles = needles_of(self._plan.needles)
+
+    def run(self) -> Found:
+        query = self._query
+        total, ranked = self._rank(self._plan.wanted)
+        if not total and self._plan.looser:
+            total, ranked = self._rank(self._plan.looser)
+        return Found(total, tuple(map(self._hit, ranked[query.offset :][: query.limit])))
+
+    def _rank(self, wanted: Wanted) -> tuple[int, list[_Ranked]]:
+        """The total, and the ranking as far as the page's end, with scores up to 1."""
+        query = self._query
+        depth = max(query.offset + query.limit, _CLOSER_LOOK)
+        while True:
+            total, ranked = self._tiers(wanted, depth)
+            if query.threshold <= 0:
+                return total, ranked
+            # Callers show three decimals, and a hit must pass a threshold equal to its shown score.
+            passed = [
+                entry
+                for entry in ranked
+                if round(entry.score, 3) >= query.threshold or entry.score >= query.threshold
+            ]
+            if len(passed) < len(ranked) or len(ranked) == total:
+                return len(passed), passed
+            depth *= 16
+
+    def _tiers(self, wanted: Wanted, depth: int) -> tuple[int, list[_Ranked]]:
+        scope = Scope.of(self._query)
+        if not self._view.has_outdated:
+            return self._tier(wanted, scope, depth, 1.0)
+        total, ranked = self._tier(
+            wanted, replace(scope, barred=(*scope.barred, OUTDATED)), depth, 1.0
+        )
+        scope = replace(scope, required=(*scope.required, OUTDATED))
+        if total >= depth:
+            return total + self._view.best(wanted, scope, 1)[0], ranked
+        more, outdated = self._tier(wanted, scope, depth, ranked[-1].score / 2 if ranked else 1.0)
+        return total + more, ranked + outdated
+
+    def _tier(
+        self, wanted: Wanted, scope: Scope, depth: int, top: float
+    ) -> tuple[int, list[_Ranked]]:
+        total, matches = self._view.best(wanted, scope, depth)
+        ranked = [_Ranked(match.score, match.place) for match in matches]
+        for entry in ranked[:_CLOSER_LOOK]:
+            entry.record = self._view.record(entry.place)
+            entry.passage = best_passage(entry.record, self._needles)
+            entry.score += entry.passage.score * importance_factor(entry.record.importance)
+        ranked[:_CLOSER_LOOK] = sorted(
+            ranked[:_CLOSER_LOOK], key=lambda entry: -round(entry.score, 3)
+        )
+        best = ranked[0].score if ranked else 1.0
+        for entry in ranked:
+            entry.score = top * min(entry.score / best, 1.0)
+        return total, ranked
+
+    def _hit(self, entry: _Ranked) -> Hit:
+        record = entry.record or self._view.record(entry.place)
+        passage = entry.passage or best_passage(record, self._needles)
+        return make_hit(record, entry.score, passage.line, self._plan.needles, self._query.excerpt)

@@ -1,0 +1,206 @@
+"""Text to terms, in the same way for cards and for queries.
+
+A *stream* is the terms of a text in order, each followed by a space, so that a term is found in it
+by a plain search for " term ". A word gives its stem, and a script written without spaces gives one
+term a character. Other readings of a word (the parts of `getUserId`, the whole of `wi-fi`) follow
+it as an *aside*, between two kinds of white space that nothing else in a stream uses.
+"""
+
+import re
+import threading
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+from operator import add
+from typing import Generic, TypeVar
+
+import Stemmer
+
+from cardkeep.resource_files import resource
+
+# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul, which joins particles to its words.
+UNSPACED = (
+    "\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3\u3005-\u3007\u3041-\u3096\u309d-\u309f\u30a1-\u30fa"
+    "\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3\U00020000-\U000323af"
+)
+RUN = re.compile(f"([{UNSPACED}]+)")
+ASIDE = re.compile("\t([^\v]*)\v")
+MAX_WORD = 64
+
+# To `re` a vowel sign is no letter, but the scripts of India cannot spell without them.
+_LETTER = r"(?:[^\W_]|[\u0900-\u0963\u0970-\u0dff])"
+_EMOJI = (
+    "[\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff"
+    "\U0001f000-\U0001f3fa\U0001f400-\U0001faff]"
+)
+_WORD = rf"{_LETTER}++(?:(?:'|(?<=\d)\.(?=\d)){_LETTER}++)*+(?:(?<=[A-Za-z])(?:\+\+|#(?!\w)))?"
+COMPOUND = re.compile(rf"{_WORD}(?:(?:[-.]|_++){_WORD})*+|{_EMOJI}")
+_JOINT = re.compile(r"[-_]+|(?<!\d)\.|\.(?!\d)")
+_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+(?:\.\d+)*")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_IGNORED = re.compile("[\u00ad\u0300-\u036f\u0591-\u05bd\u064b-\u0652\u200b-\u200d\u2060\ufeff]")
+_PLAIN_LETTERS = str.maketrans(
+    {"’": "'", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "đ": "d", "Đ": "D"}
+)
+_LINE_MARK, _RUN_MARK = "\0", "\1"
+
+_stemmer = Stemmer.Stemmer("english", 0)
+_stemmer_lock = threading.Lock()
+
+T = TypeVar("T")
+
+
+class _Memo(dict[str, T], Generic[T]):
+    """A bounded cache that `map` can read with no Python call for a hit."""
+
+    def __init__(self, compute: Callable[[str], T]) -> None:
+        self._compute = compute
+
+    def __missing__(self, key: str) -> T:
+        value = self._compute(key)
+        if len(key) <= MAX_WORD:
+            if len(self) >= 30_000:
+                self.clear()
+            self[key] = value
+        return value
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A compound as lower-case words: as it is written, and in its other readings."""
+
+    words: tuple[str, ...]
+    asides: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    stream: str
+    runs: list[str]
+    chunks: list[str]
+
+    def spellings(self) -> str:
+        """The words before stemming, which typos and wildcards are matched against."""
+        return "".join(set(map(_spellings.__getitem__, self.chunks)))
+
+
+def data_lines(name: str) -> list[list[str]]:
+    text = resource(f"search/{name}").read_text(encoding="utf-8")
+    return [line.split() for line in text.splitlines()]
+
+
+@cache
+def _base_forms() -> dict[str, str]:
+    return {form: base for base, *forms in data_lines("irregular-forms.txt") for form in forms}
+
+
+@cache
+def _han_variants() -> tuple[re.Pattern[str], dict[str, str]]:
+    table = {pair[0]: pair[1] for line in data_lines("han-variants.txt") for pair in line}
+    # One range stands for the rare planes: listed singly, they would be tried in turn.
+    common = "".join(character for character in table if character <= "\uffff")
+    return re.compile(f"[{common}\U00020000-\U000323af]"), table
+
+
+def normalise(text: str) -> str:
+    """Remove differences of width, composition and Chinese script. Letter case stays."""
+    if text.isascii():
+        return text
+    # With these gone, most Chinese text passes the normaliser's quick check.
+    for wide, narrow in ("，,", "：:", "；;", "？?", "！!", "（(", "）)"):
+        text = text.replace(wide, narrow + " ")
+    variant, table = _han_variants()
+    text = unicodedata.normalize("NFKC", text)
+    return variant.sub(lambda found: table.get(found[0], found[0]), text)
+
+
+def unaccent(text: str) -> str:
+    if text.isascii():
+        return text
+    bare = _IGNORED.sub("", unicodedata.normalize("NFD", text))
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
+
+
+def stem(word: str) -> str:
+    word = word.removesuffix("'s")
+    with _stemmer_lock:
+        return str(_stemmer.stemWord(_base_forms().get(word, word)))
+
+
+def readings(chunk: str) -> list[Reading]:
+    """The compounds in normalised text that has no unspaced script."""
+    if chunk.isascii() and chunk.isalpha() and chunk[1:].islower():
+        return [Reading((chunk[:MAX_WORD].lower(),), ())]
+    return [_read(compound) for compound in COMPOUND.findall(_THOUSANDS.sub("", unaccent(chunk)))]
+
+
+def _read(compound: str) -> Reading:
+    words = _JOINT.split(compound)
+    asides = []
+    for word in words:
+        if word.isascii() and len(word) <= MAX_WORD:
+            parts = _PART.findall(word.partition("'")[0])
+            # Many short parts make a hash or a key, not a name.
+            if len(parts) > 1 and len(word) >= 2 * len(parts):
+                asides += [part for part in parts if len(part) > 1]
+    if len(words) > 1:
+        asides.append("".join(words))
+    return Reading(
+        tuple(word.casefold()[:MAX_WORD] for word in words),
+        tuple(word.casefold()[:MAX_WORD] for word in asides),
+    )
+
+
+def _stream_of(chunk: str) -> str:
+    if chunk == _LINE_MARK:
+        return "\n "
+    if chunk == _RUN_MARK:
+        return "%s "
+    terms: list[str] = []
+    for reading in readings(chunk):
+        terms += map(stem, reading.words)
+        if reading.asides:
+            terms += ["\t", *map(stem, reading.asides), "\v"]
+    return " ".join([*terms, ""])
+
+
+def _spellings_of(chunk: str) -> str:
+    words = (word for reading in readings(chunk) for word in reading.words + reading.asides)
+    return "".join(word.removesuffix("'s") + " " for word in words)
+
+
+_streams = _Memo(_stream_of)
+_spellings = _Memo(_spellings_of)
+
+
+def analyse(lines: Iterable[str]) -> Analysis:
+    """The stream of some pieces of text, with a line for each piece."""
+    pieces = list(lines)
+    if any(mark in "".join(pieces) for mark in (_LINE_MARK, _RUN_MARK)):
+        pieces = [piece.replace(_LINE_MARK, " ").replace(_RUN_MARK, " ") for piece in pieces]
+    text = normalise(f" {_LINE_MARK} ".join(pieces))
+    parts = [text] if text.isascii() else RUN.split(text)
+    runs = parts[1::2]
+    # Words repeat and runs do not, so words go through the cache and runs are filled in after.
+    chunks = f" {_RUN_MARK} ".join(parts[::2]).split()
+    template = "".join(map(_streams.__getitem__, chunks))
+    return Analysis(" " + template % tuple(map(" ".join, runs)), runs, chunks)
+
+
+def pairs(runs: Iterable[str]) -> list[str]:
+    """Each two neighbouring characters: they stand in for the words of an unspaced script."""
+    found: list[str] = []
+    for run in runs:
+        found += map(add, run, run[1:])
+    return found
+
+
+def sequence(text: str) -> list[str]:
+    """The terms that a phrase must have, in order."""
+    return ASIDE.sub("", analyse([text]).stream).split()
+
+
+def flatten(text: str) -> str:
+    """Text in the form in which wildcards are compared."""
+    return unaccent(normalise(text)).casefold()

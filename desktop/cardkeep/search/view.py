@@ -1,0 +1,283 @@
+"""The cards at one moment: those committed, overlaid with the changes that wait for a commit."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from typing import Any, NamedTuple, Self, cast
+
+import tantivy
+from tantivy import Occur
+
+from cardkeep.search.conditions import Condition, Keys, holds, to_query
+from cardkeep.search.document import (
+    EVERY_CARD,
+    OUTDATED,
+    Prepared,
+    Record,
+    decode_record,
+    folder_label,
+    importance_factor,
+    tag_label,
+)
+from cardkeep.search.query import Query
+from cardkeep.search.schema import (
+    DAY,
+    KEY,
+    LABELS,
+    LENGTH,
+    ORDER,
+    RECORD,
+    SCHEMA,
+    SPELLINGS,
+    TERMS,
+    WEIGHT,
+    term_query,
+)
+
+Place = tantivy.DocAddress | Prepared
+Clause = tuple[Occur, tantivy.Query]
+
+# tantivy's own BM25 constants, which waiting cards must be scored with too.
+_K1, _B = 1.2, 0.75
+
+
+class Match(NamedTuple):
+    score: float
+    key: int
+    place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    """A card matches if it meets `condition` or, without one, holds any of `terms`.
+
+    Terms and hints add their BM25 to its score, each times its weight.
+    """
+
+    terms: Mapping[str, float]
+    hints: Mapping[str, float]
+    condition: Condition | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """The cards that a search may see."""
+
+    required: tuple[str, ...] = ()
+    barred: tuple[str, ...] = ()
+    days: tuple[int, int] | None = None
+
+    @classmethod
+    def outside(cls, hidden: tuple[str, ...]) -> Self:
+        return cls(barred=tuple(map(folder_label, hidden)))
+
+    @classmethod
+    def of(cls, query: Query) -> Self:
+        required = [tag_label(tag) for tag in query.tags]
+        if query.folder:
+            required.append(folder_label(query.folder))
+        days = (query.start or date.min).toordinal(), (query.end or date.max).toordinal()
+        scope = cls.outside(query.hidden)
+        return replace(
+            scope, required=tuple(required), days=days if query.start or query.end else None
+        )
+
+    def admits(self, card: Prepared) -> bool:
+        return (
+            all(label in card.labels for label in self.required)
+            and not any(label in card.labels for label in self.barred)
+            and (not self.days or not card.day or self.days[0] <= card.day <= self.days[1])
+        )
+
+    def clauses(self) -> list[Clause]:
+        clauses = [_filter(term_query(LABELS, label)) for label in self.required]
+        clauses += [(Occur.MustNot, term_query(LABELS, label)) for label in self.barred]
+        if self.days:
+            # An undated card has day 0, which is in neither range.
+            for low, high in (1, self.days[0] - 1), (self.days[1] + 1, date.max.toordinal()):
+                if low <= high:
+                    days = tantivy.Query.range_query(
+                        SCHEMA, DAY, tantivy.FieldType.Integer, low, high
+                    )
+                    clauses.append((Occur.MustNot, days))
+        return clauses
+
+
+class Committed:
+    """One commit of the stored index."""
+
+    def __init__(self, searcher: tantivy.Searcher) -> None:
+        self.searcher = searcher
+        # Like every count of a term's cards, this includes removed ones until segments merge.
+        self.rows = searcher.doc_freq(LABELS, EVERY_CARD)
+
+    @cached_property
+    def mean_length(self) -> float:
+        mean = self.searcher.aggregate(tantivy.Query.all_query(), {"": {"avg": {"field": LENGTH}}})
+        return float(mean[""]["value"] or 0)
+
+    def find(self, query: tantivy.Query, limit: int, **options: Any) -> tuple[int, list[Any]]:
+        # tantivy refuses a limit of 0, and reserves memory for a huge one.
+        result = self.searcher.search(query, max(1, min(limit, self.rows)), **options)
+        return cast(Any, result).count, result.hits
+
+
+class View:
+    """Never changes, so any number of threads may search it with no lock."""
+
+    def __init__(self, committed: Committed, changes: Mapping[int, Prepared | None]) -> None:
+        self._committed = committed
+        self._searcher = committed.searcher
+        self.waiting = [card for card in changes.values() if card]
+        self._stale = to_query(Keys(frozenset(changes))) if changes and committed.rows else None
+        self._frequencies: dict[str, tuple[int, int]] = {}
+
+    @cached_property
+    def count(self) -> int:
+        stale = self._committed.find(self._stale, 1)[0] if self._stale else 0
+        return self._searcher.num_docs - stale + len(self.waiting)
+
+    @cached_property
+    def has_outdated(self) -> bool:
+        stored = self._searcher.doc_freq(LABELS, OUTDATED)
+        return bool(stored) or any(OUTDATED in card.labels for card in self.waiting)
+
+    def frequency(self, term: str) -> int:
+        """About how many cards hold a term. Hidden and lately removed ones count."""
+        return sum(self._frequency(term))
+
+    def rarity(self, term: str) -> float:
+        return _idf(self.frequency(term), self._committed.rows + len(self.waiting))
+
+    def has(self, term: str, scope: Scope) -> bool:
+        stored, waiting = self._frequency(term)
+        if waiting and any(holds(term, card) for card in self._admitted(scope)):
+            return True
+        if not stored:
+            return False
+        query = self._within(scope, [(Occur.Must, term_query(TERMS, term))])
+        return bool(self._committed.find(query, 1, count=False)[1])
+
+    def record(self, place: Place) -> Record:
+        if isinstance(place, Prepared):
+            return decode_record(place.record)
+        return decode_record(cast(bytes, self._searcher.doc(place).get_first(RECORD)))
+
+    def best(self, wanted: Wanted, scope: Scope, depth: int) -> tuple[int, list[Match]]:
+        """How many cards match, and the best `depth` of them by BM25 and importance."""
+        query = self._within(scope, self._scored(wanted))
+        limit = depth + 8
+        while True:
+            total, hits = self._committed.find(query, limit, weight_by_field=WEIGHT)
+            # Ties go by key, not by place in the index, so that a commit does not reorder pages.
+            if len(hits) >= total or hits[-1][0] < hits[depth - 1][0] * 0.9999:
+                break
+            limit *= 8
+        places = [place for _, place in hits]
+        keys = cast(list[int], self._searcher.fast_field_values(KEY, places))
+        matches = list(map(Match, [score / 2 for score, _ in hits], keys, places))
+        waiting = self._best_waiting(wanted, scope) if self.waiting else []
+        matches += waiting
+        matches.sort(key=lambda match: (-round(math.log(match.score), 5), match.key))
+        return total + len(waiting), matches[:depth]
+
+    def listing(self, scope: Scope, offset: int, limit: int) -> tuple[int, list[Place]]:
+        """How many cards there are, and a page of them by importance and title."""
+        waiting: list[tuple[str, Place]] = [(card.order, card) for card in self._admitted(scope)]
+        # However the waiting cards fall, this many stored ones come before the page.
+        skipped = min(max(0, offset - len(waiting)), self._committed.rows)
+        total, stored = self._committed.find(
+            self._within(scope, [(Occur.Must, tantivy.Query.all_query())]),
+            offset - skipped + limit,
+            offset=skipped,
+            order_by_field=ORDER,
+            order=tantivy.Order.Asc,
+        )
+        merged = sorted(stored + waiting, key=lambda entry: entry[0])
+        return total + len(waiting), [place for _, place in merged[offset - skipped :][:limit]]
+
+    def stored_spellings(self, prefix: str) -> list[str]:
+        """The commonest come first."""
+        return [word for word, _ in self._searcher.terms_with_prefix(SPELLINGS, prefix)]
+
+    def _frequency(self, term: str) -> tuple[int, int]:
+        counts = self._frequencies.get(term)
+        if counts is None:
+            needle = f" {term} ".encode()
+            waiting = sum(needle in card.terms for card in self.waiting) if self.waiting else 0
+            if len(self._frequencies) > 5000:
+                self._frequencies.clear()
+            counts = self._frequencies[term] = self._searcher.doc_freq(TERMS, term), waiting
+        return counts
+
+    def _admitted(self, scope: Scope) -> list[Prepared]:
+        return self.waiting if scope == Scope() else list(filter(scope.admits, self.waiting))
+
+    def _within(self, scope: Scope, clauses: list[Clause]) -> tantivy.Query:
+        stale = [(Occur.MustNot, self._stale)] if self._stale else []
+        return tantivy.Query.boolean_query(clauses + scope.clauses() + stale)
+
+    def _scored(self, wanted: Wanted) -> list[Clause]:
+        terms, hints = self._weighted(wanted.terms), self._weighted(wanted.hints)
+        if wanted.condition is None:
+            return [(Occur.Must, tantivy.Query.boolean_query(terms)), *hints]
+        return [_filter(to_query(wanted.condition), _FLOOR), *terms, *hints]
+
+    def _weighted(self, weights: Mapping[str, float]) -> list[Clause]:
+        clauses = []
+        for term, weight in weights.items():
+            if stored := self._frequency(term)[0]:
+                # The boost swaps tantivy's idea of the term's rarity for one with waiting cards.
+                boost = weight * self.rarity(term) / _idf(stored, self._committed.rows)
+                clauses.append(
+                    (Occur.Should, tantivy.Query.boost_query(term_query(TERMS, term), boost))
+                )
+        return clauses
+
+    def _best_waiting(self, wanted: Wanted, scope: Scope) -> list[Match]:
+        def needles(weights: Mapping[str, float]) -> list[tuple[bytes, float]]:
+            present = (term for term in weights if self._frequency(term)[1])
+            return [(f" {t} ".encode(), weights[t] * self.rarity(t) * (_K1 + 1)) for t in present]
+
+        def bm25(card: Prepared, terms: list[tuple[bytes, float]]) -> float:
+            damping = _K1 * (1 - _B + _B * _stored_length(card.length) / mean)
+            counts = ((card.terms.count(needle), weight) for needle, weight in terms)
+            return sum(weight * count / (count + damping) for count, weight in counts)
+
+        stored = self._searcher.num_docs
+        mean = self._committed.mean_length if stored else self._mean_waiting_length
+        terms, hints = needles(wanted.terms), needles(wanted.hints)
+        matches = []
+        for card in self._admitted(scope):
+            if wanted.condition is None:
+                score = bm25(card, terms)
+            else:
+                score = _FLOOR + bm25(card, terms) if holds(wanted.condition, card) else 0
+            if score:
+                score = (score + bm25(card, hints)) * importance_factor(card.importance)
+                matches.append(Match(score, card.key, card))
+        return matches
+
+    @cached_property
+    def _mean_waiting_length(self) -> float:
+        return sum(card.length for card in self.waiting) / len(self.waiting)
+
+
+# The score for meeting a condition, so that no match scores nothing.
+_FLOOR = 0.01
+
+
+def _filter(query: tantivy.Query, score: float = 0.0) -> Clause:
+    return Occur.Must, tantivy.Query.const_score_query(query, score)
+
+
+def _idf(frequency: int, cards: int) -> float:
+    return math.log(1 + (cards - frequency + 0.5) / (frequency + 0.5))
+
+
+def _stored_length(length: int) -> int:
+    """A length as tantivy keeps it in one byte: beyond 24, to four significant bits."""
+    spare = max(0, (length - 24).bit_length() - 4) if length > 24 else 0
+    return 24 + ((length - 24) >> spare << spare)
