@@ -93,11 +93,15 @@ class Installation:
         process = self.start("mcp", *arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         return Piped(process, name)
 
-    def close(self):
-        ours = {process.pid for process in self._processes}
+    def end_processes(self):
         for process in self._processes:
             with suppress(OSError), process:
                 process.kill()
+        self._processes.clear()
+
+    def close(self):
+        ours = {process.pid for process in self._processes}
+        self.end_processes()
         # A server that one of our pipes started.
         if (pid := self.endpoint().get("pid")) and pid not in ours | {os.getpid()}:
             with suppress(ProcessLookupError):

@@ -27,7 +27,7 @@ def find_note(access: Access, name: str) -> str:
         raise Invalid("Give the card's title or path.")
     if len(name) > MAX_QUERY_CHARACTERS:
         raise Invalid("That is too long for a title or a path.")
-    if name.startswith("[[") and name.endswith("]]"):
+    if name.startswith("[[") and name.endswith("]]") and not titled(access, name):
         name = name[2:-2].partition("|")[0]
     outside = None
     try:

@@ -104,6 +104,7 @@ class _Repair:
         self._catalog = access.catalog
         self._old, self._old_title = note.path, note.title
         self._new, self._title = path, title
+        self._key = name_key(path)
         self._name = link_name(access.catalog, path, ignoring=note.path)
 
     def own_links(self, note: Note) -> Note:
@@ -111,8 +112,11 @@ class _Repair:
 
     def referrers(self) -> tuple[list[Step], list[str]]:
         access, steps, left = self._access, [], []
-        entry = self._catalog.get(self._old)
-        for referrer in self._catalog.referrers(entry, everything) if entry else []:
+        # Links to a namesake of the new name must not start leading to this card.
+        namesakes = (e for e in self._catalog.named(self._key) if name_key(e.path) == self._key)
+        affected = filter(None, (self._catalog.get(self._old), *namesakes))
+        found = {r.path: r for e in affected for r in self._catalog.referrers(e, everything)}
+        for referrer in (found[path] for path in sorted(found.keys() - {self._old})):
             try:
                 old = access.load_to_change(referrer.path)
                 new = touched(old, self._repaired(old, old.path))
@@ -134,9 +138,11 @@ class _Repair:
                 return self._written(mention, note.path, place, self._old, self._new, self._name)
             path = found.entry.path
             relative = mention.markdown and _is_relative(target, note.path, path)
-            if place == note.path or (
+            captured = fold(target) == self._key == name_key(path) and not relative
+            stays = place == note.path or (
                 not relative and self._catalog.leads_to(target, place, path, everything)
-            ):
+            )
+            if stays and not captured:
                 return None
             return self._written(mention, note.path, place, path, path, link_path(path))
 

@@ -45,9 +45,12 @@ class Pipe:
         try:
             message = json.loads(line)
             method, id_ = str(message.get("method", "")), message.get("id")
-            hash(id_)
-        except (ValueError, AttributeError, TypeError, RecursionError):
+        except (ValueError, AttributeError, RecursionError):
             return self._fail(None, "", "invalid: that line is no JSON-RPC message.", _PARSE_ERROR)
+        if type(id_) not in (int, str, type(None)):
+            return self._fail(
+                None, "", "invalid: an id is a string or an integer.", _INVALID_REQUEST
+            )
         expects_reply = bool(method) and id_ is not None
         with self._state:
             # Only a request is worth starting a server for.
@@ -105,9 +108,10 @@ class Pipe:
     def _deliver(self, line: bytes) -> None:
         message = json.loads(line)
         if "unreadable" in message:
-            message = {"id": json.loads(message["unreadable"]).get("id")}
-            text = "invalid: that is no well-formed MCP message."
-            self._fail(message["id"], "", text, _INVALID_REQUEST)
+            request = json.loads(message["unreadable"])
+            message = {"id": request.get("id")}
+            text = "invalid: that message is malformed, or holds half of a surrogate pair."
+            self._fail(message["id"], request.get("method"), text, _INVALID_REQUEST)
         elif message.get("id") != _REPLAYED:
             self._print(line)
         if "method" not in message:

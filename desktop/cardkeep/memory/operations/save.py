@@ -11,10 +11,10 @@ from cardkeep.memory.access import Access
 from cardkeep.memory.arguments import day_argument
 from cardkeep.memory.changes import commit, edit_step, today, touched, version_to_show, writing
 from cardkeep.memory.images import Images
-from cardkeep.memory.indexed.dialect import new_indexed_note
+from cardkeep.memory.indexed.dialect import DOMAINS, new_indexed_note
 from cardkeep.memory.indexed.generated import changelog_steps
 from cardkeep.memory.lookup import only, titled
-from cardkeep.memory.placing import folder_for, free_path
+from cardkeep.memory.placing import STANDARD_KINDS, folder_for, free_path
 from cardkeep.memory.requests import Save
 from cardkeep.memory.screening import (
     body_argument,
@@ -174,7 +174,8 @@ def _create(access: Access, request: Save, path: str, title: str, content: str) 
     metadata = _metadata(request, parse_note(b"", path))
     note = new_card(access, path, title, images.imported(content), metadata)
     warnings = images.warnings + length_hints(access, len(note.body))
-    if (folder := posixpath.dirname(path)) and not access.folder.is_folder(folder):
+    folder = posixpath.dirname(path)
+    if folder not in ("", *STANDARD_KINDS, *DOMAINS) and not access.folder.is_folder(folder):
         warnings.append(Message.of("Created the folder {folder}.", folder=folder))
     similar = similar_cards(access, note)
     log = changelog_steps(access, note, content, appended=False)

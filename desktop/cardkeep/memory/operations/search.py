@@ -12,6 +12,7 @@ from cardkeep.memory.arguments import day_argument
 from cardkeep.memory.indexed.dialect import KNOWLEDGE
 from cardkeep.memory.indexed.generated import domain_of
 from cardkeep.memory.requests import Search
+from cardkeep.notes.names import fold
 from cardkeep.notes.values import as_tags
 from cardkeep.search.catalog import Entry
 from cardkeep.search.index import Hit, IndexDamaged
@@ -126,16 +127,20 @@ def _find(access: Access, query: Query, credentials: bool) -> tuple[int, list[Ma
     if access.layout.indexed and any(domain_of(entry) == KNOWLEDGE for _, entry in matches):
         if total > end:
             _, matches = ask(replace(query, offset=0, limit=max(end, _TIERED_HITS)))
-        matches = _personal_first(matches[:_TIERED_HITS]) + matches[_TIERED_HITS:]
+        matches = _personal_first(query, matches[:_TIERED_HITS]) + matches[_TIERED_HITS:]
     return total, matches[query.offset : end]
 
 
-def _personal_first(matches: list[Match]) -> list[Match]:
+def _personal_first(query: Query, matches: list[Match]) -> list[Match]:
     """What the user wrote about themselves leads, unless knowledge fits far better."""
     best = {False: 0.0, True: 0.0}
     for hit, entry in matches:
         known = domain_of(entry) == KNOWLEDGE
-        best[known] = max(best[known], 0 if entry.is_outdated else hit.score)
+        # Scores level off, so a note that is about the query is set apart from a mention here.
+        names = fold(" ".join((entry.title, *entry.aliases, *entry.keywords)))
+        about = all(word in names for word in fold(query.text).split())
+        weight = 0 if entry.is_outdated else _KNOWLEDGE_LEADS_AT if about else 1
+        best[known] = max(best[known], weight * hit.score)
     if best[True] >= _KNOWLEDGE_LEADS_AT * best[False]:
         return matches
     return sorted(matches, key=lambda m: (m[1].is_outdated, domain_of(m[1]) == KNOWLEDGE))

@@ -1,0 +1,163 @@
+"""The server and the pipe as processes: who gets in, and what bad input meets."""
+
+import json
+import socket
+import stat
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx2
+import pytest
+
+from cardkeep.home import own_command
+from tests.support.vaults import Refused, eventually
+
+CALL = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "memory_stats"}}
+
+
+def post(endpoint, body=CALL, **headers):
+    headers = {
+        "Authorization": f"Bearer {endpoint['token']}",
+        "Accept": "application/json, text/event-stream",
+        **headers,
+    }
+    return httpx2.post(endpoint["url"], json=body, headers=headers, trust_env=False)
+
+
+def test_http_needs_the_token_and_a_local_host_and_origin(installation):
+    installation.serve()
+    endpoint = installation.endpoint()
+
+    assert endpoint["url"].startswith("http://127.0.0.1:")
+    assert stat.S_IMODE(installation.home.endpoint_file.stat().st_mode) == 0o600
+    assert post(endpoint).json()["result"]["structuredContent"]["total"] == 0
+    assert post(endpoint, Authorization="Bearer wrong").status_code == 401
+    assert post(endpoint, Host="evil.example").status_code == 421
+    assert post(endpoint, Origin="https://evil.example").status_code == 403
+
+
+def test_the_token_outlives_restarts_and_does_not_open_the_private_line(installation):
+    server = installation.serve()
+    token = installation.endpoint()["token"]
+    server.terminate()
+    assert (server.wait(), installation.endpoint()) == (0, {})
+    installation.serve()
+    assert installation.endpoint()["token"] == token
+
+    port = json.loads(installation.home.link_file.read_text())["port"]
+    with socket.create_connection(("127.0.0.1", port)) as line:
+        line.sendall(json.dumps({"key": token, "role": "command"}).encode() + b"\n")
+        assert line.recv(100) == b""
+    undo = CALL | {"params": {"name": "Undo"}}
+    assert post(installation.endpoint(), undo).json()["result"]["isError"]
+
+
+def test_a_taken_port_gives_a_notice_and_a_new_port_applies_at_once(installation):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        installation.configure(port=port)
+        server = installation.serve(stderr=subprocess.PIPE, text=True)
+        assert f"Port {port} is taken" in server.stderr.readline()
+    first = installation.endpoint()["url"]
+
+    installation.configure(port=0)
+
+    eventually(lambda: installation.endpoint()["url"] != first)
+    assert post(installation.endpoint()).status_code == 200
+
+
+def test_serve_imports_no_qt_and_the_pipe_next_to_nothing(installation):
+    installation.env["PYTHONPROFILEIMPORTTIME"] = "1"
+    with (installation.home.logs / "imports").open("w+") as imports:
+        installation.serve(stderr=imports)
+        imports.seek(0)
+        assert "PySide6" not in imports.read()
+    imported = installation.run("mcp").stderr
+    assert "cardkeep.server.pipe" in imported
+    assert not any(name in imported for name in ("msgspec", "pydantic", "asyncio", "tantivy"))
+
+
+def test_a_second_server_is_refused(installation):
+    installation.serve()
+    second = installation.run("serve")
+    assert (second.returncode, second.stderr.count("\n")) == (1, 1)
+    assert "already running" in second.stderr
+
+
+def test_pipes_share_one_server_that_leaves_after_the_last(installation):
+    with ThreadPoolExecutor() as pool:
+        pipes = list(pool.map(lambda _: installation.pipe(), range(3)))
+    pipes[0].save(title="Shared", content="One.")
+    assert pipes[2].found("one") == ["03-Knowledge/Shared.md"]
+    eventually(installation.endpoint)
+
+    for pipe in pipes:
+        pipe.process.stdin.close()
+        assert pipe.process.wait() == 0
+
+    eventually(lambda: not installation.endpoint())
+
+
+def test_serve_takes_over_from_a_pipes_server(installation):
+    pipe = installation.pipe()
+    pipe.save(title="Kept", content="One.")
+    installation.serve()
+    assert pipe.found("one") == ["03-Knowledge/Kept.md"]
+
+
+def test_a_named_vault_never_gets_answers_from_another(installation, tmp_path):
+    (installation.vault / "Ours.md").write_text("word")
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other/Theirs.md").write_text("word")
+
+    named = installation.pipe("--vault", tmp_path / "other")
+
+    assert named.found("word") == ["Theirs.md"]
+    assert installation.pipe().found("word") == ["Ours.md"]
+    assert installation.json("search", "word")["results"][0]["path"] == "Ours.md"
+    with pytest.raises(Refused, match=r"^no_vault"):
+        installation.pipe("--vault", tmp_path / "typo").stats()
+
+
+def test_without_a_vault_or_with_broken_settings_the_agent_is_told(installation):
+    installation.home.settings_file.write_text("port = 0\nsoft_limit = 'many'")
+    pipe = installation.pipe()
+    with pytest.raises(Refused, match=r"^invalid: .*soft_limit"):
+        pipe.stats()
+    installation.configure(vault="")
+    with pytest.raises(Refused, match=r"^no_vault"):
+        pipe.stats()
+    installation.configure()
+    assert pipe.stats()["total"] == 0
+
+
+def test_bad_requests_are_answered_and_the_pipe_goes_on(installation):
+    installation.serve()
+    pipe = installation.pipe()
+
+    for line, code in (
+        (b"{oops", -32700),
+        (b"[]", -32700),
+        (b'{"jsonrpc":"2.0","id":7,"method":5}', -32600),
+        (b'{"jsonrpc":"2.0","id":8,"method":"no/such"}', -32601),
+    ):
+        pipe.send_line(line)
+        assert pipe.receive()["error"]["code"] == code
+    with pytest.raises(Refused, match=r"^too_long: .*4 MiB"):
+        pipe.save(title="Big", content="x" * 5_000_000)
+    with pytest.raises(Refused, match=r"^invalid: .*surrogate"):
+        pipe.save(title="Half an emoji", content="\ud83d")
+    assert pipe.stats()["total"] == 0
+
+
+def test_requests_piped_in_from_a_file_are_answered_in_order(installation):
+    save = {"name": "memory_save", "arguments": {"title": "A", "content": "B"}}
+    lines = [json.dumps(CALL | {"id": 0, "params": save}), json.dumps(CALL)]
+    done = subprocess.run(
+        [*own_command(), "mcp"],
+        input="\n".join(lines),
+        env=installation.env,
+        capture_output=True,
+        text=True,
+    )
+    assert json.loads(done.stdout.splitlines()[1])["result"]["structuredContent"]["total"] == 1
