@@ -147,8 +147,8 @@ def test_talk_about_passwords_passes_and_the_check_can_be_turned_off(keeper, age
 
 
 def test_a_secret_already_in_a_note_is_masked_everywhere(keeper, agent):
-    text = f"---\npassword: hunter2x9k\ntitle: Box {TOKEN}\n---\nRouter password: s3cr3t99x here. [[{TOKEN}]]"
-    keeper.write("Box.md", text)
+    properties = f"---\npassword: hunter2x9k\ntitle: Box {TOKEN}\n---\n"
+    keeper.write("Box.md", f"{properties}Router password: s3cr3t99x here. [[{TOKEN}]]")
 
     seen = [agent.read(path="Box.md"), agent.search(query="router box"), agent.stats()]
     seen += [agent.forget(title="Box.md"), agent.link(source="Anchor", target="Box.md")]

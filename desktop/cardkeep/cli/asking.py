@@ -25,7 +25,7 @@ def ask(home: Home, vault: str, request: str, arguments: Json) -> Json:
     replies: list[Json] = []
 
     def take(message: Json) -> None:
-        _show_progress(message.get("progress"))
+        _show_progress(message.get("progress"), message.get("stage", "indexing"))
         if "progress" not in message:
             replies.append(message)
 
@@ -49,23 +49,26 @@ def ask(home: Home, vault: str, request: str, arguments: Json) -> Json:
 
 
 def ask_and_print(options: argparse.Namespace, home: Home, request: str, arguments: Json) -> int:
-    reply = ask(home, options.vault, request, arguments)
+    return print_reply(options, ask(home, options.vault, request, arguments))
+
+
+def print_reply(options: argparse.Namespace, reply: Json) -> int:
     if "error" in reply:
         return fail(reply["error"])
     if options.json:
         print(json.dumps(reply["data"], ensure_ascii=False, indent=2))
     else:
-        print(_harmless(reply["text"]) if sys.stdout.isatty() else reply["text"])
+        print(harmless(reply["text"]) if sys.stdout.isatty() else reply["text"])
     return 0
 
 
-def _harmless(text: str) -> str:
+def harmless(text: str) -> str:
     """A card must not be able to send commands to the terminal."""
     return text.translate(dict.fromkeys((*range(9), *range(11, 32), *range(127, 160)), "�"))
 
 
-def _show_progress(progress: list[int] | None) -> None:
+def _show_progress(progress: list[int] | None, stage: str) -> None:
     if sys.stderr.isatty():
         done, total = progress or (0, 0)
-        line = f"Indexing {done} of {total} files" if done < total else ""
+        line = f"{stage.capitalize()} {done} of {total}" if done < total else ""
         print(f"\r{line:<40}\r", end="", file=sys.stderr, flush=True)

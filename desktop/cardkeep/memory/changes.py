@@ -13,7 +13,7 @@ from cardkeep.notes.edit import with_properties
 from cardkeep.notes.note import Note
 from cardkeep.notes.text import version_of
 from cardkeep.vault.steps import Step, paths_of
-from cardkeep.vault.writer import Changed
+from cardkeep.vault.writer import Changed, Staged
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -56,7 +56,13 @@ def check_not_paused(access: Access) -> None:
         raise Protected("The user has paused changes by agents. Reading still works.")
 
 
-def commit(access: Access, action: str, steps: list[Step], undoes: int | None = None) -> list[Step]:
+def commit(
+    access: Access,
+    action: str,
+    steps: list[Step],
+    undoes: int | None = None,
+    staged: Staged | None = None,
+) -> list[Step]:
     """Apply the steps that change something, with the generated files that follow from them."""
     steps = [step for step in steps if step.source or step.before != step.after]
     if not steps:
@@ -65,7 +71,7 @@ def commit(access: Access, action: str, steps: list[Step], undoes: int | None = 
         steps += generated_steps(access, steps)
     library = access.library
     try:
-        library.writer.apply(access.client.name, action, steps, undoes)
+        library.writer.apply(access.client.name, action, steps, undoes, staged)
     finally:
         library.follower.notice(paths_of(steps))
     for step in steps if access.is_agent else ():

@@ -7,6 +7,7 @@ from cardkeep.errors import Protected
 from cardkeep.memory import requests
 from cardkeep.memory.access import Access, NeedsGrant
 from cardkeep.memory.clients import Client
+from cardkeep.memory.importing.operation import Import, import_memories
 from cardkeep.memory.library import Library
 from cardkeep.memory.operations.decide import decide, list_approvals
 from cardkeep.memory.operations.forget import forget
@@ -42,6 +43,7 @@ OPERATIONS: dict[type[requests.Request], Callable[[Access, Any], Any]] = {
     requests.Restore: restore,
     requests.ListApprovals: list_approvals,
     requests.Decide: decide,
+    Import: import_memories,
 }
 
 

@@ -1,5 +1,6 @@
 """Answering the command line, which acts as the person."""
 
+import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -7,7 +8,8 @@ from cardkeep.errors import CardkeepError
 from cardkeep.memory.arguments import parse_request
 from cardkeep.memory.clients import PERSON
 from cardkeep.memory.host import Host
-from cardkeep.memory.service import OPERATIONS, run
+from cardkeep.memory.importing.operation import Import, import_memories
+from cardkeep.memory.service import OPERATIONS, call, run
 from cardkeep.server.calls import as_data, as_refusals, failure_text
 from cardkeep.server.tools import Json
 from cardkeep.server.wording import text_of
@@ -24,8 +26,25 @@ def answer_command(host: Host, command: Mapping[str, Any], send: Callable[[Json]
             library = host.library(vault)
             while not library.follower.settle(_PROGRESS_SECONDS):
                 send({"progress": library.follower.progress})
-            result = run(library, PERSON, request)
+            if isinstance(request, Import):
+                report = _reporter(send)
+                result = call(library, PERSON, lambda a: import_memories(a, request, report))
+            else:
+                result = run(library, PERSON, request)
             reply = {"text": text_of(result, for_agent=False), "data": as_data(result)}
     except CardkeepError as error:
         reply = {"error": failure_text(error)}
     send(reply)
+
+
+def _reporter(send: Callable[[Json], None]) -> Callable[[str, int, int], None]:
+    """Sending fails once the command has been interrupted, which cancels the work."""
+    last = time.monotonic()
+
+    def report(stage: str, done: int, total: int) -> None:
+        nonlocal last
+        if time.monotonic() - last > _PROGRESS_SECONDS:
+            last = time.monotonic()
+            send({"progress": [done, total], "stage": stage})
+
+    return report

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import singledispatch
 from typing import Any
 
+from cardkeep.memory.importing.operation import Imported
 from cardkeep.memory.operations.decide import Decided, Waiting
 from cardkeep.memory.operations.forget import Forgotten
 from cardkeep.memory.operations.history import FileChange, Undone
@@ -221,3 +222,23 @@ def _waiting(request: Waiting, for_agent: bool) -> Lines:
 @lines_of.register
 def _decided(decided: Decided, for_agent: bool) -> Lines:
     yield f"{decided.outcome}: {decided.kind} {decided.path}".strip()
+
+
+@lines_of.register
+def _imported(result: Imported, for_agent: bool) -> Lines:
+    counts = f"{result.created} new cards, {result.appended} added to, {result.images} images"
+    yield {
+        "preview": f"Would import ({result.format}) into {result.folder or '.'}: {counts}.",
+        "imported": f"Imported ({result.format}) into {result.folder or '.'}: {counts}.",
+        "unchanged": f"Nothing new to import ({result.format}).",
+    }[result.state]
+    yield _listed("Cards", [card.title for card in result.cards])
+    yield _listed("Title taken", [f"{c.wanted} -> {c.title}" for c in result.cards if c.wanted])
+    if result.known:
+        yield f"Already in the vault: {result.known}."
+    if result.deleted:
+        yield f"Imported before and deleted since: {result.deleted}. --again brings them back."
+    yield from (f"Note: {remark.reason}" for remark in result.warnings)
+    yield from (f"Skipped: {remark.reason}" for remark in result.skipped)
+    if result.change:
+        yield f"To take it all back: cardkeep undo {result.change}"

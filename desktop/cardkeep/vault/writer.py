@@ -8,6 +8,7 @@ import os
 import posixpath
 import stat
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 
 from cardkeep.errors import Conflict, IoFailure
@@ -15,6 +16,9 @@ from cardkeep.vault import disk
 from cardkeep.vault.folder import Folder
 from cardkeep.vault.history import History, Plan
 from cardkeep.vault.steps import Step, paths_of
+
+Staged = Callable[[int, int], None]
+"""Told how many steps of how many are staged. If it raises, the change is rolled back."""
 
 
 class Changed(Conflict):
@@ -32,7 +36,14 @@ class Writer:
         self._folder = folder
         self._history = history
 
-    def apply(self, client: str, action: str, steps: list[Step], undoes: int | None = None) -> int:
+    def apply(
+        self,
+        client: str,
+        action: str,
+        steps: list[Step],
+        undoes: int | None = None,
+        staged: Staged | None = None,
+    ) -> int:
         """Make the change durably, and return its id in the history."""
         with self.lock:
             self.recover()
@@ -40,7 +51,7 @@ class Writer:
                 self._verify(steps)
                 folders = self._missing_folders(steps)
                 plan = self._history.begin(client, action, steps, folders, undoes)
-                self._carry_out(plan, 0)
+                self._carry_out(plan, 0, staged)
             except OSError as error:
                 raise IoFailure.because(error, self._culprit(error, steps)) from error
             return plan.id
@@ -75,7 +86,7 @@ class Writer:
             waiting = (n for n in range(len(steps)) if not self._was_performed(plan, n))
             self._carry_out(plan, next(waiting, len(steps)))
 
-    def _carry_out(self, plan: Plan, done: int) -> None:
+    def _carry_out(self, plan: Plan, done: int, staged: Staged | None = None) -> None:
         try:
             if done < len(plan.steps):
                 for folder in plan.folders:
@@ -83,11 +94,13 @@ class Writer:
                         os.mkdir(self._folder.absolute(folder))
             for position in range(done, len(plan.steps)):
                 self._stage(plan.steps[position], self._sibling(plan, position))
+                if staged:
+                    staged(position + 1, len(plan.steps))
             self._history.advance(plan.id, "swapping")
             for position in range(done, len(plan.steps)):
                 self._perform(plan.steps[position], self._sibling(plan, position))
                 done += 1
-        except Exception:
+        except (Exception, KeyboardInterrupt):
             self._roll_back(plan, done)
             raise
         self._tidy(plan)
