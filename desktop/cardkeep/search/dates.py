@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+_LEAP_YEAR = 2000
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 _MONTH = (
     r"(?P<m>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -50,6 +51,11 @@ class Period:
     def term(self) -> str:
         return f"@{self.year}-{self.month}-{self.day}"
 
+    def following_days(self, count: int) -> list["Period"]:
+        first = date(self.year or _LEAP_YEAR, self.month, self.day)
+        days = (first + timedelta(n + 1) for n in range(count))
+        return [Period(self.year and day.year, day.month, day.day) for day in days]
+
 
 def day_terms(day: date) -> list[str]:
     """Every way in which a query can name this day."""
@@ -66,7 +72,11 @@ def named_periods(text: str) -> list[Period]:
                 parts = found.groupdict()
                 period = Period(*(_number(parts.get(key)) for key in "ymd"))
                 with suppress(ValueError):
-                    date(period.year or 2000, period.month or 1, period.day or 1)
+                    date(
+                        period.year or _LEAP_YEAR,
+                        period.month or int(not period.day),
+                        period.day or 1,
+                    )
                     periods.append(period)
                     text = text.replace(found[0], "|", 1)
     return periods

@@ -15,8 +15,8 @@ from cardkeep.search.tokens import ASIDE, analyse, pairs
 # Labels are what filters match: a card's folders, its tags and these.
 EVERY_CARD, OUTDATED = "card", "outdated"
 
-# The first lines of a stream, before the body's sentences. The low-weight text is the last line.
-TITLE_LINE, NAMES_LINE, SUMMARY_LINE, FIRST_SENTENCE = range(4)
+# A stream's lines are the title, other names, the summary, each sentence, and the low-weight text.
+FIRST_SENTENCE = 3
 
 _SENTENCE = re.compile(r"(?=.)(?:[^\n.!?。！？]++|[.!?](?!\s))*+[.!?。！？]*+\s*+", re.DOTALL)
 _LONGEST_SENTENCE = 500
@@ -46,7 +46,6 @@ class Record(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
     raw_path: bytes
     packed_document: msgspec.Raw
-    day: int
     importance: int
     stream: bytes
     line_ends: bytes
@@ -133,7 +132,6 @@ def prepare(document: Document) -> Prepared:
     record = Record(
         raw_path=path.encode(errors="surrogatepass"),
         packed_document=msgspec.Raw(packed),
-        day=ordinal,
         importance=importance,
         stream=stream,
         line_ends=array("I", accumulate(map(len, stream.splitlines(keepends=True)))).tobytes(),

@@ -21,7 +21,7 @@ from cardkeep.search.view import Committed, Scope, View
 
 __all__ = ["FORMAT", "Found", "Hit", "IndexDamaged", "TextIndex"]
 
-FORMAT = 1
+FORMAT = 2
 
 _WRITER_BYTES = 32_000_000
 

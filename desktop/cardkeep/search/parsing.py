@@ -5,7 +5,16 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TypeAlias
 
-from cardkeep.search.tokens import RUN, Reading, data_lines, flatten, normalise, readings, sequence
+from cardkeep.search.tokens import (
+    RUN,
+    Reading,
+    data_lines,
+    flatten,
+    normalise,
+    readings,
+    sequence,
+    stem,
+)
 
 _ITEM = re.compile(r'"([^"]*)"|“([^“”]*)”|(\|)|([^\s"“”|]+)')
 # Longer forms come first. Each is in simplified characters, as the text is by then.
@@ -45,6 +54,12 @@ Item: TypeAlias = tuple[Part, ...]
 @cache
 def stop_words() -> frozenset[str]:
     return frozenset(word for line in data_lines("stop-words.txt") for word in line)
+
+
+@cache
+def framing_terms() -> frozenset[str]:
+    """Terms that frame a question more often than they name its subject: "what kind of"."""
+    return frozenset(stem(word) for line in data_lines("framing-words.txt") for word in line)
 
 
 def is_stop_word(word: str) -> bool:

@@ -1,51 +1,111 @@
 """Where in a card the query's terms stand, and how well they stand together."""
 
 from bisect import bisect_right
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from cardkeep.search.document import FIRST_SENTENCE, Record
+from cardkeep.search.tokens import RUN
 
-Needles = list[tuple[bytes, float]]
-_MAX_PLACES = 200
+# What each kind of evidence adds, as a share of the weights of the terms that give it.
+_NAMED = 1.0
+_NAMED_AND_DISCUSSED = 0.65
+_ONE_SENTENCE = 0.7
+_THREE_SENTENCES = 0.4
+_SHORT_SENTENCE = 0.45
+_SAME_CHARACTERS = 1.2
+_SAME_ORDER = 0.4
+
+_USUAL_SENTENCE_BYTES = 90
+_MAX_NEEDLES = 24
+# A huge note is read only this far for each term.
+_MAX_SENTENCES = 2000
+_TRIED = 2
 
 
-class Passage(NamedTuple):
-    score: float
-    # The stream's line that holds most of the query, if any does.
-    line: int | None
+class PassageFinder:
+    """Scores stored streams for one query, by searching their bytes."""
+
+    def __init__(self, weights: Mapping[str, float], wording: Sequence[str]) -> None:
+        words: list[tuple[bytes, float]] = []
+        characters: list[tuple[bytes, float]] = []
+        for term in sorted(weights, key=weights.__getitem__, reverse=True):
+            single = len(term) == 1 and RUN.match(term)
+            (characters if single else words).append((f" {term} ".encode(), weights[term]))
+        self._words = words[:_MAX_NEEDLES]
+        self._characters = characters[:_MAX_NEEDLES]
+        self._whole = sum(weight for _, weight in words or characters)
+        # Stop words count here: "for the show" is better evidence than "show".
+        couples = (
+            f" {a} {b} " for a, b in pairwise(wording) if not RUN.match(a) and not RUN.match(b)
+        )
+        self._couples = [couple.encode() for couple in dict.fromkeys(couples)][:_MAX_NEEDLES]
+        self._couple_weight = _SAME_ORDER * self._whole / max(len(words), 1)
+
+    def best(self, record: Record) -> tuple[float, int | None]:
+        """What the card's best passage adds to its score, and the stream's line to show."""
+        stream = record.stream
+        ends = memoryview(record.line_ends).cast("I").tolist()
+        head = stream[: ends[FIRST_SENTENCE - 1]]
+        lines = _weigh_lines(stream, ends, self._words) or _weigh_lines(
+            stream, ends, self._characters
+        )
+        named = 0.0
+        unnamed = []
+        for needle, weight in self._words or self._characters:
+            if needle in head:
+                named += weight
+            else:
+                unnamed.append((needle, weight))
+        score = _NAMED * named
+        for couple in self._couples:
+            if couple in stream:
+                score += self._couple_weight
+        best, best_line = 0.0, None
+        for line in sorted(lines, key=lines.__getitem__, reverse=True)[:_TRIED]:
+            sentence = stream[ends[line - 1] : ends[line]]
+            around = stream[
+                ends[max(line - 2, FIRST_SENTENCE - 1)] : ends[min(line + 1, len(ends) - 2)]
+            ]
+            own = near = characters = 0.0
+            for needle, weight in unnamed:
+                if needle in around:
+                    near += weight
+                    if needle in sentence:
+                        own += weight
+            for needle, weight in self._characters:
+                if needle in sentence:
+                    characters += weight
+            # Squared, so that most of the query in one place beats its halves in two.
+            together = (
+                _ONE_SENTENCE * lines[line] ** 2
+                + _THREE_SENTENCES * near**2
+                + _NAMED_AND_DISCUSSED * named * near
+            )
+            passage = (
+                together / self._whole
+                + _SHORT_SENTENCE * own / (0.6 + 0.4 * len(sentence) / _USUAL_SENTENCE_BYTES)
+                + _SAME_CHARACTERS * characters
+            )
+            if passage > best:
+                best, best_line = passage, line
+        # The names are a passage too, so a word in a title is never worth less than in a sentence.
+        names = (_ONE_SENTENCE + _THREE_SENTENCES) * named**2 / self._whole if named else 0.0
+        return score + max(best, names), best_line
 
 
-def needles_of(weights: dict[str, float]) -> Needles:
-    heaviest = sorted(weights.items(), key=lambda item: -item[1])[:32]
-    return [(f" {term} ".encode(), weight) for term, weight in heaviest]
-
-
-def best_passage(record: Record, needles: Needles) -> Passage:
-    find = record.stream.find
-    ends = memoryview(record.line_ends).cast("I").tolist()
-    last = len(ends) - 1
-    own: dict[int, float] = {}
-    near: dict[int, float] = {}
-    head = 0.0
+def _weigh_lines(
+    stream: bytes, ends: list[int], needles: list[tuple[bytes, float]]
+) -> dict[int, float]:
+    """The weight of the needles in each of the body's sentences that has any."""
+    lines: dict[int, float] = {}
+    find, first, last = stream.find, ends[FIRST_SENTENCE - 1], ends[-2]
     for needle, weight in needles:
-        at = find(needle)
-        covered = 0
-        named = False
-        while at >= 0:
+        at = find(needle, first, last)
+        left = _MAX_SENTENCES
+        while at >= 0 and left:
             line = bisect_right(ends, at)
-            if line == last:
-                break
-            own[line] = own.get(line, 0) + weight
-            if line < FIRST_SENTENCE:
-                head += 0 if named else weight
-                named = True
-            elif not named:
-                for other in range(max(line - 1, covered), line + 2):
-                    near[other] = near.get(other, 0) + weight
-                covered = line + 2
-            at = find(needle, ends[line])
-    if not own:
-        return Passage(0.0, None)
-    body = [line for line in own if line >= FIRST_SENTENCE] or list(own)
-    line = max(body, key=lambda line: (own[line] + near.get(line, 0), -line))
-    return Passage(head + (own[line] + near.get(line, 0)) / 2, line)
+            lines[line] = lines.get(line, 0) + weight
+            at = find(needle, ends[line], last)
+            left -= 1
+    return lines

@@ -1,6 +1,6 @@
 """From a parsed query to the terms that are looked up, with their weights."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 
 from cardkeep.search.conditions import AtLeast, Condition, Keys, Phrase, all_of, any_of
@@ -12,6 +12,7 @@ from cardkeep.search.parsing import (
     Quoted,
     Run,
     Wildcard,
+    framing_terms,
     is_stop_word,
     parse,
     split,
@@ -28,9 +29,12 @@ MAX_WILDCARD_READS = 2000
 MAX_GUESSES = 16
 
 _CHARACTER_WEIGHT = 1.0
-_DATE_WEIGHT = 2.0
+_DATE_WEIGHT = 3.0
+_MONTH_WEIGHT = 1.0
+_DAYS_LATER, _LATER_WEIGHT = 4, 1.0
 _RELATIVE_DATE_WEIGHT = 0.5
 _GUESS_WEIGHT = 0.8
+_FRAMING_WEIGHT = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +44,6 @@ class Plan:
     looser: Wanted | None
     # What passages are searched for, as it stands in a stream, with its weight.
     needles: dict[str, float]
-    periods: list[Period] = field(default_factory=list)
 
 
 def plan(query: Query, view: View, speller: Speller) -> Plan:
@@ -75,7 +78,7 @@ class _Planner:
         for items in choices:
             if alternatives := [all_of(parts) for item in items if (parts := self._item(item))]:
                 required.append(any_of(alternatives))
-        periods = self._dates()
+        self._dates()
         hints = {term: weight for term, weight in self._hints.items() if term not in self._terms}
         condition = looser = None
         if query.match_all and required:
@@ -85,7 +88,7 @@ class _Planner:
         elif len(characters := tuple(dict.fromkeys(self._characters))) > 1 and len(query.text) > 2:
             most = max(2, (2 * len(characters) + 2) // 3)
             looser = Wanted(self._terms, hints, AtLeast(most, characters))
-        return Plan(Wanted(self._terms, hints, condition), looser, self._needles, periods)
+        return Plan(Wanted(self._terms, hints, condition), looser, self._needles)
 
     def _item(self, item: Item) -> list[Condition]:
         """Note an item's terms, and return what a card needs in order to hold all of it."""
@@ -105,6 +108,8 @@ class _Planner:
 
     def _add(self, term: str, weight: float = 1.0, *, hint: bool = False) -> str:
         weights = self._hints if hint else self._terms
+        if term in framing_terms():
+            weight *= _FRAMING_WEIGHT
         weights[term] = max(weight, weights.get(term, 0))
         if self._view.frequency(term):
             needle = " ".join(term) if RUN.match(term) else term
@@ -196,17 +201,19 @@ class _Planner:
         self._exact.append(condition)
         return condition
 
-    def _dates(self) -> list[Period]:
+    def _dates(self) -> None:
         text = normalise(self._query.text).lower()
         periods = named_periods(text)
         for period in periods:
             self._terms[period.term] = _DATE_WEIGHT
             if period.day:
-                self._hints.setdefault(Period(period.year, period.month).term, 1.0)
+                self._hints.setdefault(Period(period.year, period.month).term, _MONTH_WEIGHT)
+                # What happened on one day is often written down in the next few.
+                for later in period.following_days(_DAYS_LATER):
+                    self._hints.setdefault(later.term, _LATER_WEIGHT)
         if not periods:
             for period in relative_periods(text, date.today()):
                 self._terms[period.term] = _RELATIVE_DATE_WEIGHT
-        return periods
 
 
 def _fits(wildcard: Wildcard, text: str) -> bool:

@@ -3,16 +3,18 @@
 from dataclasses import dataclass, replace
 
 from cardkeep.search.document import OUTDATED, Record, importance_factor
-from cardkeep.search.passages import Passage, best_passage, needles_of
+from cardkeep.search.passages import PassageFinder
 from cardkeep.search.planning import plan
 from cardkeep.search.query import Query
 from cardkeep.search.snippets import Hit, make_hit
 from cardkeep.search.spelling import Speller
+from cardkeep.search.tokens import sequence
 from cardkeep.search.view import Place, Scope, View, Wanted
 
 # The closer look goes to the same cards whatever page is asked for, and only ever adds to a score.
 # So they stay ahead of the rest, and pages fit together.
 _CLOSER_LOOK = 20
+_WORTH_A_LOOK = 0.5
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class _Ranked:
     score: float
     place: Place
     record: Record | None = None
-    passage: Passage | None = None
+    line: int | None = None
 
 
 def list_cards(query: Query, view: View) -> Found:
@@ -42,7 +44,7 @@ class Search:
         self._query = query
         self._view = view
         self._plan = plan(query, view, speller)
-        self._needles = needles_of(self._plan.needles)
+        self._passages = PassageFinder(self._plan.needles, sequence(query.text))
 
     def run(self) -> Found:
         query = self._query
@@ -88,9 +90,11 @@ class Search:
         total, matches = self._view.best(wanted, scope, depth)
         ranked = [_Ranked(match.score, match.place) for match in matches]
         for entry in ranked[:_CLOSER_LOOK]:
+            if entry.score < _WORTH_A_LOOK * matches[0].score:
+                break
             entry.record = self._view.record(entry.place)
-            entry.passage = best_passage(entry.record, self._needles)
-            entry.score += entry.passage.score * importance_factor(entry.record.importance)
+            bonus, entry.line = self._passages.best(entry.record)
+            entry.score += bonus * importance_factor(entry.record.importance)
         ranked[:_CLOSER_LOOK] = sorted(
             ranked[:_CLOSER_LOOK], key=lambda entry: -round(entry.score, 3)
         )
@@ -101,5 +105,5 @@ class Search:
 
     def _hit(self, entry: _Ranked) -> Hit:
         record = entry.record or self._view.record(entry.place)
-        passage = entry.passage or best_passage(record, self._needles)
-        return make_hit(record, entry.score, passage.line, self._plan.needles, self._query.excerpt)
+        line = entry.line if entry.record else self._passages.best(record)[1]
+        return make_hit(record, entry.score, line, self._plan.needles, self._query.excerpt)

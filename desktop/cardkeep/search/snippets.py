@@ -4,12 +4,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from cardkeep.search.document import FIRST_SENTENCE, SUMMARY_LINE, Record
-from cardkeep.search.tokens import COMPOUND, RUN, analyse
+from cardkeep.search.document import FIRST_SENTENCE, Record
+from cardkeep.search.tokens import EMOJI, LETTER, UNSPACED, analyse
 
 _HEADING_OR_QUOTE = re.compile(r"^[#>].*", re.MULTILINE)
 _UNIT = re.compile(
-    rf"{RUN.pattern.replace('+', '')}|(?:(?!{RUN.pattern})[\w'’+#\u0300-\u036f]|(?<=\d)\.(?=\d))+|{COMPOUND.pattern}"
+    rf"[{UNSPACED}]|(?:(?![{UNSPACED}])(?:[\w'’+#\u0300-\u036f]|{LETTER})|(?<=\d)[.,](?=\d))+"
+    rf"|{EMOJI}"
 )
 
 
@@ -38,11 +39,11 @@ def make_hit(
 ) -> Hit:
     """`line` is the line of the record's stream to show, if one matched."""
     card = record.document()
-    if line is None or line < FIRST_SENTENCE:
+    if line is None:
         opening = card.body[: 2000 + 4 * size]
         text = card.summary or _HEADING_OR_QUOTE.sub("", opening).strip() or opening
         text = " ".join(text.split())
-        start = _start(text, needles, size) if line == SUMMARY_LINE else 0
+        start = _start(text, needles, size) if card.summary and needles else 0
         return Hit(record.path, score, None, _cut(text, start, size), needles)
     starts = memoryview(record.sentence_starts).cast("I")
     begin, end = starts[line - FIRST_SENTENCE], starts[line - FIRST_SENTENCE + 1]

@@ -29,13 +29,13 @@ ASIDE = re.compile("\t([^\v]*)\v")
 MAX_WORD = 64
 
 # To `re` a vowel sign is no letter, but the scripts of India cannot spell without them.
-_LETTER = r"(?:[^\W_]|[\u0900-\u0963\u0970-\u0dff])"
-_EMOJI = (
+LETTER = r"(?:[^\W_]|[\u0900-\u0963\u0970-\u0dff])"
+EMOJI = (
     "[\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff"
     "\U0001f000-\U0001f3fa\U0001f400-\U0001faff]"
 )
-_WORD = rf"{_LETTER}++(?:(?:'|(?<=\d)\.(?=\d)){_LETTER}++)*+(?:(?<=[A-Za-z])(?:\+\+|#(?!\w)))?"
-COMPOUND = re.compile(rf"{_WORD}(?:(?:[-.]|_++){_WORD})*+|{_EMOJI}")
+_WORD = rf"{LETTER}++(?:(?:'|(?<=\d)\.(?=\d)){LETTER}++)*+(?:(?<=[A-Za-z])(?:\+\+|#(?!\w)))?"
+_COMPOUND = re.compile(rf"{_WORD}(?:(?:[-.]|_++){_WORD})*+|{EMOJI}")
 _JOINT = re.compile(r"[-_]+|(?<!\d)\.|\.(?!\d)")
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+(?:\.\d+)*")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
@@ -132,7 +132,7 @@ def readings(chunk: str) -> list[Reading]:
     """The compounds in normalised text that has no unspaced script."""
     if chunk.isascii() and chunk.isalpha() and chunk[1:].islower():
         return [Reading((chunk[:MAX_WORD].lower(),), ())]
-    return [_read(compound) for compound in COMPOUND.findall(_THOUSANDS.sub("", unaccent(chunk)))]
+    return [_read(compound) for compound in _COMPOUND.findall(_THOUSANDS.sub("", unaccent(chunk)))]
 
 
 def _read(compound: str) -> Reading:

@@ -243,7 +243,7 @@ class View:
 
         def bm25(card: Prepared, terms: list[tuple[bytes, float]]) -> float:
             damping = _K1 * (1 - _B + _B * _stored_length(card.length) / mean)
-            counts = ((card.terms.count(needle), weight) for needle, weight in terms)
+            counts = ((_occurrences(needle, card.terms), weight) for needle, weight in terms)
             return sum(weight * count / (count + damping) for count, weight in counts)
 
         stored = self._searcher.num_docs
@@ -271,6 +271,14 @@ _FLOOR = 0.01
 
 def _filter(query: tantivy.Query, score: float = 0.0) -> Clause:
     return Occur.Must, tantivy.Query.const_score_query(query, score)
+
+
+def _occurrences(needle: bytes, terms: bytes) -> int:
+    count = terms.count(needle)
+    # Neighbours share the space between them, and `count` takes it only once.
+    if count and needle + needle[1:] in terms:
+        return terms.replace(b" ", b"  ").count(needle)
+    return count
 
 
 def _idf(frequency: int, cards: int) -> float:

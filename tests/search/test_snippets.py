@@ -1,0 +1,40 @@
+import pytest
+
+from tests.search.cards import card
+
+
+def marked(hit):
+    return [hit.snippet[start:end] for start, end in hit.marks]
+
+
+def test_the_snippet_is_the_best_passage_with_its_line(shelf):
+    body = "# Log\n\nThe gateway is fine.\n\nThen the gateways had a\ttimeout.\nAll is well."
+    shelf.add(card("Log", body, body_line=5))
+    (hit,) = shelf.search("gateway timeout").hits
+    assert (hit.line, hit.snippet) == (9, "Then the gateways had a timeout. All is well.")
+    assert marked(hit) == ["gateways", "timeout"]
+
+
+@pytest.mark.parametrize("excerpt", [20, 40, 150])
+@pytest.mark.parametrize(
+    ("filler", "text", "query"),
+    [("word ", "walrus ", "walrus"), ("很长一段文字", "鐵路", "铁路"), ("a, ", "getUser ", "user")],
+)
+@pytest.mark.parametrize("repeats", [40, 3000])
+def test_a_match_deep_in_a_long_sentence_is_shown(shelf, excerpt, filler, text, query, repeats):
+    shelf.add(card("Long", filler * repeats + text + filler * repeats))
+    (hit,) = shelf.search(query, excerpt=excerpt).hits
+    assert len(hit.snippet) <= excerpt
+    assert marked(hit) == [text.strip()]
+    assert hit.snippet.endswith("…")
+
+
+def test_a_phrase_is_shown_where_it_stands(shelf):
+    shelf.add(card("Cars", "The car is red.\nIt is a fine day.\nWe saw a red car."))
+    assert shelf.search('"red car"').hits[0].line == 3
+
+
+def test_a_match_in_the_title_shows_the_summary_or_the_opening(shelf):
+    shelf.add(card("Walrus", "# Heading\n\nBig animal."), card("Seal", "Text.", summary="Sleek."))
+    shown = {(hit.line, hit.snippet) for hit in shelf.search("walrus seal").hits}
+    assert shown == {(None, "Big animal."), (None, "Sleek.")}

@@ -1,0 +1,132 @@
+import random
+import threading
+from contextlib import closing
+
+import pytest
+
+from cardkeep.search.document import Document, prepare
+from cardkeep.search.index import IndexDamaged, TextIndex
+from cardkeep.search.query import Query
+from tests.search.cards import Shelf, card
+
+
+@pytest.fixture
+def stored(tmp_path):
+    with closing(TextIndex(tmp_path)) as index:
+        yield Shelf(index, committing=True)
+
+
+def test_changes_show_before_they_are_committed(shelf):
+    shelf.add(card("A", "walrus"), card("B", "walrus"))
+    shelf.index.put(prepare(card("A", "penguin")))
+    shelf.index.remove("B.md")
+    shelf.index.remove("Never there.md")
+    for _ in range(2):
+        assert (shelf.titles("walrus"), shelf.titles("penguin")) == ([], ["A"])
+        assert shelf.index.count == 1
+        shelf.index.commit()
+
+
+def test_a_commit_survives_reopening(stored, tmp_path):
+    stored.add(card("A", "walrus"))
+    stored.index.close()
+    with closing(TextIndex(tmp_path)) as index:
+        assert [hit.path for hit in index.search(Query("walrsu")).hits] == ["A.md"]
+
+
+def test_a_word_committed_later_corrects_typos_too(stored):
+    stored.add(card("A", "walrus"))
+    assert stored.titles("wombta") == []
+    stored.add(card("B", "wombat"))
+    assert stored.titles("wombta") == ["B"]
+
+
+@pytest.mark.parametrize("pattern", ["meta.json", "*.store", "*.term", "*.idx", "*.fast"])
+@pytest.mark.parametrize("damage", ["cut", "delete"])
+def test_damage_is_reported(stored, tmp_path, pattern, damage):
+    stored.add(card("A", "walrus"))
+    stored.index.close()
+    (file,) = tmp_path.glob(pattern)
+    if damage == "cut":
+        file.write_bytes(file.read_bytes()[:20])
+    else:
+        file.unlink()
+    with pytest.raises(IndexDamaged):
+        TextIndex(tmp_path).search(Query("walrus"))
+
+
+def traces(folder, word):
+    return [file.name for file in folder.iterdir() if word in file.read_bytes()]
+
+
+# With twelve more commits, segments merge between the removal and the purge.
+@pytest.mark.parametrize("later_commits", [0, 12])
+def test_a_purge_leaves_nothing_of_removed_and_replaced_cards(stored, tmp_path, later_commits):
+    stored.add(card("Early", "walrus"))
+    stored.add(
+        card("qzjxkvw", "qzjxkvw", tags=("qzjxkvw",)),
+        card("Edited", "vwkxjzq"),
+        card("Kept", "walrus", folder="Sea", importance=5),
+    )
+    assert traces(tmp_path, b"qzjxkvw")
+    assert traces(tmp_path, b"vwkxjzq")
+    stored.index.remove("qzjxkvw.md")
+    stored.add(card("Edited", "penguin"))
+    for number in range(later_commits):
+        stored.add(card(f"Later {number}", "seal"))
+    stored.index.purge()
+    assert traces(tmp_path, b"zjxkvw") == traces(tmp_path, b"wkxjzq") == []
+    assert stored.titles("walrus", folder="Sea") == ["Kept"]
+    assert stored.index.count == 3 + later_commits
+
+
+def test_searches_see_every_put_while_commits_run(stored):
+    done = threading.Event()
+
+    def commit_often():
+        while not done.wait(0.001):
+            stored.index.commit()
+
+    committer = threading.Thread(target=commit_often)
+    committer.start()
+    try:
+        for number in range(400):
+            stored.index.put(prepare(card(f"Note {number % 100}", f"walrus round{number}")))
+            assert stored.search("walrus").total == min(number + 1, 100)
+            assert stored.titles(f'"round{number}"') == [f"Note {number % 100}"]
+    finally:
+        done.set()
+        committer.join()
+
+
+def test_text_that_is_not_valid_unicode_is_still_found(shelf):
+    shelf.add(Document("caf\udce9.md", "caf\udce9", "walrus\0\1 100%s", tags=("\ud800",)))
+    assert [hit.path for hit in shelf.search("walrus \udce9").hits] == ["caf\udce9.md"]
+
+
+def test_similar_names_cards_that_say_much_the_same(shelf):
+    text = "Restart the billing gateway after each certificate renewal, or payments time out."
+    chinese = "手冲咖啡的水温以九十二度为宜，浅烘的豆子可以再高一点。"
+    shelf.add(
+        card("Gateway restart", text),
+        card("Gateway secret", text, folder="Private"),
+        card("Gateway owner", "The billing gateway belongs to the platform team."),
+        card("手冲水温", chinese),
+    )
+
+    def similar(title, body):
+        return [path for path, _ in shelf.index.similar(card(title, body), ("Private",))]
+
+    assert similar("Renewals", text.replace("each", "every")) == ["Gateway restart.md"]
+    assert similar("咖啡水温", chinese.replace("九十二", "九十三")) == ["手冲水温.md"]
+    assert similar("Gateway logs", "The billing gateway logs to a file.") == []
+    assert similar("Gateway restart", text) == similar("", "") == []
+
+
+def test_a_near_copy_is_found_among_cards_with_the_same_vocabulary(shelf):
+    rng = random.Random(1)
+    words = ["".join(rng.choices("bcdfgkmnp", k=6)) for _ in range(300)]
+    bodies = [rng.sample(words, 60) for _ in range(200)]
+    shelf.add(*(card(f"N{number}", " ".join(body)) for number, body in enumerate(bodies)))
+    copy = card("Copy", " ".join(bodies[7][:50] + rng.sample(words, 10)))
+    assert [path for path, _ in shelf.index.similar(copy, ())] == ["N7.md"]
