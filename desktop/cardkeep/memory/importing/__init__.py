@@ -1,0 +1,1 @@
+"""Bringing memories in from other tools. `operation` is the way in."""

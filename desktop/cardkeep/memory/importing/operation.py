@@ -1,0 +1,125 @@
+"""Previewing an import, and making it as one change."""
+
+import os
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from cardkeep.errors import Conflict, Invalid, NotFound
+from cardkeep.memory.access import Access
+from cardkeep.memory.changes import commit, writing
+from cardkeep.memory.importing.folders import is_markdown, read_notes
+from cardkeep.memory.importing.graph import read_graph
+from cardkeep.memory.importing.marks import ACTION, Mark
+from cardkeep.memory.importing.places import Arrival
+from cardkeep.memory.importing.planning import Plan
+from cardkeep.memory.importing.records import Format, Progress, Remark, Source, Stage
+from cardkeep.memory.requests import Request
+from cardkeep.notes.text import version_of
+from cardkeep.vault.folder import Folder, has_dot_part
+
+State = Literal["preview", "imported", "unchanged"]
+
+
+class Import(Request, frozen=True):
+    """For the person alone: no tool leads to it."""
+
+    source: str
+    """An absolute path."""
+    kind: str = ""
+    again: bool = False
+    """Also bring back the records whose cards have been deleted."""
+    confirm: bool = False
+    """Without it, the answer is a preview."""
+    version: str = ""
+    """From a preview. The import is refused if it would no longer be the one shown."""
+
+
+class Imported(msgspec.Struct, frozen=True):
+    state: State
+    format: Format
+    folder: str
+    created: int
+    appended: int
+    known: int
+    """Records that an earlier import brought."""
+    deleted: int
+    """Records left out because their cards have been deleted since."""
+    images: int
+    cards: list[Arrival]
+    skipped: list[Remark]
+    warnings: list[Remark]
+    version: str
+    change: int | None = None
+    """What to undo."""
+
+
+class Cancelled(Exception):
+    """For a `progress` function to raise. It comes out of the import, which changes nothing."""
+
+
+def _unwatched(stage: Stage, done: int, total: int) -> None:
+    pass
+
+
+def import_memories(access: Access, request: Import, progress: Progress = _unwatched) -> Imported:
+    """The preview, or with `confirm` the import. `progress` is called for every record."""
+    source = _read(access, request.source, progress)
+    return _planned_and_made(access, request, source, progress)
+
+
+def _read(access: Access, given: str, progress: Progress) -> Source:
+    if "\0" in given or not os.path.isabs(given):
+        raise Invalid("The source must be the full path of a file or folder.")
+    place, vault = Path(os.path.realpath(given)), access.folder.root
+    screens = access.settings.sensitive_scan
+    if not os.path.exists(place):
+        raise NotFound("There is no file or folder {path}.", path=given)
+    if not place.is_dir() and not is_markdown(place.name):
+        return read_graph(Folder(place.parent), place.name, screens, progress)
+    if place == vault or (
+        place.is_relative_to(vault) and not has_dot_part(place.relative_to(vault).as_posix())
+    ):
+        raise Invalid("{path} is part of the vault already.", path=given)
+    return read_notes(place, vault, screens, progress)
+
+
+@writing
+def _planned_and_made(
+    access: Access, request: Import, source: Source, progress: Progress
+) -> Imported:
+    """A preview waits for the whole index too, or it would miss titles that are taken."""
+    plan = Plan(access, source, request.kind, request.again, progress)
+    shown = [[card.path for card in plan.cards], [Mark.of(r).content for r in source.records]]
+    version = version_of(msgspec.json.encode(shown))
+    if not plan.steps or not request.confirm:
+        return _result("preview" if plan.steps else "unchanged", source, plan, version)
+    if request.version not in ("", version):
+        raise Conflict("The source or the vault has changed since the preview. Preview it again.")
+    progress("writing", 0, len(plan.steps))
+    commit(access, ACTION, plan.steps, staged=partial(progress, "writing"))
+    change = max(access.library.history.with_action(ACTION))
+    return _result("imported", source, plan, version, change)
+
+
+def _result(
+    state: State, source: Source, plan: Plan, version: str, change: int | None = None
+) -> Imported:
+    created = sum(card.action == "created" for card in plan.cards)
+    return Imported(
+        state,
+        source.format,
+        plan.folder,
+        created,
+        len(plan.cards) - created,
+        plan.known,
+        plan.deleted,
+        len(plan.images),
+        plan.cards,
+        plan.skipped,
+        plan.warnings,
+        version,
+        change,
+    )
