@@ -9,13 +9,17 @@ import posixpath
 import stat
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 
 from cardkeep.errors import Conflict, IoFailure
 from cardkeep.vault import disk
 from cardkeep.vault.folder import Folder
 from cardkeep.vault.history import History, Plan
 from cardkeep.vault.steps import Step, paths_of
+
+_FILES_AT_ONCE = 8
 
 Staged = Callable[[int, int], None]
 """Told how many steps of how many are staged. If it raises, the change is rolled back."""
@@ -92,10 +96,11 @@ class Writer:
                 for folder in plan.folders:
                     with suppress(FileExistsError):
                         os.mkdir(self._folder.absolute(folder))
-            for position in range(done, len(plan.steps)):
-                self._stage(plan.steps[position], self._sibling(plan, position))
-                if staged:
-                    staged(position + 1, len(plan.steps))
+            _overlapped(
+                lambda position: self._stage(plan.steps[position], self._sibling(plan, position)),
+                range(done, len(plan.steps)),
+                staged,
+            )
             self._history.advance(plan.id, "swapping")
             for position in range(done, len(plan.steps)):
                 self._perform(plan.steps[position], self._sibling(plan, position))
@@ -170,12 +175,13 @@ class Writer:
     def _tidy(self, plan: Plan) -> None:
         """Make the renames durable and remove the siblings, keeping any hand edit among them."""
         touched = paths_of(plan.steps) + plan.folders
-        for folder in {os.path.dirname(self._folder.absolute(path)) for path in touched}:
-            disk.sync_folder(folder)
-        for position, step in enumerate(plan.steps):
-            sibling = self._sibling(plan, position)
-            if (left := disk.read_settled(sibling)) is None:
-                continue
+        for path in {posixpath.dirname(path): path for path in touched}.values():
+            disk.sync_folder(os.path.dirname(self._folder.absolute(path)))
+        _overlapped(partial(self._remove_sibling, plan), range(len(plan.steps)))
+
+    def _remove_sibling(self, plan: Plan, position: int) -> None:
+        step, sibling = plan.steps[position], self._sibling(plan, position)
+        if (left := disk.read_settled(sibling)) is not None:
             # A prefix of our own text is a sibling that was cut short while being staged.
             if not any(own and own.startswith(left) for own in (step.before, step.after)):
                 self._rescue(step.path, left)
@@ -231,6 +237,20 @@ class Writer:
     def _culprit(self, error: OSError, steps: list[Step]) -> str:
         named = (p for p in paths_of(steps) if self._folder.absolute(p) == error.filename)
         return next(named, steps[0].path)
+
+
+def _overlapped(
+    action: Callable[[int], None], positions: range, progress: Staged | None = None
+) -> None:
+    """Most of the time goes in waiting for the disk, which can serve several files at once."""
+    pool = ThreadPoolExecutor(_FILES_AT_ONCE) if len(positions) > _FILES_AT_ONCE else None
+    try:
+        for done, _ in enumerate((pool.map if pool else map)(action, positions), 1):
+            if progress:
+                progress(done, len(positions))
+    finally:
+        if pool:
+            pool.shutdown(cancel_futures=True)
 
 
 def _remove(place: str) -> None:
