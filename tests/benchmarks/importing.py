@@ -77,7 +77,8 @@ def main():
     for write in (write_graph, write_project):
         for layout in ("cards", "indexed"):
             name, *seconds = measure(write, layout, count)
-            print("", name, layout, *(f"{s:.1f}" for s in seconds), "", sep=" | ", flush=True)
+            cells = (name, layout, *(f"{s:.1f}" for s in seconds))
+            print(f"| {' | '.join(cells)} |", flush=True)
             slowest = max(slowest, seconds[0])
     if count == TARGET_RECORDS:
         print(f"\nTarget, {TARGET_SECONDS} s:", "met" if slowest < TARGET_SECONDS else "missed")

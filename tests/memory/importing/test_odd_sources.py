@@ -1,6 +1,7 @@
 """Bad records, secrets, and sources as people keep them."""
 
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -10,7 +11,7 @@ from cardkeep.errors import Invalid, NotFound, TooLong
 from cardkeep.memory.importing.graph import MAX_GRAPH_BYTES
 from cardkeep.memory.requests import Undo
 from cardkeep.server.calls import as_data
-from tests.support.vaults import SAMPLES, snapshot
+from tests.support.vaults import SAMPLES, outside_sample, snapshot
 
 TOKEN = "ghp_" + "a1B2" * 9
 
@@ -200,6 +201,14 @@ def test_symbolic_links_are_named_and_not_followed(keeper, mover, tmp_path):
     assert "Private" not in str(snapshot(keeper.vault))
 
 
+@pytest.mark.parametrize("chosen", ["", "Credentials", "Credentials/Door.md"])
+def test_a_note_from_a_credentials_folder_stays_closed_to_agents(mover, agent, chosen):
+    mover.bring(mover.notes({"Credentials/Door.md": "Knock twice"}) / chosen)
+
+    assert mover.card("Door").is_credential
+    assert agent.found("knock") == []
+
+
 def test_one_note_can_be_the_source(mover):
     source = mover.notes({"CLAUDE.md": "![](img/a.png)", "img/a.png": b"x", "Other.md": "No"})
 
@@ -218,6 +227,18 @@ def test_every_odd_note_is_imported_whole_or_named(mover):
     assert not any("cannot be imported" in str(remark.reason) for remark in result.skipped)
 
 
+def test_a_public_vault_keeps_every_link_that_worked_in_it(mover):
+    source = outside_sample("kepano-obsidian")
+    stems = {file.stem.lower() for file in source.rglob("*.md")}
+
+    result = mover.bring(source)
+
+    assert result.created > 90
+    assert not any("cannot be imported" in str(remark.reason) for remark in result.skipped)
+    stems -= {Path(remark.file).stem.lower() for remark in result.skipped}
+    assert not {target for target in mover.dead_in_obsidian() if target.lower() in stems}
+
+
 def test_the_vault_is_never_its_own_source(keeper, mover, tmp_path):
     keeper.write("Ideas/Mine.md", "Mine")
 
@@ -234,6 +255,8 @@ def test_what_is_no_source_is_refused_with_the_cause(mover):
         mover.bring(mover.graph_sample.parent)
     with pytest.raises(Invalid, match="not a file of the MCP memory server"):
         mover.bring(mover.graph(b"name,age", b"a,1"))
+    with pytest.raises(Invalid, match="is empty"):
+        mover.bring(mover.graph())
     with open(mover.graph(), "wb") as file:
         file.truncate(MAX_GRAPH_BYTES + 1)
     with pytest.raises(TooLong, match="256 MiB"):

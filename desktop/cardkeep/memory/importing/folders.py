@@ -18,10 +18,11 @@ from cardkeep.memory.importing.records import (
     relation_from,
     secret_in,
 )
+from cardkeep.memory.placing import CREDENTIALS
 from cardkeep.memory.screening import one_line
 from cardkeep.notes.links import WIKILINK, Relation
 from cardkeep.notes.markdown import outline
-from cardkeep.notes.names import stem_of
+from cardkeep.notes.names import fold, stem_of
 from cardkeep.notes.note import Note, parse_note
 from cardkeep.notes.values import as_day
 from cardkeep.vault.folder import Folder, has_text_name
@@ -107,13 +108,15 @@ def _read_note(source: Source, file: str, screens: bool) -> None:
         source.skip(file, 1, Message.of("{path} has no usable title.", path=file))
     else:
         changed = as_day(note.prop("modified")) or date.fromtimestamp(max(read.status.st_mtime, 0))
+        # The folder's name is all that makes its notes credentials.
+        guard = CREDENTIALS if CREDENTIALS in map(fold, source.root.root.parts) else ""
         record = Record(
             file,
             1,
             origin=(source.root.root / file).as_posix(),
             title=title,
             note=parse_note(note.lf_text.encode(), file),
-            folder=posixpath.dirname(file),
+            folder=posixpath.join(guard, posixpath.dirname(file)),
             names=note.aliases,
             day=changed.isoformat(),
         )

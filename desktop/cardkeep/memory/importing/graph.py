@@ -82,7 +82,9 @@ def read_graph(root: Folder, file: str, screens: bool, progress: Progress) -> So
             entity.observations += item.observations
             entity.others |= others
             check_count(len(entities))
-    if source.skipped and not recognised:
+    if not recognised and not source.skipped:
+        raise Invalid("{path} is empty.", path=file)
+    if not recognised:
         raise Invalid(
             "{path} is not a file of the MCP memory server, which has one JSON entity or relation "
             "on each line. {reason}",

@@ -130,7 +130,7 @@ class Linker:
 
     def _image(self, record: Record, found: str, target: str, images: Images) -> str | None:
         root = self._source.root
-        beside = os.path.join(root.root, record.folder, os.path.expanduser(target))
+        beside = os.path.join(root.root, posixpath.dirname(record.file), os.path.expanduser(target))
         key = found or os.path.normpath(beside)
         if key not in self._copies:
             try:
