@@ -31,12 +31,20 @@ def run_window(home: Home, vault: str, default_vault: str, *, hidden: bool) -> i
         return run(*parts, hidden=hidden)
 
 
-def serve(home: Home, vault: str, default_vault: str, *, until_idle: bool) -> int:
+def serve(
+    home: Home,
+    vault: str,
+    default_vault: str,
+    progress: Callable[[tuple[int, int]], None],
+    *,
+    until_idle: bool,
+) -> int:
     mode: Mode = "until-idle" if until_idle else "serve"
     with _serving(home, mode, vault, default_vault, quietly=until_idle) as parts:
         if not parts:
             return 0
         host, hub = parts
+        host.opened.connect(lambda library: library.follower.progressed.connect(progress))
         # A pipe's server stays up with bad settings, to tell the agent what is wrong.
         if not until_idle:
             host.settings_file.require()

@@ -3,12 +3,17 @@
 import os
 import shutil
 import subprocess
+import threading
 
 import pytest
 from watchdog.events import EventsLostEvent
 
-from cardkeep.errors import NoVault
+from cardkeep.errors import IoFailure, NoVault
 from cardkeep.memory.index import workers
+from cardkeep.memory.operations.save import save
+from cardkeep.memory.operations.search import search
+from cardkeep.memory.requests import Save, Search
+from cardkeep.memory.service import call
 from tests.support.sizes import size
 from tests.support.vaults import Refused, eventually, snapshot
 
@@ -119,6 +124,15 @@ def test_a_vault_that_vanishes_is_not_empty_and_is_followed_on_return(vault, age
     finds(agent, "coyote", ["Work/Plan.md"])
 
 
+def test_a_vault_replaced_in_an_instant_is_still_followed(vault, agent):
+    shutil.rmtree(vault)
+    vault.mkdir()
+    (vault / "New.md").write_text("badger")
+    finds(agent, "alpaca badger", ["New.md"])
+    (vault / "New.md").write_text("coyote")
+    finds(agent, "coyote", ["New.md"])
+
+
 def test_a_mistyped_vault_is_never_created(keeper, tmp_path):
     keeper.set(vault=str(tmp_path / "typo"))
     with pytest.raises(NoVault):
@@ -170,3 +184,19 @@ def test_an_index_deleted_while_running_comes_back(keeper, vault, agent):
     keeper.restart()
     assert len(keeper.agent().found("alpaca badger")) == 2
     assert os.listdir(keeper.home.cache)
+
+
+def test_during_the_first_indexing_a_search_is_partial_and_a_write_waits(keeper, monkeypatch):
+    (keeper.vault / "Plan.md").write_text("alpaca")
+    go_on, digest = threading.Event(), workers.digest
+    monkeypatch.setattr(workers, "digest", lambda *arguments: go_on.wait() and digest(*arguments))
+    monkeypatch.setattr("cardkeep.memory.changes._INDEXING_PATIENCE_SECONDS", 0.01)
+    client = keeper.agent().client
+    try:
+        found = call(keeper.library, client, lambda access: search(access, Search("alpaca")), 0.01)
+        with pytest.raises(IoFailure, match="still being indexed"):
+            call(keeper.library, client, lambda access: save(access, Save("Plan", "More.")), 0.01)
+    finally:
+        go_on.set()
+    assert (found.partial, found.total) == (True, 0)
+    assert keeper.agent().save(title="Plan", content="More.")["action"] == "appended"

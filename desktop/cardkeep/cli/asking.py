@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 import time
+from collections.abc import Sequence
 from contextlib import closing
 from typing import Any
 
@@ -25,7 +26,7 @@ def ask(home: Home, vault: str, request: str, arguments: Json) -> Json:
     replies: list[Json] = []
 
     def take(message: Json) -> None:
-        _show_progress(message.get("progress"), message.get("stage", "indexing"))
+        show_progress(message.get("progress"), message.get("stage", "indexing"))
         if "progress" not in message:
             replies.append(message)
 
@@ -67,7 +68,7 @@ def harmless(text: str) -> str:
     return text.translate(dict.fromkeys((*range(9), *range(11, 32), *range(127, 160)), "�"))
 
 
-def _show_progress(progress: list[int] | None, stage: str) -> None:
+def show_progress(progress: Sequence[int] | None, stage: str = "indexing") -> None:
     if sys.stderr.isatty():
         done, total = progress or (0, 0)
         line = f"{stage.capitalize()} {done} of {total}" if done < total else ""

@@ -30,8 +30,10 @@ def _window(options: argparse.Namespace, home: Home) -> int:
 
 def _serve(options: argparse.Namespace, home: Home) -> int:
     from cardkeep import app
+    from cardkeep.cli.asking import show_progress
 
-    return app.serve(home, options.vault, options.default_vault, until_idle=options.until_idle)
+    vaults = options.vault, options.default_vault
+    return app.serve(home, *vaults, show_progress, until_idle=options.until_idle)
 
 
 def _pipe(options: argparse.Namespace, home: Home) -> int:

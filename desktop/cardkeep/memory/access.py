@@ -10,7 +10,7 @@ from cardkeep.notes.names import fold, slug, stem_of
 from cardkeep.notes.note import Note, parse_note
 from cardkeep.notes.roles import Role
 from cardkeep.search.catalog import Destination, Entry
-from cardkeep.search.census import Figures
+from cardkeep.search.census import Census, Figures
 from cardkeep.vault.folder import has_dot_part, is_under
 from cardkeep.vault.layout import ASSETS, CHANGELOG, TRASH
 
@@ -74,8 +74,11 @@ class Access:
             filter(self.listable, self.catalog.referrers(entry, self.visible) if entry else [])
         )
 
+    def census(self) -> Census:
+        return self.library.census(self.hidden, self.visible, self.settings.hard_limit)
+
     def figures(self) -> Figures:
-        return self.library.census(self.hidden, self.visible, self.settings.hard_limit).figures()
+        return self.census().figures()
 
     def note_look(self, action: str, subject: str) -> None:
         """Let the person see what an agent has read or searched for."""

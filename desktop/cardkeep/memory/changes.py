@@ -18,8 +18,8 @@ from cardkeep.vault.writer import Changed, Staged
 P = ParamSpec("P")
 T = TypeVar("T")
 
-# Under the minute after which agents' hosts give up on a call.
-_INDEXING_PATIENCE_SECONDS = 50.0
+# With the wait that every call begins with, under the minute after which hosts give up.
+_INDEXING_PATIENCE_SECONDS = 35.0
 _ATTEMPTS = 25
 
 
@@ -30,11 +30,11 @@ def writing(operation: Callable[Concatenate[Access, P], T]) -> Callable[Concaten
     def run(access: Access, /, *args: P.args, **kwargs: P.kwargs) -> T:
         check_not_paused(access)
         library = access.library
-        _wait_for_index(access)
+        wait_for_whole_view(access)
         with library.writer.lock:
             library.follower.notice(library.writer.recover())
             for attempts_left in reversed(range(_ATTEMPTS)):
-                _wait_for_index(access)
+                wait_for_whole_view(access)
                 try:
                     return operation(Access(library, access.client), *args, **kwargs)
                 except Changed as changed:
@@ -46,7 +46,7 @@ def writing(operation: Callable[Concatenate[Access, P], T]) -> Callable[Concaten
     return run
 
 
-def _wait_for_index(access: Access) -> None:
+def wait_for_whole_view(access: Access) -> None:
     if not access.library.follower.settle(_INDEXING_PATIENCE_SECONDS):
         raise IoFailure("The vault is still being indexed. Try again in a minute.")
 

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from cardkeep.errors import CardkeepError, IoFailure, NoVault
 from cardkeep.home import Home
+from cardkeep.memory.access import Access
+from cardkeep.memory.clients import Client
 from cardkeep.memory.library import Library, Part
 from cardkeep.settings import Settings, SettingsFile
 from cardkeep.signals import Signal
@@ -17,6 +19,7 @@ from cardkeep.signals import Signal
 log = logging.getLogger(__name__)
 
 _TEND_SECONDS = 1.0
+_ANY_AGENT = Client("agent")
 _STANDING_PARTS: tuple[type[Part], ...] = ()
 """Made for every vault at once: they work in the background, or keep something to erase."""
 
@@ -118,6 +121,9 @@ class Host:
                     self.library()
                 for library in list(self._libraries.values()):
                     library.tend()
+                    with suppress(CardkeepError):
+                        if library.follower.settle(0):
+                            Access(library, _ANY_AGENT).census().catch_up()
             except Exception:
                 log.exception("Housekeeping failed")
 

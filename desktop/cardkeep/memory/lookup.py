@@ -123,11 +123,13 @@ def _tiers(access: Access, name: str, role: Role) -> Iterator[list[Entry]]:
 
 
 def _not_found(access: Access, name: str) -> NotFound:
+    if not access.complete:
+        return NotFound("No card is called {name} so far: indexing goes on.", name=mask(name))
     wanted = name_key(name)
     titles: list[str] = []
     with suppress(IndexDamaged):  # The next search mends that.
         query = Query(wanted, hidden=access.hidden, limit=30, excerpt=1, prefix=True)
-        hits = access.library.indexes.words.search(query).hits if access.complete else []
+        hits = access.library.indexes.words.search(query).hits
         titles = [entry.title for hit in hits if (entry := access.catalog.get(hit.path))]
     likeness = {title: fuzz.WRatio(wanted, fold(title)) for title in titles}
     near = sorted((t for t in likeness if likeness[t] >= 55), key=lambda t: -likeness[t])[:3]

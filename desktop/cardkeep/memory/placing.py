@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
 from itertools import count
 
 from cardkeep.errors import Invalid, Protected
@@ -56,13 +57,17 @@ def _kind_folder(access: Access, kind: str) -> str:
         return _spelled(access, "", fold(kind))
     if access.catalog.has_folder(kind) and not access.hides(kind):
         return kind
-    existing = [f for f in access.folder.subfolders() if f[0] not in "_." and not access.hides(f)]
-    candidates = existing + [folder for folder in STANDARD_KINDS if folder not in existing]
-    for form in (fold, _plain, _singular):
-        for name_of in (str, _short):
-            for folder in candidates:
-                if form(kind) == form(name_of(folder)) != "":
-                    return folder
+
+    def usable(names: Iterable[str]) -> list[str]:
+        return sorted(name for name in names if name[0] not in "_." and not access.hides(name))
+
+    # Listing the root can be slow, and tells more only of folders that are still empty.
+    filled = {folder.partition("/")[0] for folder in access.catalog.folders() if folder}
+    if folder := _matching(kind, usable(filled)):
+        return folder
+    candidates = [*usable(access.folder.subfolders()), *STANDARD_KINDS]
+    if folder := _matching(kind, candidates):
+        return folder
     if folder := _OTHER_NAMES.get(_plain(kind), ""):
         return _spelled(access, "", folder)
     if _NUMBER.match(kind):
@@ -71,7 +76,17 @@ def _kind_folder(access: Access, kind: str) -> str:
     # A folder such as 2024-Journal is named after a year, and is no part of the numbering.
     number = max(n for n in numbers if n < 1000) + 1
     name = file_stem(slug(kind)) if any(map(str.isalnum, kind)) else "Misc"
-    return f"{number:02}-{name[0].upper()}{name[1:]}"
+    folders = (f"{n:02}-{name[0].upper()}{name[1:]}" for n in count(number))
+    return next(folder for folder in folders if not access.hides(folder))
+
+
+def _matching(kind: str, folders: list[str]) -> str | None:
+    for form in (fold, _plain, _singular):
+        for name_of in (str, _short):
+            for folder in folders:
+                if form(kind) == form(name_of(folder)) != "":
+                    return folder
+    return None
 
 
 def _short(folder: str) -> str:

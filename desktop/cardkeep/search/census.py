@@ -37,6 +37,7 @@ class Census:
         self._dead: dict[str, list[str]] = {}
         self._indirect: set[str] = set()
         self._duplicates: dict[str, list[Entry]] = {}
+        self._stale_titles: set[str] = set()
         with catalog.lock:
             self._stale_paths = {entry.path for entry in catalog.entries()}
             self._stale_names: set[str] = set()
@@ -45,9 +46,14 @@ class Census:
     def close(self) -> None:
         self._catalog.replaced.disconnect(self._note)
 
+    def catch_up(self) -> None:
+        """Do ahead of time what the next `figures` would have to."""
+        with self._lock:
+            self._recount_stale()
+
     def figures(self) -> Figures:
         with self._lock:
-            self._catch_up()
+            self._recount_stale()
             notable = [self._notable[path] for path in sorted(self._notable)]
             return Figures(
                 kinds=dict(sorted((+self._kinds).items())),
@@ -70,12 +76,14 @@ class Census:
         if not (old and new and _names(old) == _names(new)):
             self._stale_names.update(key for entry in change if entry for key in keys_of(entry))
 
-    def _catch_up(self) -> None:
+    def _recount_stale(self) -> None:
         with self._catalog.lock:
             paths = self._stale_paths | self._catalog.mentioning(self._stale_names)
             self._stale_paths, self._stale_names = set(), set()
         for path in paths:
             self._recount(path)
+        while self._stale_titles:
+            self._regroup(self._stale_titles.pop())
 
     def _recount(self, path: str) -> None:
         if old := self._counted.pop(path, None):
@@ -103,13 +111,14 @@ class Census:
             self._trashed += sign
         elif entry.role is Role.CARD:
             self._kinds[entry.kind] += sign
-            key = fold(entry.title)
-            namesakes = self._catalog.named(key)
-            self._duplicates.pop(key, None)
-            if len(namesakes) > 1:
-                same = [e for e in namesakes if e.is_live and fold(e.title) == key]
-                if len(same := list(filter(self._visible, same))) > 1:
-                    self._duplicates[key] = sorted(same, key=lambda e: e.path)
+            self._stale_titles.add(fold(entry.title))
+
+    def _regroup(self, title: str) -> None:
+        self._duplicates.pop(title, None)
+        if len(namesakes := self._catalog.named(title)) > 1:
+            same = [e for e in namesakes if e.is_live and fold(e.title) == title]
+            if len(same := list(filter(self._visible, same))) > 1:
+                self._duplicates[title] = sorted(same, key=lambda entry: entry.path)
 
 
 def _names(entry: Entry) -> tuple[object, ...]:

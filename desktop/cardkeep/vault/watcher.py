@@ -34,6 +34,8 @@ class Watcher(events.FileSystemEventHandler):
         self._root = str(root)
         self._notice = notice
         self._observer: BaseObserver | None = None
+        self.lost_root = False
+        """The watch has ended with its folder. A new folder may even get the same inode."""
 
     @property
     def running(self) -> bool:
@@ -41,6 +43,7 @@ class Watcher(events.FileSystemEventHandler):
 
     def restart(self) -> None:
         self.stop()
+        self.lost_root = False
         observer = Observer()
         try:
             observer.schedule(self, self._root, recursive=True, event_filter=_WATCHED)
@@ -56,6 +59,8 @@ class Watcher(events.FileSystemEventHandler):
             observer.stop()
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
+        if isinstance(event, events.DirDeletedEvent) and event.src_path == self._root:
+            self.lost_root = True
         places = (os.fsdecode(place) for place in (event.src_path, event.dest_path) if place)
         paths = (place[len(self._root) :].replace(os.sep, "/").lstrip("/") for place in places)
         self._notice([path for path in paths if not has_dot_part(path)])

@@ -159,7 +159,7 @@ class Follower:
 
     def _follow(self, hints: set[str]) -> list[str]:
         catalog = self._indexes.catalog
-        if (root := self._folder.identity()) != self._root:
+        if (root := self._folder.identity()) != self._root or self._watcher.lost_root:
             self._root = root
             hints.add(_WHOLE_VAULT)
             if self._watch:

@@ -7,7 +7,7 @@ import msgspec
 
 from cardkeep.errors import Conflict
 from cardkeep.memory.access import Access
-from cardkeep.memory.changes import check_not_paused, commit, writing
+from cardkeep.memory.changes import check_not_paused, commit, wait_for_whole_view, writing
 from cardkeep.memory.indexed.generated import changelog_without
 from cardkeep.memory.library import ERASE
 from cardkeep.memory.lookup import find_card
@@ -37,6 +37,7 @@ class Forgotten(msgspec.Struct, frozen=True):
 def forget(access: Access, request: Forget) -> Forgotten:
     if request.confirm:
         check_not_paused(access)
+    wait_for_whole_view(access)
     note = access.load_to_change(find_card(access, request.title, or_trashed=request.permanent))
     client, masker = access.client, access.masker(note)
     referrers = [entry.path for entry in access.referrers(note.path)]

@@ -62,6 +62,7 @@ def save(access: Access, request: Save) -> Saved:
         path, exists = free_path(access, folder, file_stem(title)), False
     access.check_place(path)
     old = access.load(path) if exists else None
+    check_length(access, len(old.body) if old else 0, len(content))  # Before any slower check.
     screen_fields(access, {"content": content}, old or parse_note(b"", path))
     screen_fields(access, _texts(request))
     if old:
@@ -169,7 +170,6 @@ def _metadata(request: Save, old: Note) -> dict[str, Any]:
 
 
 def _create(access: Access, request: Save, path: str, title: str, content: str) -> Saved:
-    check_length(access, 0, len(content))
     images = Images(access, path)
     metadata = _metadata(request, parse_note(b"", path))
     note = new_card(access, path, title, images.imported(content), metadata)

@@ -63,6 +63,9 @@ def update(access: Access, request: Update) -> Updated:
     access.check_note(old)
     if request.mode != "append" or properties or request.kind.strip():
         access.check_grant(old)
+    check_length(
+        access, len(old.body), len((request.content or "").strip())
+    )  # Before slower checks.
     screen_fields(access, {"content": request.content, "find": request.find}, old)
     names = ("section", "new_title", "kind", "tags", "keywords", "occurred_at")
     screen_fields(access, {_parameter(name): getattr(request, name) for name in names})

@@ -50,10 +50,11 @@ def write(access: Access, request: Write) -> Written:
     path = _checked_path(access, request.path.strip())
     old = access.load(path) if access.folder.holds(path) else None
     screen_fields(access, {"path": path})
-    screen_fields(access, {"text": request.text}, old or parse_note(b"", path))
     given = parse_note((request.text.lstrip("\n").rstrip() + "\n").encode(), path)
     if given.problem:
         raise Invalid.saying(given.problem.message)
+    check_length(access, len(old.body) if old else 0, len(given.body))  # Before any slower check.
+    screen_fields(access, {"text": request.text}, old or parse_note(b"", path))
     if not given.body:
         raise Invalid("text is empty.")
     if (domain := given.prop("domain")) and domain != fold(path.partition("/")[0]):
