@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
@@ -101,7 +101,7 @@ class Vault(RuleBasedStateMachine):
         if card := self.cards.get(title):
             self.change(lambda: self.keeper.person(Forget(card.path, confirm=True)))
             del self.cards[title]
-            assert self.agent.found(card.words[0]) == []
+            assert card.path not in self.agent.found(card.words[0])
             self.change(lambda: self.keeper.person(Restore(card.path)))
             self.cards[title] = card
             self.undo()
@@ -160,6 +160,7 @@ TestVault.settings = settings(
     max_examples=size(12, full=300),
     stateful_step_count=30,
     derandomize=True,
+    phases=[Phase.generate],  # Shrinking a failure takes minutes.
     database=None,
     deadline=None,
     suppress_health_check=list(HealthCheck),

@@ -11,6 +11,7 @@ from cardkeep.memory.host import Host
 from cardkeep.memory.importing.operation import Import, import_memories
 from cardkeep.memory.service import OPERATIONS, call, run
 from cardkeep.server.calls import as_data, as_refusals, failure_text
+from cardkeep.server.context import preview_reply
 from cardkeep.server.tools import Json
 from cardkeep.server.wording import text_of
 
@@ -21,6 +22,8 @@ def answer_command(host: Host, command: Mapping[str, Any], send: Callable[[Json]
     """Sends any number of `progress` messages, then `text` with `data`, or `error`."""
     try:
         with as_refusals(), host.pinned(vault := host.vault_for_local_client(command["vault"])):
+            if command["request"] == "Preview":  # The one request that needs no vault.
+                return send(preview_reply(host, vault, command["arguments"]))
             kind = next(kind for kind in OPERATIONS if kind.__name__ == command["request"])
             request = parse_request(kind, command["arguments"])
             library = host.library(vault)
@@ -34,7 +37,7 @@ def answer_command(host: Host, command: Mapping[str, Any], send: Callable[[Json]
             reply = {"text": text_of(result, for_agent=False), "data": as_data(result)}
     except CardkeepError as error:
         reply = {"error": failure_text(error)}
-    send(reply)
+    return send(reply)
 
 
 def _reporter(send: Callable[[Json], None]) -> Callable[[str, int, int], None]:

@@ -39,7 +39,11 @@ class Pipe:
             elif line.strip():
                 self._submit(line.rstrip(b"\r\n") + b"\n")
         with self._state:
-            self._state.wait_for(lambda: not self._unanswered, _LAST_REPLIES_SECONDS)
+            self._state.wait_for(self._has_every_reply, _LAST_REPLIES_SECONDS)
+
+    def _has_every_reply(self) -> bool:
+        """A subscription is answered only when it ends."""
+        return all(method == "subscriptions/listen" for method, _ in self._unanswered.values())
 
     def _submit(self, line: bytes) -> None:
         try:
