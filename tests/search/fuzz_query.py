@@ -14,5 +14,8 @@ def check_bytes(data):
 
 if __name__ == "__main__":
     seconds = int(sys.argv[1])
-    atheris.Setup([sys.argv[0], f"-max_total_time={seconds}", "-timeout=5"], check_bytes)
+    atheris.Setup(
+        [sys.argv[0], f"-max_total_time={seconds}", "-timeout=5", "-len_control=0", "-max_len=200"],
+        check_bytes,
+    )
     atheris.Fuzz()

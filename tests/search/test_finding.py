@@ -176,6 +176,29 @@ def test_words_that_stand_together_beat_words_that_stand_apart(shelf):
     assert shelf.titles("gateway timeout") == ["Together", "Apart"]
 
 
+def test_a_synonym_lifts_a_card_but_does_not_make_it_match(shelf):
+    shelf.add(
+        card("One", "A photo of the harbour."),
+        card("Two", "A model of the harbour."),
+        card("Three", "A photo of a hill."),
+    )
+    assert shelf.titles("harbour picture") == ["One", "Two"]
+
+
+def test_a_quoted_phrase_outweighs_the_question_around_it(shelf):
+    shelf.add(
+        card("景区", "规划为一轴六片。"),
+        card("术语", "这指的是文明，那指的是地区。"),
+        card("其他", "一个车轴。"),
+    )
+    assert shelf.titles("“一轴”指的是什么？")[0] == "景区"
+
+
+def test_a_single_character_in_a_title_beats_one_in_a_body(shelf):
+    shelf.add(card("宠物", "家里有猫。"), card("猫", "家里有它。"))
+    assert shelf.titles("猫") == ["猫", "宠物"]
+
+
 def test_importance_decides_between_equals_and_outdated_cards_come_last(shelf):
     shelf.add(
         card("Walrus", "walrus walrus", outdated=True, importance=5),

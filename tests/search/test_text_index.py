@@ -3,7 +3,9 @@ import threading
 from contextlib import closing
 
 import pytest
+import tantivy
 
+from cardkeep.search import schema
 from cardkeep.search.document import Document, prepare
 from cardkeep.search.index import IndexDamaged, TextIndex
 from cardkeep.search.query import Query
@@ -76,6 +78,14 @@ def test_a_purge_leaves_nothing_of_removed_and_replaced_cards(stored, tmp_path, 
         stored.add(card(f"Later {number}", "seal"))
     stored.index.purge()
     assert traces(tmp_path, b"zjxkvw") == traces(tmp_path, b"wkxjzq") == []
+    # The term dictionaries are compressed, so they are asked rather than read.
+    searcher = tantivy.Index.open(str(tmp_path)).searcher()
+    for field in schema.TERMS, schema.SPELLINGS, schema.LABELS, schema.ORDER:
+        assert not [
+            term
+            for term, _ in searcher.terms_with_prefix(field, "")
+            if "jx" in term or "xj" in term
+        ]
     assert stored.titles("walrus", folder="Sea") == ["Kept"]
     assert stored.index.count == 3 + later_commits
 

@@ -44,8 +44,10 @@ def all_of(parts: list[Condition]) -> Condition:
 def holds(condition: Condition, card: Prepared) -> bool:
     match condition:
         case str():
-            return f" {condition} ".encode() in card.terms
+            return card.count(condition) > 0
         case Phrase(terms):
+            if not all(map(card.count, terms)):
+                return False
             pattern = r" \s*+".join(map(re.escape, terms))
             return re.search(f" {pattern} ".encode(), card.terms) is not None
         case Keys(keys):

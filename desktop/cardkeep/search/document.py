@@ -2,7 +2,9 @@
 
 import re
 from array import array
+from bisect import bisect_left, bisect_right
 from datetime import date
+from functools import cached_property
 from hashlib import blake2b
 from itertools import accumulate
 
@@ -66,7 +68,7 @@ class Record(msgspec.Struct, frozen=True, array_like=True, gc=False):
         return "\n".join([*names, card.summary, card.body, card.extra])
 
 
-class Prepared(msgspec.Struct, frozen=True, array_like=True, gc=False):
+class Prepared(msgspec.Struct, frozen=True, array_like=True, dict=True):
     key: int
     terms: bytes
     length: int
@@ -76,6 +78,18 @@ class Prepared(msgspec.Struct, frozen=True, array_like=True, gc=False):
     importance: int
     order: str
     record: bytes
+
+    def count(self, term: str) -> int:
+        """How often the card has a term, for searches that come before its commit."""
+        code = hash(term)
+        codes = self._codes
+        end = bisect_right(codes, code)
+        return end - bisect_left(codes, code, 0, end) if codes[end - 1] == code else 0
+
+    @cached_property
+    def _codes(self) -> "array[int]":
+        # A tenth of the size of a Counter, which matters with thousands of cards waiting.
+        return array("q", sorted(map(hash, self.terms.decode().split())))
 
 
 _decode_document = msgspec.msgpack.Decoder(Document).decode

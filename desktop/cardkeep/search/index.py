@@ -11,6 +11,7 @@ import msgspec
 import tantivy
 
 from cardkeep.search.document import Document, Prepared, key_of, prepare
+from cardkeep.search.heap import release_free_memory
 from cardkeep.search.query import Query
 from cardkeep.search.ranking import Found, Search, list_cards
 from cardkeep.search.schema import KEY, SCHEMA, to_row
@@ -92,7 +93,10 @@ class TextIndex:
     def commit(self) -> None:
         """Make every change so far durable."""
         with self._write_lock, _reporting_damage():
+            many = len(self._changes) > 100
             self._commit()
+        if many:
+            release_free_memory()
 
     def purge(self) -> None:
         """Commit, and leave nothing in the folder of any card that was removed or replaced."""
@@ -104,6 +108,7 @@ class TextIndex:
                 self._write(self._neighbours_of_deleted(self._folder))
                 self._publish({})
                 self._sweep(self._folder)
+        release_free_memory()
 
     def close(self) -> None:
         """Let go of the folder, once a running commit ends. Uncommitted changes are dropped."""
@@ -172,7 +177,10 @@ class TextIndex:
 
     def _sweep(self, folder: Path) -> None:
         """Delete the files of dropped segments."""
-        live = {str(segment["segment_id"]).replace("-", "") for segment in _segments(folder)}
+        segments = _segments(folder)
+        if any(segment["deletes"] for segment in segments):
+            raise IndexDamaged("A segment still holds erased cards.")
+        live = {str(segment["segment_id"]).replace("-", "") for segment in segments}
         # Windows keeps a file while a search that began earlier still has it mapped.
         for _ in range(50):
             writer = self._index.writer(_WRITER_BYTES, 1)

@@ -62,6 +62,13 @@ def framing_terms() -> frozenset[str]:
     return frozenset(stem(word) for line in data_lines("framing-words.txt") for word in line)
 
 
+@cache
+def synonyms() -> dict[str, list[str]]:
+    """For a term, the others that mean the same."""
+    groups = [[stem(word) for word in line] for line in data_lines("synonyms.txt")]
+    return {term: [other for other in group if other != term] for group in groups for term in group}
+
+
 def is_stop_word(word: str) -> bool:
     return word.removesuffix("'s") in stop_words()
 

@@ -8,18 +8,16 @@ from cardkeep.search.document import FIRST_SENTENCE, Record
 from cardkeep.search.tokens import RUN
 
 # What each kind of evidence adds, as a share of the weights of the terms that give it.
-_NAMED = 1.0
-_NAMED_AND_DISCUSSED = 0.65
+_NAMED = 1.2
 _ONE_SENTENCE = 0.7
 _THREE_SENTENCES = 0.4
-_SHORT_SENTENCE = 0.45
 _SAME_CHARACTERS = 1.2
 _SAME_ORDER = 0.4
 
-_USUAL_SENTENCE_BYTES = 90
 _MAX_NEEDLES = 24
 # A huge note is read only this far for each term.
 _MAX_SENTENCES = 2000
+# How many of a card's heaviest sentences are compared with their surroundings.
 _TRIED = 2
 
 
@@ -67,26 +65,11 @@ class PassageFinder:
             around = stream[
                 ends[max(line - 2, FIRST_SENTENCE - 1)] : ends[min(line + 1, len(ends) - 2)]
             ]
-            own = near = characters = 0.0
-            for needle, weight in unnamed:
-                if needle in around:
-                    near += weight
-                    if needle in sentence:
-                        own += weight
-            for needle, weight in self._characters:
-                if needle in sentence:
-                    characters += weight
+            near = sum([weight for needle, weight in unnamed if needle in around])
+            characters = sum([weight for needle, weight in self._characters if needle in sentence])
             # Squared, so that most of the query in one place beats its halves in two.
-            together = (
-                _ONE_SENTENCE * lines[line] ** 2
-                + _THREE_SENTENCES * near**2
-                + _NAMED_AND_DISCUSSED * named * near
-            )
-            passage = (
-                together / self._whole
-                + _SHORT_SENTENCE * own / (0.6 + 0.4 * len(sentence) / _USUAL_SENTENCE_BYTES)
-                + _SAME_CHARACTERS * characters
-            )
+            together = _ONE_SENTENCE * lines[line] ** 2 + _THREE_SENTENCES * near**2
+            passage = together / self._whole + _SAME_CHARACTERS * characters
             if passage > best:
                 best, best_line = passage, line
         # The names are a passage too, so a word in a title is never worth less than in a sentence.

@@ -16,6 +16,7 @@ from cardkeep.search.parsing import (
     is_stop_word,
     parse,
     split,
+    synonyms,
     without_question_words,
 )
 from cardkeep.search.query import Query
@@ -28,12 +29,14 @@ MAX_WILDCARD_READS = 2000
 # Each of these reads the vocabulary, so a long query may not have any number of them.
 MAX_GUESSES = 16
 
-_CHARACTER_WEIGHT = 1.0
 _DATE_WEIGHT = 3.0
 _MONTH_WEIGHT = 1.0
 _DAYS_LATER, _LATER_WEIGHT = 4, 1.0
 _RELATIVE_DATE_WEIGHT = 0.5
 _GUESS_WEIGHT = 0.8
+_PHRASE_WEIGHT = 1.5
+_STRADDLING_WEIGHT = 0.25
+_SYNONYM_WEIGHT = 0.5
 _FRAMING_WEIGHT = 0.4
 
 
@@ -67,6 +70,7 @@ class _Planner:
         self._needles: dict[str, float] = {}
         self._characters: list[Condition] = []
         self._exact: list[Condition] = []
+        self._phrases: dict[Phrase, float] = {}
         self._guesses = 0
         self._unfinished: Part | None = None
 
@@ -88,7 +92,11 @@ class _Planner:
         elif len(characters := tuple(dict.fromkeys(self._characters))) > 1 and len(query.text) > 2:
             most = max(2, (2 * len(characters) + 2) // 3)
             looser = Wanted(self._terms, hints, AtLeast(most, characters))
-        return Plan(Wanted(self._terms, hints, condition), looser, self._needles)
+        return Plan(
+            Wanted(self._terms, hints, condition, tuple(self._phrases.items())),
+            looser,
+            self._needles,
+        )
 
     def _item(self, item: Item) -> list[Condition]:
         """Note an item's terms, and return what a card needs in order to hold all of it."""
@@ -138,6 +146,8 @@ class _Planner:
 
     def _word(self, word: str, unfinished: bool, *, sure: bool = False) -> Condition:
         term = self._add(stem(word), hint=is_stop_word(word) and not (self._keep_all or unfinished))
+        for synonym in synonyms().get(term, ()):
+            self._add(synonym, _SYNONYM_WEIGHT, hint=True)
         guesses = self._speller.complete(word, 30) if unfinished else []
         doubtful = not sure and not guesses and len(word) >= 4 and word.isalpha()
         if doubtful and not self._speller.knows(term) and self._may_guess():
@@ -153,14 +163,16 @@ class _Planner:
         couples = pairs([text])
         filler = [not self._keep_all and character in FUNCTION_CHARACTERS for character in text]
         for at, couple in enumerate(couples):
-            self._add(couple, hint=filler[at] and filler[at + 1])
+            # 指的 is no word, however rare it is.
+            weight = _STRADDLING_WEIGHT if len(text) > 2 and any(filler[at : at + 2]) else 1.0
+            self._add(couple, weight, hint=filler[at] and filler[at + 1])
         conditions: list[Condition] = []
         for at, character in enumerate(text):
             if filler[at]:
                 continue
             # Between function words, as in 我的猫, a character is a word by itself.
             alone = len(text) != 2 and all(filler[max(at - 1, 0) : at] + filler[at + 1 : at + 2])
-            self._characters.append(self._add(character, _CHARACTER_WEIGHT, hint=not alone))
+            self._characters.append(self._add(character, hint=not alone))
             conditions.append(character if alone else any_of([*couples[max(at - 1, 0) : at + 1]]))
         return conditions
 
@@ -171,9 +183,11 @@ class _Planner:
                 self._add(stem(term), 0.2 if is_stop_word(term) else 1.0, hint=True)
         if len(quoted.terms) == 1:
             return self._add(quoted.terms[0])
-        self._needles[" ".join(quoted.terms)] = sum(map(self._view.rarity, quoted.terms))
-        self._exact.append(Phrase(quoted.terms))
-        return self._exact[-1]
+        phrase = Phrase(quoted.terms)
+        weight = _PHRASE_WEIGHT * sum(self._view.rarity(term) for term in quoted.terms)
+        self._needles[" ".join(quoted.terms)] = self._phrases[phrase] = weight
+        self._exact.append(phrase)
+        return phrase
 
     def _wildcard(self, wildcard: Wildcard) -> Condition:
         needs: list[Condition] = []

@@ -3,14 +3,13 @@
 from functools import cache
 from zlib import crc32
 
-from cardkeep.search.conditions import AtLeast
 from cardkeep.search.document import Document
 from cardkeep.search.parsing import stop_words
 from cardkeep.search.tokens import RUN, analyse, pairs, stem
 from cardkeep.search.view import Scope, View, Wanted
 
 _ALIKE = 0.6
-_PROBES = 16
+_PROBES = 10
 _OPENING = 4000
 
 
@@ -24,8 +23,7 @@ def similar_cards(
     known = sorted(filter(view.frequency, probes), key=view.frequency)[:_PROBES]
     if not known:
         return []
-    condition = AtLeast(max(1, len(known) * 2 // 5), tuple(known))
-    _, matches = view.best(Wanted(dict.fromkeys(known, 1.0), {}, condition), scope, limit + 2)
+    _, matches = view.best(Wanted(dict.fromkeys(known, 1.0), {}), scope, limit + 2)
     alike = []
     for match in matches:
         record = view.record(match.place)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self, cast
 import tantivy
 from tantivy import Occur
 
-from cardkeep.search.conditions import Condition, Keys, holds, to_query
+from cardkeep.search.conditions import Condition, Keys, Phrase, holds, to_query
 from cardkeep.search.document import (
     EVERY_CARD,
     OUTDATED,
@@ -38,6 +38,8 @@ from cardkeep.search.schema import (
 
 Place = tantivy.DocAddress | Prepared
 Clause = tuple[Occur, tantivy.Query]
+# How many stored cards hold a term, and the waiting ones that do, with how often.
+_Holders = tuple[int, list[tuple[Prepared, int]]]
 
 # tantivy's own BM25 constants, which waiting cards must be scored with too.
 _K1, _B = 1.2, 0.75
@@ -53,12 +55,13 @@ class Match(NamedTuple):
 class Wanted:
     """A card matches if it meets `condition` or, without one, holds any of `terms`.
 
-    Terms and hints add their BM25 to its score, each times its weight.
+    Terms and hints add their BM25 to its score, each times its weight. A phrase adds its figure.
     """
 
     terms: Mapping[str, float]
     hints: Mapping[str, float]
     condition: Condition | None = None
+    phrases: tuple[tuple[Phrase, float], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,7 +135,7 @@ class View:
         self._searcher = committed.searcher
         self.waiting = [card for card in changes.values() if card]
         self._stale = to_query(Keys(frozenset(changes))) if changes and committed.rows else None
-        self._frequencies: dict[str, tuple[int, int]] = {}
+        self._frequencies: dict[str, _Holders] = {}
 
     @cached_property
     def count(self) -> int:
@@ -146,14 +149,15 @@ class View:
 
     def frequency(self, term: str) -> int:
         """About how many cards hold a term. Hidden and lately removed ones count."""
-        return sum(self._frequency(term))
+        stored, waiting = self._frequency(term)
+        return stored + len(waiting)
 
     def rarity(self, term: str) -> float:
         return _idf(self.frequency(term), self._committed.rows + len(self.waiting))
 
     def has(self, term: str, scope: Scope) -> bool:
         stored, waiting = self._frequency(term)
-        if waiting and any(holds(term, card) for card in self._admitted(scope)):
+        if any(scope.admits(card) for card, _ in waiting):
             return True
         if not stored:
             return False
@@ -185,11 +189,14 @@ class View:
 
     def listing(self, scope: Scope, offset: int, limit: int) -> tuple[int, list[Place]]:
         """How many cards there are, and a page of them by importance and title."""
+        query = self._within(scope, [(Occur.Must, tantivy.Query.all_query())])
+        if offset > 50 + self._committed.rows // 25:
+            return self._deep_page(query, self._admitted(scope), slice(offset, offset + limit))
         waiting: list[tuple[str, Place]] = [(card.order, card) for card in self._admitted(scope)]
         # However the waiting cards fall, this many stored ones come before the page.
         skipped = min(max(0, offset - len(waiting)), self._committed.rows)
         total, stored = self._committed.find(
-            self._within(scope, [(Occur.Must, tantivy.Query.all_query())]),
+            query,
             offset - skipped + limit,
             offset=skipped,
             order_by_field=ORDER,
@@ -202,15 +209,31 @@ class View:
         """The commonest come first."""
         return [word for word, _ in self._searcher.terms_with_prefix(SPELLINGS, prefix)]
 
-    def _frequency(self, term: str) -> tuple[int, int]:
-        counts = self._frequencies.get(term)
-        if counts is None:
-            needle = f" {term} ".encode()
-            waiting = sum(needle in card.terms for card in self.waiting) if self.waiting else 0
-            if len(self._frequencies) > 5000:
+    def _deep_page(
+        self, query: tantivy.Query, waiting: list[Prepared], page: slice
+    ) -> tuple[int, list[Place]]:
+        """tantivy pays much for each row that it skips in text order, so read all the keys."""
+        places: dict[str, Place | None] = {card.order: card for card in waiting}
+        places.update(
+            (order, None)
+            for order, count in self._searcher.terms_with_prefix(ORDER, "", query)
+            if count
+        )
+
+        def stored(order: str) -> Place:
+            _, rows = self._committed.find(query.and_must_match(term_query(ORDER, order)), 1)
+            return cast(Place, rows[0][1])
+
+        return len(places), [places[order] or stored(order) for order in sorted(places)[page]]
+
+    def _frequency(self, term: str) -> _Holders:
+        holders = self._frequencies.get(term)
+        if holders is None:
+            waiting = [(card, count) for card in self.waiting if (count := card.count(term))]
+            if len(self._frequencies) > 500:
                 self._frequencies.clear()
-            counts = self._frequencies[term] = self._searcher.doc_freq(TERMS, term), waiting
-        return counts
+            holders = self._frequencies[term] = self._searcher.doc_freq(TERMS, term), waiting
+        return holders
 
     def _admitted(self, scope: Scope) -> list[Prepared]:
         return self.waiting if scope == Scope() else list(filter(scope.admits, self.waiting))
@@ -221,6 +244,8 @@ class View:
 
     def _scored(self, wanted: Wanted) -> list[Clause]:
         terms, hints = self._weighted(wanted.terms), self._weighted(wanted.hints)
+        for phrase, bonus in wanted.phrases:
+            hints.append((Occur.Should, tantivy.Query.const_score_query(to_query(phrase), bonus)))
         if wanted.condition is None:
             return [(Occur.Must, tantivy.Query.boolean_query(terms)), *hints]
         return [_filter(to_query(wanted.condition), _FLOOR), *terms, *hints]
@@ -237,28 +262,29 @@ class View:
         return clauses
 
     def _best_waiting(self, wanted: Wanted, scope: Scope) -> list[Match]:
-        def needles(weights: Mapping[str, float]) -> list[tuple[bytes, float]]:
-            present = (term for term in weights if self._frequency(term)[1])
-            return [(f" {t} ".encode(), weights[t] * self.rarity(t) * (_K1 + 1)) for t in present]
-
-        def bm25(card: Prepared, terms: list[tuple[bytes, float]]) -> float:
-            damping = _K1 * (1 - _B + _B * _stored_length(card.length) / mean)
-            counts = ((_occurrences(needle, card.terms), weight) for needle, weight in terms)
-            return sum(weight * count / (count + damping) for count, weight in counts)
-
         stored = self._searcher.num_docs
         mean = self._committed.mean_length if stored else self._mean_waiting_length
-        terms, hints = needles(wanted.terms), needles(wanted.hints)
+        terms, hints = (
+            self._waiting_bm25(wanted.terms, mean),
+            self._waiting_bm25(wanted.hints, mean),
+        )
         matches = []
         for card in self._admitted(scope):
-            if wanted.condition is None:
-                score = bm25(card, terms)
-            else:
-                score = _FLOOR + bm25(card, terms) if holds(wanted.condition, card) else 0
-            if score:
-                score = (score + bm25(card, hints)) * importance_factor(card.importance)
-                matches.append(Match(score, card.key, card))
+            if card.key in terms if wanted.condition is None else holds(wanted.condition, card):
+                score = terms.get(card.key, 0) + hints.get(card.key, 0)
+                score += 0 if wanted.condition is None else _FLOOR
+                score += sum(bonus for phrase, bonus in wanted.phrases if holds(phrase, card))
+                matches.append(Match(score * importance_factor(card.importance), card.key, card))
         return matches
+
+    def _waiting_bm25(self, weights: Mapping[str, float], mean_length: float) -> dict[int, float]:
+        scores: dict[int, float] = {}
+        for term, weight in weights.items():
+            most = weight * self.rarity(term) * (_K1 + 1)
+            for card, count in self._frequency(term)[1]:
+                damping = _K1 * (1 - _B + _B * _stored_length(card.length) / mean_length)
+                scores[card.key] = scores.get(card.key, 0) + most * count / (count + damping)
+        return scores
 
     @cached_property
     def _mean_waiting_length(self) -> float:
@@ -271,14 +297,6 @@ _FLOOR = 0.01
 
 def _filter(query: tantivy.Query, score: float = 0.0) -> Clause:
     return Occur.Must, tantivy.Query.const_score_query(query, score)
-
-
-def _occurrences(needle: bytes, terms: bytes) -> int:
-    count = terms.count(needle)
-    # Neighbours share the space between them, and `count` takes it only once.
-    if count and needle + needle[1:] in terms:
-        return terms.replace(b" ", b"  ").count(needle)
-    return count
 
 
 def _idf(frequency: int, cards: int) -> float:
