@@ -67,7 +67,8 @@ def commit(
     steps = [step for step in steps if step.source or step.before != step.after]
     if not steps:
         return []
-    if access.layout.indexed:
+    # Generated files alone cause no others: two machines would trade their counts for ever.
+    if access.layout.indexed and not all(step.derived for step in steps):
         steps += generated_steps(access, steps)
     library = access.library
     try:

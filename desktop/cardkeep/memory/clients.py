@@ -90,7 +90,7 @@ PERSON = Client("person", is_person=True)
 def _agent_name(name: str) -> str:
     """Agents name themselves; the name goes into cards and dialogs, and is never the person's."""
     plain = " ".join("".join(c for c in mask(name[:500]) if c.isprintable()).split())[:60]
-    return f"{plain} (agent)" if plain.lower() in ("person", "editor") else plain or "agent"
+    return f"{plain} (agent)" if plain.lower() in ("person", "editor", "sync") else plain or "agent"
 
 
 def _section_key(text: str) -> str:

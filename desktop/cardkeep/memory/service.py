@@ -21,6 +21,7 @@ from cardkeep.memory.operations.search import search
 from cardkeep.memory.operations.stats import stats
 from cardkeep.memory.operations.update import update
 from cardkeep.memory.operations.write import write
+from cardkeep.memory.syncing.operation import Sync, sync
 
 T = TypeVar("T")
 
@@ -44,6 +45,7 @@ OPERATIONS: dict[type[requests.Request], Callable[[Access, Any], Any]] = {
     requests.ListApprovals: list_approvals,
     requests.Decide: decide,
     Import: import_memories,
+    Sync: sync,
 }
 
 

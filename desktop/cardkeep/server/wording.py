@@ -20,6 +20,8 @@ from cardkeep.memory.operations.stats import Statistics
 from cardkeep.memory.operations.update import Updated
 from cardkeep.memory.operations.write import Written
 from cardkeep.memory.sync_status import SyncStatus
+from cardkeep.memory.syncing.operation import SyncPreview
+from cardkeep.memory.syncing.passes import Outcome
 from cardkeep.notes.names import stem_of
 from cardkeep.vault.history import Change
 
@@ -242,3 +244,21 @@ def _imported(result: Imported, for_agent: bool) -> Lines:
     yield from (f"Skipped: {remark.reason}" for remark in result.skipped)
     if result.change:
         yield f"To take it all back: cardkeep undo {result.change}"
+
+
+@lines_of.register
+def _synced(done: Outcome, for_agent: bool) -> Lines:
+    yield f"Synced. Commits sent: {done.sent}. Files received: {len(done.received)}."
+    yield _listed("Conflict copies", done.conflicts)
+    yield _listed("Credential notes kept on this machine", done.kept_back)
+    yield _listed("Too large to sync", done.too_large)
+
+
+@lines_of.register
+def _sync_preview(preview: SyncPreview, for_agent: bool) -> Lines:
+    yield f"Branch {preview.branch} of {preview.url}. Commits not yet pushed: {preview.commits}."
+    yield _listed("Would push", preview.files)
+    yield _listed("Seem to hold secrets", preview.with_secrets)
+    yield _listed("Credential notes already tracked", preview.tracked_credentials)
+    yield _listed("Credential notes kept on this machine", preview.kept_back)
+    yield _listed("Too large to sync", preview.too_large)
