@@ -17,6 +17,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any, Self
 
+from tests.support.vaults import eventually
+
 Json = dict[str, Any]
 
 INHERITED_ENV = ("PATH", "LANG", "SYSTEMROOT", "COMSPEC", "PATHEXT", "TEMP", "TMP", "TMPDIR")
@@ -37,7 +39,13 @@ export function apply(ctx) {
   ctx.on('agent/pre-step', async ({ agent, messages, signal }, next) => {
     const line = messages.find(m => m.source?.kind === 'user')?.content[0]?.text ?? ''
     if (!line.startsWith('/')) return next()
-    if (!await ctx.commands.execute(agent, line, [], signal)) throw new Error(`no command ${line}`)
+    if (line === '/compact') {  // DSH compacts on demand only between turns.
+      agent.whenIdle()
+        .then(() => ctx.commands.execute(agent, line, [], new AbortController().signal))
+        .then(outcome => console.error('[compacted]', JSON.stringify(outcome)))
+    } else if (!await ctx.commands.execute(agent, line, [], signal)) {
+      throw new Error(`no command ${line}`)
+    }
     return { kind: 'reject' }
   }, { prepend: true })
 }
@@ -101,6 +109,12 @@ def new_messages(request: Json) -> list[Json]:
     """The messages that follow the model's previous answer."""
     tail = itertools.takewhile(lambda m: m["role"] != "assistant", reversed(request["messages"]))
     return list(tail)[::-1]
+
+
+def news(request: Json) -> str:
+    """The text that DSH and its plugins have added since the model's previous answer."""
+    added = (message for message in new_messages(request) if message["role"] == "user")
+    return "\n".join(_text(message["content"]) for message in added)
 
 
 def system_prompt(request: Json) -> str:
@@ -225,6 +239,11 @@ class Dsh:
         self._request("session/prompt", {"sessionId": self._id, "contentBlocks": content})
         self._request("session/wait", {"sessionId": self._id})
         return Turn(self.model.requests[first:], list(self._events))
+
+    def compact(self, summary: str) -> None:
+        """Have DSH replace the conversation so far with the model's summary."""
+        self.turn("/compact", [Reply(summary)])
+        eventually(lambda: "[compacted]" in self.stderr, self.timeout)
 
     def _spawn(self, scratch: Path, stack: ExitStack) -> None:
         self.cwd = (self.workspace or scratch / "workspace").resolve()

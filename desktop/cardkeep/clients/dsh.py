@@ -28,7 +28,7 @@ class _Loader(yaml.SafeLoader):
     """Reads DSH's `!!js` expressions, which only DSH can work out, as nothing."""
 
 
-_Loader.add_multi_constructor("", lambda loader, tag, node: None)  # type: ignore[no-untyped-call]
+_Loader.add_multi_constructor("", lambda loader, tag, node: None)
 
 
 def load_yaml(text: str) -> Any:
@@ -90,10 +90,10 @@ class PatchRow:
             at = root.value[-1].end_mark.index if root.value else root.start_mark.index + 1
             new = text[:at] + ", " * bool(root.value) + row + text[at:]
         else:
-            listed = isinstance(root, yaml.SequenceNode)
-            at = root.end_mark.index if listed else len(text)
+            at, indent = len(text), ""
+            if isinstance(root, yaml.SequenceNode):
+                at, indent = root.end_mark.index, " " * root.start_mark.column
             gap = "\n" * bool(text[:at] and text[at - 1] != "\n")
-            indent = " " * (root.start_mark.column if listed else 0)
             new = f"{text[:at]}{gap}{indent}- {row}\n{text[at:]}"
         return _checked(new, [*_rows(text), ours])
 
@@ -118,7 +118,7 @@ def _is_ours(row: Any) -> bool:
 
 
 def _without(text: str, number: int) -> str:
-    root = yaml.compose(text, _Loader)
+    root: Any = yaml.compose(text, _Loader)
     node = root.value[number]
     start, end = node.start_mark.index, node.end_mark.index
     if root.flow_style:

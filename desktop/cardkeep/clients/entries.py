@@ -19,7 +19,8 @@ _HOOK_SECONDS = 10
 _OUR_HOOK = re.compile(r"""(?i)(?:^|[\s/\\"'])cardkeep(?:[-\w.]*\.\w+|-cli)?["']? hook(?:\s|$)""")
 _TOML_TABLE = "mcp_servers"
 _TOML_HEADER = re.compile(
-    rf"""(?m)^[ \t]*\[\s*["']?{_TOML_TABLE}["']?\s*\.\s*["']?{NAME}["']?\s*(?:\.[^\]\n]*)?\]\s*?$\n?"""
+    rf"""(?m)^[ \t]*\[\s*["']?{_TOML_TABLE}["']?\s*\.\s*["']?{NAME}["']?"""
+    r"""\s*(?:\.[^\]\n]*)?\]\s*?$\n?"""
 )
 
 

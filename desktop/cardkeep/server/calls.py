@@ -12,6 +12,9 @@ import msgspec
 from cardkeep.errors import CardkeepError, Invalid, IoFailure
 from cardkeep.memory.arguments import parse_request
 from cardkeep.memory.clients import Client
+from cardkeep.memory.context.gathering import Asker
+from cardkeep.memory.context.shelves import Shelves
+from cardkeep.memory.context.sightings import Sightings
 from cardkeep.memory.host import Host
 from cardkeep.memory.library import Library
 from cardkeep.memory.service import run
@@ -53,6 +56,8 @@ class Clients:
     """The agents that have called, so that each keeps what it has seen."""
 
     def __init__(self) -> None:
+        self.sightings = Sightings()
+        self.spare_shelves = Shelves()
         self._known: OrderedDict[str, Client] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -75,6 +80,8 @@ class Caller:
         self.host = host
         self.name = ""
         """From the handshake, where there was one."""
+        self.offered: tuple[str, bool] | None = None
+        """The `offer` that the client has last been told of."""
         self._clients = clients
         self._vault = vault
         self._key = key
@@ -86,14 +93,23 @@ class Caller:
         info, conversation = meta.get(_CLIENT_INFO), meta.get(CONVERSATION)
         name = info.get("name") if isinstance(info, dict) else None
         key = f"conversation {conversation}"[:200] if conversation else self._key
-        return self._clients.get(str(name or self.name or fallback_name)[:200], key)
+        client = self._clients.get(str(name or self.name or fallback_name)[:200], key)
+        self._clients.sightings.note(self.host.home, client.name)
+        return client
+
+    def asker(self, client: Client) -> Asker:
+        return Asker(self.host, self._vault(), client, self._clients.spare_shelves)
+
+    def offer(self) -> tuple[str, bool]:
+        """The vault, and whether it is indexed: what the lists of tools and cards depend on."""
+        with suppress(CardkeepError):
+            library = self.library()
+            library.follower.settle(0.1)
+            return str(library.folder.root), library.follower.layout.indexed
+        return "", False
 
     def tools(self) -> list[Json]:
-        indexed = False
-        with suppress(CardkeepError):
-            follower = self.library().follower
-            follower.settle(0.1)
-            indexed = follower.layout.indexed
+        _, indexed = self.offered = self.offer()
         return [tool.listing for tool in TOOLS.values() if indexed or not tool.indexed_only]
 
     def call_tool(self, client: Client, name: str, arguments: Mapping[str, Any]) -> Json:

@@ -1,7 +1,7 @@
 """The server's side of one stdio pipe.
 
-The SDK runs the session. Tool calls alone go past it, straight to the `Caller` that it would
-hand them to: its models and its event loop cost more than a search does.
+The SDK runs the session. Tool calls go past it, straight to the `Caller` that it would hand them
+to: its models and its event loop cost more than a search does. So do the requests for context.
 """
 
 import asyncio
@@ -13,19 +13,25 @@ from typing import Any
 import anyio
 import mcp_types as types
 import msgspec
+from mcp.server.lowlevel import NotificationOptions
+from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler
 from mcp.shared.message import SessionMessage
+from mcp.shared.subscriptions import ResourcesListChanged, ToolsListChanged
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
 
-from cardkeep.server.calls import Caller
+from cardkeep.errors import CardkeepError
+from cardkeep.server.calls import Caller, as_refusals
+from cardkeep.server.context import STEPS, answer_step
 from cardkeep.server.link import GOODBYE, Link
-from cardkeep.server.protocol import build_server
+from cardkeep.server.protocol import build_server, error_of
 
 _PROTOCOL_VERSION = "io.modelcontextprotocol/protocolVersion"
 _SERVER_INFO = "io.modelcontextprotocol/serverInfo"
 _CALLS_AT_ONCE = 16
 # Quick calls keep their order; one that waits for the person does not hold up the rest.
 _ORDER_SECONDS = 0.25
+_WATCH_SECONDS = 1.0
 
 
 class _Params(msgspec.Struct):
@@ -49,7 +55,10 @@ class PipedSession:
         self._link = link
         self._caller = caller
         self._loop = loop
-        self._server = build_server(caller)
+        self._changes = InMemorySubscriptionBus()
+        self._listen = ListenHandler(self._changes)
+        self._server = build_server(caller, self._listen)
+        self._shook_hands = False
         self._inbox, self._incoming = anyio.create_memory_object_stream[SessionMessage | Exception](
             float("inf")
         )
@@ -62,18 +71,21 @@ class PipedSession:
                     if call := self._sort(line):
                         futures.wait([pool.submit(self._answer, call)], _ORDER_SECONDS)
         finally:
+            self._loop.call_soon_threadsafe(self._listen.close)
             self._loop.call_soon_threadsafe(self._inbox.close)
             futures.wait([session], 2)
         self._link.write(GOODBYE)
 
     def _sort(self, line: bytes) -> _Request | None:
-        """A well-formed tool call; everything else goes to the SDK."""
+        """A well-formed tool call or step; everything else goes to the SDK."""
         with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
             request = _decode(line)
             version = request.params.meta.get(_PROTOCOL_VERSION)
             if request.method == "initialize":
                 self._caller.name = str(request.params.client.get("name", ""))
-            elif request.method == "tools/call" and version in (None, *MODERN_PROTOCOL_VERSIONS):
+                self._shook_hands = True
+            is_call = request.method == "tools/call" or request.method in STEPS
+            if is_call and version in (None, *MODERN_PROTOCOL_VERSIONS):
                 return request
         try:
             message = types.jsonrpc_message_adapter.validate_json(line, by_name=False)
@@ -86,7 +98,17 @@ class PipedSession:
     def _answer(self, request: _Request) -> None:
         params = request.params
         client = self._caller.client(params.meta)
-        result = self._caller.call_tool(client, params.name, params.arguments or {})
+        if request.method in STEPS:
+            try:
+                with as_refusals():
+                    asker = self._caller.asker(client)
+                    result = answer_step(asker, request.method, params.arguments or {})
+            except CardkeepError as error:
+                failure = error_of(error).error.model_dump(exclude_none=True)
+                self._link.send({"jsonrpc": "2.0", "id": request.id, "error": failure})
+                return
+        else:
+            result = self._caller.call_tool(client, params.name, params.arguments or {})
         if _PROTOCOL_VERSION in params.meta:
             stamp: Mapping[str, Any] = {_SERVER_INFO: self._server.server_info_stamp}
             result |= {"resultType": "complete", "_meta": stamp}
@@ -105,5 +127,26 @@ class PipedSession:
 
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(forward)
-            options = self._server.create_initialization_options()
-            await self._server.run(self._incoming, outbox, options)
+            changes = NotificationOptions(tools_changed=True, resources_changed=True)
+            options = self._server.create_initialization_options(changes)
+            watching = asyncio.create_task(self._announce_changes())
+            try:
+                await self._server.run(self._incoming, outbox, options)
+            finally:
+                watching.cancel()
+
+    async def _announce_changes(self) -> None:
+        """Another vault or layout. Looking covers a setting, a file and a drive that comes back."""
+        caller = self._caller
+        while True:
+            await asyncio.sleep(_WATCH_SECONDS)
+            offer = await asyncio.to_thread(caller.offer)
+            offered, caller.offered = caller.offered, offer
+            if offered in (None, offer):
+                continue
+            for name, event in (("tools", ToolsListChanged), ("resources", ResourcesListChanged)):
+                await self._changes.publish(event())
+                if self._shook_hands:  # Newer clients have no handshake, and subscribe instead.
+                    message = {"jsonrpc": "2.0", "method": f"notifications/{name}/list_changed"}
+                    with suppress(OSError):
+                        await asyncio.to_thread(self._link.send, message)

@@ -1,31 +1,75 @@
 """MCP, spoken by the official SDK. Importing this takes most of a second."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import anyio.to_thread
 import mcp_types as types
-from mcp.server.context import ServerRequestContext
+from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
 from mcp.server.lowlevel import Server
+from mcp.server.subscriptions import ListenHandler
+from mcp.shared.exceptions import MCPError
 
 from cardkeep import __version__
-from cardkeep.server.calls import Caller
+from cardkeep.errors import CardkeepError, IoFailure, NoVault
+from cardkeep.memory.clients import Client
+from cardkeep.server.calls import Caller, as_refusals, failure_text
+from cardkeep.server.resources import PROMPTS, TEMPLATES, Resources
 
 Context = ServerRequestContext[Any, Any]
+T = TypeVar("T")
 
 
-def build_server(caller: Caller) -> Server[Any]:
+def build_server(caller: Caller, listen: ListenHandler | None = None) -> Server[Any]:
+    """`listen` serves change notifications, where a connection lasts long enough for any."""
+    resources = Resources(caller)
+
+    def client_of(context: Context) -> Client:
+        return caller.client(_meta(context), _user_agent(context))
+
     async def list_tools(context: Context, params: object) -> types.ListToolsResult:
-        tools = await anyio.to_thread.run_sync(caller.tools)
-        return types.ListToolsResult.model_validate({"tools": tools})
+        return types.ListToolsResult.model_validate({"tools": await _off_loop(caller.tools)})
 
     async def call_tool(
         context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        client = caller.client(_meta(context), _user_agent(context))
-        result = await anyio.to_thread.run_sync(
-            caller.call_tool, client, params.name, params.arguments or {}, abandon_on_cancel=True
-        )
+        client, arguments = client_of(context), params.arguments or {}
+        result = await _off_loop(caller.call_tool, client, params.name, arguments)
         return types.CallToolResult.model_validate(result)
+
+    async def list_resources(
+        context: Context, params: types.PaginatedRequestParams | None
+    ) -> types.ListResourcesResult:
+        cursor = (params and params.cursor) or ""
+        page = await _off_loop(resources.listing, client_of(context), cursor)
+        return types.ListResourcesResult.model_validate(page)
+
+    async def list_templates(context: Context, params: object) -> types.ListResourceTemplatesResult:
+        return types.ListResourceTemplatesResult.model_validate({"resourceTemplates": TEMPLATES})
+
+    async def read_resource(
+        context: Context, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        contents = await _off_loop(resources.read, client_of(context), str(params.uri))
+        return types.ReadResourceResult.model_validate(contents)
+
+    async def list_prompts(context: Context, params: object) -> types.ListPromptsResult:
+        return types.ListPromptsResult.model_validate({"prompts": PROMPTS})
+
+    async def get_prompt(
+        context: Context, params: types.GetPromptRequestParams
+    ) -> types.GetPromptResult:
+        client, arguments = client_of(context), params.arguments or {}
+        prompt = await _off_loop(resources.prompt, client, params.name, arguments)
+        return types.GetPromptResult.model_validate(prompt)
+
+    async def with_instructions(ctx: Context, call_next: CallNext) -> HandlerResult:
+        """The SDK's own are fixed, but ours depend on the vault that is open just now."""
+        result = await call_next(ctx)
+        if ctx.method in ("initialize", "server/discover") and isinstance(result, dict):
+            client_of(ctx)  # Greeting counts as being seen.
+            return result | {"instructions": await _off_loop(resources.instructions)}
+        return result
 
     server: Server[Any] = Server(
         "cardkeep",
@@ -33,11 +77,30 @@ def build_server(caller: Caller) -> Server[Any]:
         title="Cardkeep",
         on_list_tools=list_tools,
         on_call_tool=call_tool,
+        on_list_resources=list_resources,
+        on_list_resource_templates=list_templates,
+        on_read_resource=read_resource,
+        on_list_prompts=list_prompts,
+        on_get_prompt=get_prompt,
+        on_subscriptions_listen=listen,
         # No parameter travels in a header, so the SDK need not list the tools for each call.
         get_tool_input_schema=lambda name: None,
     )
-    server.middleware.clear()  # Tracing, which nobody collects here.
+    server.middleware[:] = [with_instructions]  # In place of tracing, which nobody collects here.
     return server
+
+
+def error_of(error: CardkeepError) -> MCPError:
+    ours = isinstance(error, IoFailure | NoVault)
+    return MCPError(types.INTERNAL_ERROR if ours else types.INVALID_PARAMS, failure_text(error))
+
+
+async def _off_loop(work: Callable[..., T], *arguments: object) -> T:
+    try:
+        with as_refusals():
+            return await anyio.to_thread.run_sync(work, *arguments, abandon_on_cancel=True)
+    except CardkeepError as error:
+        raise error_of(error) from None
 
 
 def _meta(context: Context) -> dict[str, Any]:

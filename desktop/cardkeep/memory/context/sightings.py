@@ -16,20 +16,20 @@ _writing = threading.Lock()
 class Sightings:
     """Stores a name at most once a minute, and never on the caller's thread."""
 
-    def __init__(self, home: Home) -> None:
-        self._home = home
+    def __init__(self) -> None:
         self._stored: dict[str, float] = {}
 
-    def note(self, name: str) -> None:
+    def note(self, home: Home, name: str) -> None:
         now = time.time()
         if abs(now - self._stored.get(name, 0)) > _PRECISION_SECONDS:
             self._stored = _newest(self._stored | {name: now})
-            threading.Thread(target=self._store, args=(name, now), name="seen").start()
+            threading.Thread(target=_store, args=(home, name, now), name="seen").start()
 
-    def _store(self, name: str, now: float) -> None:
-        with _writing, suppress(OSError):
-            seen = _newest(last_seen(self._home) | {name: now})
-            write_whole(self._home.data / "seen.json", msgspec.json.encode(seen))
+
+def _store(home: Home, name: str, now: float) -> None:
+    with _writing, suppress(OSError):
+        seen = _newest(last_seen(home) | {name: now})
+        write_whole(home.data / "seen.json", msgspec.json.encode(seen))
 
 
 def last_seen(home: Home) -> dict[str, float]:

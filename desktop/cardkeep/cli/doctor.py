@@ -1,0 +1,183 @@
+"""`cardkeep doctor`: check each part for real, and say how to mend what fails."""
+
+import argparse
+import http.client
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import closing, suppress
+from dataclasses import asdict, dataclass
+from threading import Thread
+from typing import Literal
+from urllib.parse import urlsplit
+
+from cardkeep import __version__
+from cardkeep.cli.asking import Json, ask
+from cardkeep.cli.main import fail
+from cardkeep.clients.agents import Agent, list_agents
+from cardkeep.clients.old_plugins import find_old_plugins
+from cardkeep.errors import CardkeepError
+from cardkeep.home import Home, own_command
+from cardkeep.server.link import connect
+from cardkeep.settings import SettingsFile
+
+_SECONDS = 10
+_INDEX_SECONDS = 120
+_RESTART = "Quit Cardkeep and start it again."
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    state: Literal["ok", "note", "failed"]
+    detail: str
+    mend: str = ""
+
+
+def configure(name: str, parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(run=_run)
+
+
+def _run(options: argparse.Namespace, home: Home) -> int:
+    checks = []
+    for check in _checks(home, options.vault):
+        checks.append(check)
+        if not options.json:
+            mend = check.mend and f"\n{'':<8}{check.mend}"
+            print(f"{check.state:<8}{check.name}: {check.detail}{mend}", flush=True)
+    failed = [check.name for check in checks if check.state == "failed"]
+    if options.json:
+        report = {"ok": not failed, "checks": list(map(asdict, checks))}
+        print(json.dumps(report, ensure_ascii=False, indent=2))
+    return fail(f"these checks failed: {', '.join(failed)}.") if failed else 0
+
+
+def _checks(home: Home, vault: str) -> Iterator[Check]:
+    settings = SettingsFile(home.settings_file)
+    chosen = settings.current.vault
+    if settings.problem:
+        yield Check("settings", "failed", str(settings.problem), f"Edit {home.settings_file}.")
+    else:
+        yield Check("settings", "ok", str(home.settings_file))
+    yield (server := _server(home))
+    if not settings.problem and server.state != "failed":
+        yield from _vault_and_index(home, vault, vault or chosen)
+    agents = list_agents(home)
+    yield from (_connection(a) for a in agents if a.installed or a.connected or a.problem)
+    if any(agent.connected for agent in agents):
+        yield _command()
+    if any(agent.id == "dsh" and agent.connected for agent in agents):
+        for clash in dict.fromkeys(plugin.clash for plugin in find_old_plugins() if plugin.clash):
+            yield Check("dsh", "failed", "an old memory plugin is still on.", str(clash))
+
+
+def _server(home: Home) -> Check:
+    if not (link := connect(home, "look")):
+        if _is_owned(home):
+            return Check("server", "failed", "it runs, but does not answer.", _RESTART)
+        return Check("server", "ok", "not running; a connected agent starts it.")
+    link.close()
+    try:
+        endpoint = json.loads(home.endpoint_file.read_bytes())
+        address = urlsplit(endpoint["url"])
+        headers = {
+            "Authorization": f"Bearer {endpoint['token']}",
+            "Content-Type": "application/json",
+            "Accept": "application/json, text/event-stream",
+        }
+        ping = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"})
+        with closing(http.client.HTTPConnection("127.0.0.1", address.port, _SECONDS)) as web:
+            web.request("POST", address.path, ping, headers)
+            status = web.getresponse().status
+    except FileNotFoundError:
+        mend = f"If it has not just started, see the log in {home.logs}."
+        return Check("server", "note", "it runs, but does not serve HTTP yet.", mend)
+    except (OSError, ValueError, KeyError, TypeError, http.client.HTTPException) as error:
+        return Check("server", "failed", f"HTTP does not answer ({error}).", _RESTART)
+    if status != http.client.OK:
+        return Check("server", "failed", f"HTTP answers with status {status}.", _RESTART)
+    return Check("server", "ok", f"answers at {endpoint['url']}")
+
+
+def _is_owned(home: Home) -> bool:
+    from filelock import FileLock, Timeout
+
+    # Without the link's address, the owner is a command that will soon be done.
+    if home.link_file.exists():
+        try:
+            with FileLock(home.data / "owner.lock", timeout=2, mode=0o600):
+                pass
+        except Timeout:
+            return True
+    return False
+
+
+def _vault_and_index(home: Home, named: str, vault: str) -> Iterator[Check]:
+    stats = _asked(home, named, "Stats", {})
+    if stats.get("error", "").startswith("no_vault"):
+        mend = f"Choose a vault in Cardkeep's window, or set vault in {home.settings_file}."
+        yield Check("vault", "failed", stats["error"], mend)
+        return
+    if vault and not os.access(vault, os.R_OK | os.W_OK | os.X_OK):
+        mend = "Give your account the right to read and write that folder."
+        yield Check("vault", "failed", f"{vault} cannot be both read and written.", mend)
+    else:
+        yield Check("vault", "ok", vault or "the one that the server was started with")
+    found = stats if "error" in stats else _asked(home, named, "Search", {"query": "*", "limit": 1})
+    if "error" in found:
+        mend = f"Quit Cardkeep and delete {home.cache}; it is rebuilt. The log is in {home.logs}."
+        yield Check("index", "failed", found["error"], mend)
+        return
+    yield Check("index", "ok", f"{stats['data']['total']} cards, and search answers.")
+    if stats["data"]["unreadable"]:
+        yield Check("notes", "note", "some cannot be read.", "cardkeep stats lists them.")
+    context = _asked(home, named, "Preview", {"cwd": "", "message": ""})
+    if "error" in context:
+        yield Check("context", "failed", context["error"], f"See the log in {home.logs}.")
+    elif notices := context["data"]["notices"]:
+        yield Check("context", "note", notices[0], "cardkeep context lists every notice.")
+
+
+def _asked(home: Home, vault: str, request: str, arguments: Json) -> Json:
+    """A doctor that hangs with its patient is of no use."""
+    reply: Future[Json] = Future()
+
+    def work() -> None:
+        try:
+            reply.set_result(ask(home, vault, request, arguments))
+        except (CardkeepError, OSError) as error:
+            reply.set_result({"error": str(error)})
+
+    Thread(target=work, daemon=True).start()
+    with suppress(TimeoutError):
+        return reply.result(_INDEX_SECONDS)
+    return {"error": f"no answer in {_INDEX_SECONDS} seconds."}
+
+
+def _connection(agent: Agent) -> Check:
+    again = f"Run: cardkeep connect {agent.id}"
+    if agent.problem:
+        # Whether Cardkeep is in there cannot be told, and the agent is broken either way.
+        return Check(agent.id, "failed", str(agent.problem), again)
+    if agent.outdated:
+        return Check(agent.id, "failed", "connected in part, or to another Cardkeep.", again)
+    if not agent.connected:
+        return Check(agent.id, "note", "installed, but not connected.", again)
+    if agent.last_seen is None:
+        return Check(agent.id, "note", "connected, but never seen.", f"Restart {agent.name}.")
+    return Check(agent.id, "ok", "connected.")
+
+
+def _command() -> Check:
+    """As a desktop app starts it: without the variables of this shell."""
+    env = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "VIRTUAL_ENV"))}
+    with suppress(OSError, subprocess.TimeoutExpired):
+        command = [*own_command(), "--version"]
+        done = subprocess.run(command, env=env, capture_output=True, timeout=_SECONDS)
+        if __version__.encode() in done.stdout:
+            return Check("command", "ok", sys.executable)
+    mend = "Install Cardkeep properly, then connect each agent again."
+    return Check("command", "failed", f"agents cannot start {' '.join(own_command())}.", mend)

@@ -1,0 +1,101 @@
+"""`cardkeep hook`: Claude Code's context. It runs before every prompt, so it imports little.
+
+Whatever goes wrong, it prints nothing and succeeds: status 2 would reject the user's prompt.
+"""
+
+import argparse
+import json
+import os
+import re
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NoReturn
+
+from cardkeep.home import Home, private_folder
+from cardkeep.server.link import Link, connect
+
+_START, _PROMPT = "SessionStart", "UserPromptSubmit"
+_SECONDS = {_START: 6.0, _PROMPT: 0.8}
+_MEMO_DAYS = 30
+
+Json = dict[str, Any]
+
+
+def configure(name: str, parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--home", metavar="DIR", help="in place of CARDKEEP_HOME")
+    parser.set_defaults(run=_run)
+
+
+def _run(options: argparse.Namespace, home: Home) -> NoReturn:
+    try:
+        if options.home:
+            os.environ["CARDKEEP_HOME"] = options.home
+            home = Home.from_environment()
+        _answer(json.loads(sys.stdin.buffer.read()), home, options.vault)
+    finally:
+        os._exit(0)  # Without waiting for a thread that is stuck on a hung server.
+
+
+def _answer(event: Json, home: Home, vault: str) -> None:
+    kind = event["hook_event_name"]
+    session = re.sub(r"[^\w-]", "_", str(event.get("session_id") or ""))[:100]
+    memo_file = home.cache / "hook" / f"{session}.json" if session else None
+    if memo_file and kind == _START and event.get("source") != "resume":
+        memo_file.unlink(missing_ok=True)  # Cleared or compacted: the conversation has nothing.
+    step = {
+        "cwd": event.get("cwd") or os.getcwd(),
+        "said": str(event.get("prompt") or "").encode(errors="replace").decode(),
+        "memo": _load(memo_file),
+        "starting": kind == _START,
+    }
+    replies: list[Json] = []
+    done = threading.Event()
+    threading.Thread(target=_ask, args=(home, vault, step, replies, done), daemon=True).start()
+    if not (done.wait(_SECONDS[kind]) and replies):
+        return
+    if text := replies[0]["text"]:
+        output = {"hookSpecificOutput": {"hookEventName": kind, "additionalContext": text}}
+        print(json.dumps(output, ensure_ascii=False), flush=True)
+    if memo_file and replies[0]["memo"] != step["memo"]:
+        home.create()
+        private_folder(memo_file.parent)
+        memo_file.write_text(json.dumps(replies[0]["memo"]), encoding="ascii")
+        if kind == _START:
+            _prune(memo_file.parent)
+
+
+def _ask(home: Home, vault: str, step: Json, replies: list[Json], done: threading.Event) -> None:
+    def attempt() -> Link | None:
+        return connect(home, "pipe", vault=vault, id="hook")
+
+    def attempt_once_started() -> Link | None:
+        if not step["starting"]:
+            done.set()  # A prompt does not wait. The next one gets what this one missed.
+        return attempt()
+
+    with suppress(OSError, KeyError):
+        if not (link := attempt()):
+            from cardkeep.server.launching import start_server
+
+            link = start_server(home, vault, attempt_once_started)
+        if link:
+            meta = {"io.modelcontextprotocol/clientInfo": {"name": "claude-code"}}
+            params = {"arguments": step, "_meta": meta}
+            link.send({"jsonrpc": "2.0", "id": 1, "method": "cardkeep/hook", "params": params})
+            replies.append(link.receive()["result"])
+    done.set()
+
+
+def _load(memo_file: Path | None) -> Any:
+    with suppress(OSError, ValueError):
+        return json.loads(memo_file.read_bytes()) if memo_file else None
+    return None
+
+
+def _prune(folder: Path) -> None:
+    for file in folder.iterdir():
+        if time.time() - file.stat().st_mtime > _MEMO_DAYS * 86_400:
+            file.unlink()

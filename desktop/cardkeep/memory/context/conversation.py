@@ -1,0 +1,62 @@
+"""What to add to one conversation, given what it has had.
+
+The host keeps the `Memo` and sends it back, so nothing is repeated when Cardkeep restarts, a reply
+that came too late uses nothing up, and dropping the memo after compaction brings everything back.
+"""
+
+import hashlib
+from contextlib import suppress
+
+import msgspec
+
+from cardkeep.errors import CardkeepError
+from cardkeep.memory.context.gathering import Context
+
+_MOST_MARKS = 2000
+
+
+class Memo(msgspec.Struct, frozen=True):
+    marks: tuple[str, ...] = ()
+    """Digests of what has been given or asked, so that a stored memo names no note."""
+    pending: tuple[str, ...] = ()
+    prompt: str = ""
+    index: str = ""
+    """Digests of the texts, for a host that cannot replace them."""
+
+
+def remind(context: Context, memo: Memo, said: str) -> tuple[list[str], Memo]:
+    """The messages for this step. It also puts new projects to the person."""
+    had, new = set(memo.marks), []
+    found = context.reminders(said, memo.pending, lambda path: _mark(path) in had)
+    new += [_mark(reminder.path) for reminder in found.given]
+    messages = [found.text] if found.text else []
+    if (nudge := context.write_reminder) and _mark(nudge) not in had:
+        messages.append(nudge)
+        new.append(_mark(nudge))
+    if access := context.access:
+        for root in sorted(map(str, context.sources.to_ask)):
+            if _mark(root) not in had:
+                with suppress(CardkeepError):  # The next step asks again.
+                    client = access.client
+                    access.library.approvals.ask(
+                        "project", root, client.name, client.key, wait=False
+                    )
+                    new.append(_mark(root))
+    marks = (*memo.marks, *new)[-_MOST_MARKS:]
+    return messages, msgspec.structs.replace(memo, marks=marks, pending=tuple(found.pending))
+
+
+def catch_up(context: Context, memo: Memo, said: str) -> tuple[str, Memo]:
+    """For a host that can only add text, once a prompt: whatever is new or has changed."""
+    prompt, index = _mark(context.prompt), _mark(context.index.text)
+    texts = [context.prompt] * (prompt != memo.prompt)
+    # A half-built index would be given anew with every prompt.
+    if context.access and not context.access.complete:
+        index = memo.index
+    texts += [context.index.text] * (index != memo.index)
+    messages, memo = remind(context, memo, said)
+    return "\n\n".join(filter(None, texts + messages)), Memo(memo.marks, (), prompt, index)
+
+
+def _mark(text: str) -> str:
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=6).hexdigest()

@@ -1,0 +1,37 @@
+"""What is left of the budget."""
+
+from dataclasses import dataclass
+
+
+@dataclass
+class Room:
+    """UTF-8 bytes, and for a host with a limit of its own, characters as JavaScript counts them."""
+
+    size: int
+    characters: int
+
+    def fits(self, text: str) -> bool:
+        size, characters = _cost(text)
+        return size <= self.size and characters <= self.characters
+
+    def take(self, text: str, *, instead_of: str = "") -> bool:
+        """False, and nothing is taken, if the text does not fit."""
+        (size, characters), (freed, freed_characters) = _cost(text), _cost(instead_of)
+        if size - freed > self.size or characters - freed_characters > self.characters:
+            return False
+        self.size -= size - freed
+        self.characters -= characters - freed_characters
+        return True
+
+    def less(self, amount: int) -> "Room":
+        return Room(self.size - amount, self.characters - amount)
+
+
+def size_of(text: str) -> int:
+    return _cost(text)[0]
+
+
+def _cost(text: str) -> tuple[int, int]:
+    if text.isascii():
+        return len(text), len(text)
+    return len(text.encode(errors="replace")), len(text.encode("utf-16-le", "replace")) // 2

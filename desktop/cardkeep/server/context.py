@@ -1,0 +1,122 @@
+"""Context for hosts that can add it themselves: the DSH bridge and Claude Code's hook.
+
+They send these requests down a pipe, so all run as an agent.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import msgspec
+
+from cardkeep.errors import Invalid
+from cardkeep.memory.context.conversation import Memo, catch_up, remind
+from cardkeep.memory.context.gathering import PATIENCE_SECONDS, Asker, gathered
+from cardkeep.memory.context.preview import Preview, preview, preview_of
+from cardkeep.memory.host import Host
+from cardkeep.server.calls import as_data
+from cardkeep.server.tools import Json
+
+# Claude Code cuts a hook's text at 10,000; the write reminder and the gaps take the rest.
+_HOOK_CHARACTERS = 9700
+_PROMPT_PATIENCE_SECONDS = 0.03
+_STATUS_NOTICES = 20
+_HELP = """\
+/memory status    the sources, their size, and what was left out
+/memory preview   exactly what the model is given
+/memory help      this text
+Settings and waiting requests are in Cardkeep's window."""
+
+
+class Step(msgspec.Struct, frozen=True):
+    cwd: str = ""
+    said: str = ""
+    """The text to find keywords in, or the words after /memory."""
+    memo: Memo | None = None
+    starting: bool = False
+    """No prompt is held up, so the answer may wait for the index."""
+
+
+def _context(asker: Asker, step: Step) -> Json:
+    with gathered(asker, step.cwd) as context:
+        return {
+            "prompt": context.prompt,
+            "order": context.settings.prompt_order,
+            "index": context.index.text,
+            # Changes when the tools do, and sooner than a notification could say so.
+            "toolset": "indexed" if context.access and context.access.layout.indexed else "cards",
+        }
+
+
+def _remind(asker: Asker, step: Step) -> Json:
+    with gathered(asker, step.cwd, patience=_PROMPT_PATIENCE_SECONDS) as context:
+        messages, memo = remind(context, step.memo or Memo(), step.said)
+    return {"messages": messages, "memo": memo}
+
+
+def _hook(asker: Asker, step: Step) -> Json:
+    patience = PATIENCE_SECONDS if step.starting else _PROMPT_PATIENCE_SECONDS
+    with gathered(asker, step.cwd, patience=patience, characters=_HOOK_CHARACTERS) as context:
+        text, memo = catch_up(context, step.memo or Memo(), step.said)
+    return {"text": text, "memo": memo}
+
+
+def _command(asker: Asker, step: Step) -> Json:
+    word = step.said.strip().lower() or "status"
+    if word == "help":
+        return {"kind": "success", "text": _HELP}
+    if word not in ("status", "preview"):
+        return {"kind": "error", "text": f"/memory has no “{step.said.strip()[:100]}”.\n{_HELP}"}
+    with gathered(asker, step.cwd) as context:
+        shown = preview_of(context)
+    pending = step.memo.pending if step.memo else ()
+    if word == "status":
+        return {"kind": "success", "text": "\n".join(_status(shown, len(pending)))}
+    waiting = "".join(f"\nPending reminder: {path}" for path in pending)
+    return {"kind": "success", "text": _preview_text(shown) + waiting}
+
+
+STEPS: dict[str, Callable[[Asker, Step], Json]] = {
+    "cardkeep/context": _context,
+    "cardkeep/remind": _remind,
+    "cardkeep/hook": _hook,
+    "cardkeep/command": _command,
+}
+
+
+def answer_step(asker: Asker, method: str, arguments: Mapping[str, Any]) -> Json:
+    try:
+        step = msgspec.convert(arguments, Step)
+    except msgspec.ValidationError as error:
+        raise Invalid("{reason}.", reason=str(error)) from None
+    return STEPS[method](asker, step)
+
+
+def preview_reply(host: Host, vault: str, arguments: Mapping[str, Any]) -> Json:
+    """The answer to `cardkeep context`."""
+    host.settings_file.require()
+    shown = preview(host, arguments["cwd"], arguments["message"], vault)
+    return {"text": _preview_text(shown), "data": as_data(shown)}
+
+
+def _preview_text(shown: Preview) -> str:
+    notices = "".join(f"\nNotice: {notice}" for notice in shown.notices)
+    return f"{shown.text}\n\n----\n{_size(shown)}{notices}"
+
+
+def _size(shown: Preview) -> str:
+    return f"Size: {shown.size / 1024:.1f} KiB of {shown.budget / 1024:.1f} KiB"
+
+
+def _status(shown: Preview, pending: int) -> Iterator[str]:
+    used = [source for source in shown.sources if source.used]
+    yield f"Global memory: {next((s.path for s in used if s.kind == 'global'), 'none')}"
+    yield from (f"Project memory: {source.path}" for source in used if source.kind == "project")
+    yield f"Sources: {len(shown.sources)} found, {len(used)} used"
+    yield _size(shown)
+    yield f"Notes with keywords: {shown.notes_with_keywords}"
+    yield f"Pending reminders: {pending}"
+    if not any(source.kind == "project" for source in shown.sources):
+        yield "A folder named .memory gives a project a memory of its own."
+    yield from (f"Notice: {notice}" for notice in shown.notices[:_STATUS_NOTICES])
+    if len(shown.notices) > _STATUS_NOTICES:
+        yield f"/memory preview lists {len(shown.notices) - _STATUS_NOTICES} more notices."

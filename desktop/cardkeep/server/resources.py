@@ -1,0 +1,135 @@
+"""What any MCP client gets beside the tools: instructions, resources and a prompt."""
+
+import bisect
+from collections.abc import Mapping
+from urllib.parse import quote, unquote
+
+import msgspec
+
+from cardkeep.errors import CardkeepError, Conflict, Invalid, NotFound
+from cardkeep.memory.access import Access
+from cardkeep.memory.clients import Client
+from cardkeep.memory.context.conversation import Memo, remind
+from cardkeep.memory.context.gathering import gathered
+from cardkeep.memory.context.rules import UNAVAILABLE, rules_for
+from cardkeep.memory.context.view import description_of
+from cardkeep.memory.operations.read import Card, read
+from cardkeep.memory.requests import Read
+from cardkeep.memory.service import call
+from cardkeep.server.calls import Caller
+from cardkeep.server.tools import Json
+from cardkeep.server.wording import text_of
+
+PAGE = 200
+_CONTEXT, _CARD = "cardkeep://context", "cardkeep://card/"
+_MARKDOWN = "text/markdown"
+_CURSOR = "after:"
+_ABOUT_CONTEXT = "The user's standing instructions, the rules of memory, and its index."
+_CONTEXT_RESOURCE = {
+    "uri": _CONTEXT,
+    "name": "context",
+    "title": "Memory context",
+    "description": _ABOUT_CONTEXT,
+    "mimeType": _MARKDOWN,
+}
+TEMPLATES = [
+    {
+        "uriTemplate": _CARD + "{+path}",
+        "name": "card",
+        "description": "A card, by its path in the vault.",
+        "mimeType": _MARKDOWN,
+    }
+]
+_ARGUMENTS = {
+    "cwd": "The project's folder, as an absolute path, to include its memory.",
+    "message": "A text whose keywords bring up notes.",
+}
+PROMPTS = [
+    {
+        "name": "context",
+        "title": "Memory context",
+        "description": _ABOUT_CONTEXT,
+        "arguments": [{"name": name, "description": about} for name, about in _ARGUMENTS.items()],
+    }
+]
+
+
+class Resources:
+    def __init__(self, caller: Caller) -> None:
+        self._caller = caller
+        self._paths: list[str] = []
+        """Kept while a listing is under way, so that it is sorted once."""
+
+    def instructions(self) -> str:
+        """The rules alone: a client reads this once, and the user's files change."""
+        try:
+            library = self._caller.library()
+        except CardkeepError:
+            return UNAVAILABLE
+        rules = rules_for(library.settings(), indexed=library.follower.layout.indexed)
+        return (
+            f"{rules}\n- Unless you have been given the memory index, read the resource "
+            f"{_CONTEXT} first: it holds the user's standing instructions."
+        )
+
+    def listing(self, client: Client, cursor: str) -> Json:
+        if cursor and not cursor.startswith(_CURSOR):
+            raise Invalid("That cursor is not one of Cardkeep's.")
+        first = [] if cursor else [_CONTEXT_RESOURCE]
+        try:
+            library = self._caller.library()
+        except CardkeepError:
+            return {"resources": first}
+        after = unquote(cursor.removeprefix(_CURSOR))
+        cards, last = call(library, client, lambda access: self._page(access, after))
+        more = {"nextCursor": _CURSOR + quote(last)} if last else {}
+        return {"resources": first + cards, **more}
+
+    def read(self, client: Client, uri: str) -> Json:
+        if uri == _CONTEXT:
+            with gathered(self._caller.asker(client), "") as context:
+                text = f"{context.prompt}\n\n{context.index.text}".strip()
+        elif uri.startswith(_CARD):
+            path = unquote(uri.removeprefix(_CARD))
+            card = call(self._caller.library(), client, lambda access: _whole(access, path))
+            text = text_of(card, for_agent=True)
+        else:
+            raise NotFound("Cardkeep has no such resource.")
+        return {"contents": [{"uri": uri, "mimeType": _MARKDOWN, "text": text}]}
+
+    def prompt(self, client: Client, name: str, arguments: Mapping[str, str]) -> Json:
+        if name != "context" or arguments.keys() - _ARGUMENTS.keys():
+            raise Invalid("The only prompt is context, which takes cwd and message.")
+        with gathered(self._caller.asker(client), arguments.get("cwd", "")) as context:
+            messages, _ = remind(context, Memo(), arguments.get("message", ""))
+        text = "\n\n".join(filter(None, (context.prompt, context.index.text, *messages)))
+        return {"messages": [{"role": "user", "content": {"type": "text", "text": text}}]}
+
+    def _page(self, access: Access, after: str) -> tuple[list[Json], str]:
+        """The cards that follow a path, and the last of them if there may be more."""
+        paths = self._paths
+        if not (after and paths):
+            paths = self._paths = sorted(entry.path for entry in access.catalog.entries())
+        cards: list[Json] = []
+        for number in range(bisect.bisect_right(paths, after), len(paths)):
+            entry = access.catalog.get(paths[number])
+            if not (entry and entry.is_live and access.listable(entry)):
+                continue
+            card = {"uri": _CARD + quote(entry.path), "name": entry.path, "title": entry.title}
+            about = description_of(entry) or entry.title
+            cards.append(card | {"description": about, "mimeType": _MARKDOWN})
+            if len(cards) == PAGE:
+                return cards, entry.path
+        self._paths = []
+        return cards, ""
+
+
+def _whole(access: Access, path: str) -> Card:
+    """A resource has no pages."""
+    pages = [read(access, Read(path=path))]
+    while offset := pages[-1].next_offset:
+        pages.append(read(access, Read(path=path, offset=offset)))
+        if pages[-1].version != pages[0].version:
+            raise Conflict("{path} changed while it was read. Read it again.", path=path)
+    body = "".join(page.body for page in pages)
+    return msgspec.structs.replace(pages[0], body=body, next_offset=None)
