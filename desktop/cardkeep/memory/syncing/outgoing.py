@@ -1,0 +1,115 @@
+"""Which of the vault's edits may leave the machine, judged by the bytes that would be committed."""
+
+import os
+import re
+import stat
+from collections.abc import Iterable, Iterator
+
+from cardkeep.errors import OutsideVault
+from cardkeep.limits import MIB
+from cardkeep.memory.library import Library
+from cardkeep.memory.syncing.rules import OBSIDIAN_TRASH, is_credential
+from cardkeep.notes.text import version_of
+from cardkeep.sync.objects import Objects
+from cardkeep.sync.worktree import Edited, edited_files
+from cardkeep.vault.disk import read_settled
+from cardkeep.vault.layout import CHANGELOG
+
+MAX_SYNCED_BYTES = 100 * MIB
+"""The large hosts refuse more, and one such commit would block every later push."""
+
+_LOGGED_PATH = re.compile(rb"- [\d :-]+`([^`]+)`")
+
+
+class Outgoing:
+    """One look at the vault. `credentials` are versions of those that the last look kept back."""
+
+    def __init__(self, library: Library, objects: Objects, credentials: Iterable[str]) -> None:
+        self.kept_back: list[str] = []
+        self.credentials: set[str] = set()
+        self.too_large: list[str] = []
+        self._library = library
+        self._objects = objects
+        self._earlier = set(credentials)
+        self._consent = library.settings().sync_credentials == "yes"
+
+    def files(self) -> Iterator[tuple[str, bytes | None]]:
+        """Each path to commit with its bytes, or with None if the file is gone."""
+        edits = edited_files(self._objects.repository)
+        committed = self._objects.read(edited.committed for edited in edits)
+        for edited in edits:
+            path, old = edited.path, committed.get(edited.committed)
+            # Obsidian's trash drops a note's folders, and with them the sign of a credential.
+            if path.startswith(OBSIDIAN_TRASH) and not edited.committed:
+                continue
+            new = self._read(edited)
+            if path in self.too_large or (new is None and not edited.committed):
+                continue
+            if self._stays(path, old, new):
+                self.kept_back.append(path)
+                if new and new.strip():
+                    self.credentials.add(version_of(new))
+            elif new and path == CHANGELOG and self._library.follower.layout.indexed:
+                if (log := self._without_credentials(old or b"", new)) != old:
+                    yield path, log
+            else:
+                yield path, new
+
+    def _stays(self, path: str, old: bytes | None, new: bytes | None) -> bool:
+        if old is not None and is_credential(path, old):
+            return new is None or not self._consent
+        if new is None:
+            return False
+        # Known by its bytes, a note stays private when it is dragged out of its folder.
+        return is_credential(path, new) or (old is None and version_of(new) in self._earlier)
+
+    def _without_credentials(self, old: bytes, new: bytes) -> bytes:
+        """Other tools logged the start of whatever they wrote to a credential note."""
+        known = set(old.splitlines())
+        lines = new.splitlines(keepends=True)
+        return b"".join(
+            line for line in lines if line.rstrip(b"\r\n") in known or not self._quotes_one(line)
+        )
+
+    def _quotes_one(self, line: bytes) -> bool:
+        if not (logged := _LOGGED_PATH.match(line)):
+            return False
+        path = logged[1].decode(errors="replace")
+        entry = self._library.catalog.get(path)
+        return entry.credential if entry else is_credential(path, b"")
+
+    def _read(self, edited: Edited) -> bytes | None:
+        """A file's bytes or a link's target."""
+        folder, _, name = edited.path.rpartition("/")
+        vault = self._library.folder
+        vault.identity()  # A vault that has gone away has not had its notes deleted.
+        try:
+            place = os.path.join(vault.absolute(folder) if folder else vault.root, name)
+            status = os.lstat(place)
+        except (FileNotFoundError, NotADirectoryError, OutsideVault):
+            return None
+        if stat.S_ISLNK(status.st_mode):
+            return os.fsencode(os.readlink(place))
+        if status.st_size > MAX_SYNCED_BYTES:
+            self.too_large.append(edited.path)
+            return None
+        return read_settled(place) if stat.S_ISREG(status.st_mode) else None
+
+
+def unsent_files(objects: Objects, ours: str, theirs: str) -> Iterator[tuple[str, bytes]]:
+    """Each version of a vault file in the commits that the remote lacks."""
+    repository = objects.repository
+    unsent = [d for d in objects.introduced(ours, theirs) if repository.in_vault(d.path)]
+    contents = objects.read(difference.new for difference in unsent)
+    return ((repository.shown(d.path), contents[d.new]) for d in unsent if d.new in contents)
+
+
+def tracked_credentials(library: Library, objects: Objects, commit: str) -> list[str]:
+    """The credential notes in a commit, among those that the vault has or has just had."""
+    present = {entry.path for entry in library.catalog.entries() if entry.credential}
+    names = filter(None, map(objects.repository.in_vault, objects.paths(commit)))
+    return [
+        name
+        for name in names
+        if name in present or ("credentials" in name.lower() and is_credential(name, b""))
+    ]
