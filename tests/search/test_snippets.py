@@ -37,4 +37,4 @@ def test_a_phrase_is_shown_where_it_stands(shelf):
 def test_a_match_in_the_title_shows_the_summary_or_the_opening(shelf):
     shelf.add(card("Walrus", "# Heading\n\nBig animal."), card("Seal", "Text.", summary="Sleek."))
     shown = {(hit.line, hit.snippet) for hit in shelf.search("walrus seal").hits}
-    assert shown == {(None, "Big animal."), (None, "Sleek.")}
+    assert shown == {(1, "Big animal."), (1, "Sleek.")}

@@ -44,7 +44,8 @@ def make_hit(
         text = card.summary or _HEADING_OR_QUOTE.sub("", opening).strip() or opening
         text = " ".join(text.split())
         start = _start(text, needles, size) if card.summary and needles else 0
-        return Hit(record.path, score, None, _cut(text, start, size), needles)
+        first = card.body_line if card.body else None
+        return Hit(record.path, score, first, _cut(text, start, size), needles)
     starts = memoryview(record.sentence_starts).cast("I")
     begin, end = starts[line - FIRST_SENTENCE], starts[line - FIRST_SENTENCE + 1]
     sentence = " ".join(card.body[begin:end].split())
