@@ -69,6 +69,13 @@ def test_a_reminder_comes_in_the_same_step_and_once(dsh_home):
         assert "topics/" not in news(dsh.turn("字体 and teapot").requests[0])
 
 
+def test_a_tools_result_brings_no_reminder(dsh_home):
+    with Dsh(home=dsh_home) as dsh:
+        turn = dsh.turn("hi", [Reply(calls=[Call("memory_read", {"title": "tea"})])])
+        assert "teapot" in turn.tool_results[0]["text"]
+        assert "look relevant" not in json.dumps(turn.requests)
+
+
 def test_reminders_return_after_compaction(dsh_home):
     with Dsh(home=dsh_home) as dsh:
         assert "topics/fonts.md" in news(dsh.turn("字体", [Reply("so " * 3000)]).requests[0])

@@ -10,7 +10,7 @@ from typing import Protocol
 
 import yaml
 
-from cardkeep.errors import CardkeepError, IoFailure, TooLong, Unreadable
+from cardkeep.errors import CardkeepError, Conflict, IoFailure, TooLong, Unreadable
 from cardkeep.home import write_whole
 from cardkeep.limits import MIB
 from cardkeep.notes.text import decode, encode_like, to_lf, with_line_ends_of
@@ -37,6 +37,8 @@ class Rewrite:
     """None where there is no file."""
 
     def apply(self) -> None:
+        if read(self.path) != self.old:  # A running agent saves its files too.
+            raise Conflict("{path} has just changed. Try again.", path=str(self.path))
         try:
             mode = 0o600
             if self.old is not None:

@@ -87,10 +87,21 @@ def _without_comments(text: str) -> str:
         kept = found[1] or found[2] is not None  # An unclosed comment is left for the parser.
         return found[0] if kept else re.sub(r"[^\n]", " ", found[0])
 
-    return _COMMENT.sub(blanked, text)
+    return text if _is_strict(text) else _COMMENT.sub(blanked, text)
+
+
+def _is_strict(text: str) -> bool:
+    """Claude Code's file runs to megabytes, which only the standard parser gets through quickly."""
+    try:
+        json.loads(text)
+    except ValueError:
+        return False
+    return True
 
 
 def _plain(text: str) -> str:
+    if _is_strict(text):
+        return text
     return _LAST_COMMA.sub(lambda found: found[1] or " ", _without_comments(text))
 
 

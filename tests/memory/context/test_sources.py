@@ -2,6 +2,7 @@ import sys
 
 import pytest
 
+from cardkeep.memory.context.preview import preview
 from cardkeep.memory.requests import Decide, Forget, ListApprovals
 from tests.support.vaults import eventually
 
@@ -60,6 +61,15 @@ def test_no_memory_folder_opens_a_hidden_one(keeper, given, folder):
         user_file=str(diary / "tusk.md"),
     )
     assert "tusk" not in repr(given("walrus", diary))
+
+
+@pytest.mark.parametrize("folder", [".", "Diary", ".."])
+def test_an_agent_tied_to_one_vault_gets_nothing_of_the_other(keeper, tmp_path, folder):
+    keeper.write("Diary/tusk.md", OPEN + "tusk")
+    keeper.write("tusk.md", OPEN + "tusk")
+    (tmp_path / "other").mkdir()
+    keeper.set(hidden_folders=("Diary",), memory_directory=str(keeper.vault / folder))
+    assert "tusk" not in repr(preview(keeper.host, "", "walrus", str(tmp_path / "other")))
 
 
 def test_secrets_are_masked_everywhere(keeper, given, tmp_path):

@@ -70,8 +70,10 @@ class Keywords:
 
     def found_in(self, atoms: list[str]) -> dict[str, Collection[str]]:
         """Each keyword among the atoms, with the paths of its notes."""
+        if not self._paths:
+            return {}
         keys = set(atoms)
         for position, lengths in enumerate(map(self._lengths.get, map(" ".join, pairwise(atoms)))):
             if lengths:
                 keys.update(" ".join(atoms[position : position + length]) for length in lengths)
-        return {key: self._paths[key] for key in keys if key in self._paths}
+        return {key: self._paths[key] for key in self._paths.keys() & keys}

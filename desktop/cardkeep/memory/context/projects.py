@@ -22,6 +22,8 @@ class Project:
 
 def find_projects(cwd: str, trusted: tuple[str, ...]) -> tuple[list[Project], list[Message]]:
     """Outermost first."""
+    if not os.path.isabs(cwd):
+        return [], [Message.of("The working directory {path} is no absolute path.", path=cwd)]
     try:
         start = Path(os.path.realpath(cwd, strict=True))
     except (OSError, ValueError) as error:

@@ -9,7 +9,7 @@ from cardkeep.memory.access import Access
 from cardkeep.memory.context.room import Room, size_of
 from cardkeep.memory.context.rules import BRIEF_RULES, UNAVAILABLE, rules_for
 from cardkeep.memory.context.shelves import Shelves
-from cardkeep.memory.context.sources import is_withheld
+from cardkeep.memory.context.sources import Guard
 from cardkeep.notes.note import parse_note
 from cardkeep.notes.secrets import mask
 from cardkeep.settings import Settings
@@ -67,7 +67,7 @@ def _user_file(access: Access | None, settings: Settings, shelves: Shelves) -> _
             place = access.folder.root / min(entry.path for entry in twins)
         if place.is_relative_to(access.folder.root):
             path = place.relative_to(access.folder.root).as_posix()
-    if is_withheld(access, place):
+    if Guard.of(access, settings).withholds(place):
         return _UserFile(problem=Message.of("The user file is in a folder hidden from agents."))
     try:
         data = Folder(place.parent).read(place.name).data

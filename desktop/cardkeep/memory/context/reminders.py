@@ -61,7 +61,7 @@ def choose(
     found = [(source, source.view.keywords.found_in(atoms)) for source in sources]
     hits = [hit for source, keywords in found for hit in _telling(source, keywords)]
     hits = hits or [hit for source, keywords in found for hit in _common(source, keywords)]
-    hits.sort(key=lambda hit: (*_rank(hit.entry, hit.weight), hit.path))
+    hits.sort(key=lambda hit: _rank(hit.entry, hit.weight))
     due = {hit.path: hit for hit in hits}
     for path in pending:
         if path not in due and (hit := _find(sources, path)):
@@ -71,15 +71,19 @@ def choose(
     for path, hit in due.items():
         if is_known(path):
             continue
-        description = description_of(hit.entry)
-        name = f"{_HEADING * (not text)}\n- {hit.source.shown(hit.entry.path)}"
-        lines = [f"{name}: {description}"] * bool(description) + [name]
-        if len(given) < A_STEP and (line := next(filter(room.take, lines), "")):
-            given.append(Reminder(path, description))
+        if len(given) < A_STEP and (line := _line(hit, room, first=not given)):
+            given.append(Reminder(path, description_of(hit.entry)))
             text += line
         else:
             waiting.append(path)
     return Reminders(given, text, waiting[:_MOST_PENDING], _notices(found, waiting))
+
+
+def _line(hit: _Hit, room: Room, *, first: bool) -> str:
+    """Without the description if that does not fit, and empty if nothing does."""
+    description = description_of(hit.entry)
+    name = f"{_HEADING * first}\n- {hit.source.shown(hit.entry.path)}"
+    return next(filter(room.take, [f"{name}: {description}"] * bool(description) + [name]), "")
 
 
 def _telling(source: Source, found: dict[str, Collection[str]]) -> list[_Hit]:
@@ -89,8 +93,14 @@ def _telling(source: Source, found: dict[str, Collection[str]]) -> list[_Hit]:
     for paths in keywords:
         for path in paths if len(paths) <= _TELLING else filter(paths.__contains__, weights):
             weights[path] += 1 / len(paths)
-    best = {e.path: e for paths in telling for e in _best(source, paths, weights)}
-    return [_Hit(source, entry, weights[path]) for path, entry in best.items()]
+    ranked = _ranked(source, weights)
+    places = {entry.path: place for place, entry in enumerate(ranked)}
+    best = {
+        place
+        for paths in telling
+        for place in sorted(places[path] for path in paths if path in places)[:A_STEP]
+    }
+    return _hits(source, [ranked[place] for place in best], weights)
 
 
 def _common(source: Source, found: dict[str, Collection[str]]) -> list[_Hit]:
@@ -100,8 +110,10 @@ def _common(source: Source, found: dict[str, Collection[str]]) -> list[_Hit]:
     for paths in keywords[1:]:
         if isinstance(pool, set):
             pool = pool.intersection(paths) or pool
-    best = _best(source, pool, {}) if len(pool) <= _HOPELESS else []
-    return [_Hit(source, entry, 1 / len(pool)) for entry in best]
+    if not 0 < len(pool) <= _HOPELESS:
+        return []
+    weights = dict.fromkeys(pool, 1 / len(pool))
+    return _hits(source, _ranked(source, weights)[:A_STEP], weights)
 
 
 def _rarest(found: dict[str, Collection[str]]) -> list[Collection[str]]:
@@ -109,14 +121,17 @@ def _rarest(found: dict[str, Collection[str]]) -> list[Collection[str]]:
     return [found[key] for key in order[:_MOST_KEYWORDS]]
 
 
-def _best(source: Source, paths: Collection[str], weights: dict[str, float]) -> list[Entry]:
-    entries = filter(None, map(source.view.catalog.get, paths))
-    best = heapq.nsmallest(A_STEP, entries, lambda e: (_rank(e, weights.get(e.path, 0)), e.path))
-    return [entry for entry in best if source.view.get(entry.path)]
+def _ranked(source: Source, weights: dict[str, float]) -> list[Entry]:
+    entries = filter(None, map(source.view.catalog.get, weights))
+    return sorted(entries, key=lambda entry: _rank(entry, weights[entry.path]))
 
 
-def _rank(entry: Entry, weight: float) -> tuple[bool, float, int]:
-    return entry.is_outdated, -weight, -entry.importance
+def _rank(entry: Entry, weight: float) -> tuple[bool, float, int, str]:
+    return entry.is_outdated, -weight, -entry.importance, entry.path
+
+
+def _hits(source: Source, entries: list[Entry], weights: dict[str, float]) -> list[_Hit]:
+    return [_Hit(source, e, weights[e.path]) for e in entries if source.view.get(e.path)]
 
 
 def _find(sources: Sequence[Source], path: str) -> _Hit | None:

@@ -62,7 +62,7 @@ class Shelf:
         self._watcher.stop()
 
     def _walk(self, top: str) -> None:
-        began = time.thread_time()
+        began = time.monotonic()
         skipped: dict[str, Message] = {}
         present = not top or self._folder.is_folder(top)
         files = dict(
@@ -71,7 +71,7 @@ class Shelf:
         if "" in skipped:
             raise IoFailure.saying(skipped[""])
         if not top:
-            self._walked(len(files), time.thread_time() - began, skipped)
+            self._walked(len(files), time.monotonic() - began, skipped)
         known = {e.path: e.stamp for e in self._catalog.entries_under(f"{top}/" if top else "")}
         for path, stamp in files.items():
             if known.pop(path, None) != stamp and self._is_note(path):
@@ -142,6 +142,22 @@ class Shelves:
                 self._shelves.popitem()[1].close()
 
 
+def other_vault(settings: Settings, root: Path | None) -> Path | None:
+    """The vault of the settings, while an agent is tied to another one at `root`."""
+    if settings.vault in ("", str(root)):
+        return None
+    usual = Path(os.path.realpath(settings.vault))
+    return None if usual == root else usual
+
+
+def global_folder(settings: Settings, root: Path | None) -> Path | None:
+    """The real path of `memory_directory`, unless it is unset or part of another vault."""
+    if not settings.memory_directory:
+        return None
+    place, other = Path(os.path.realpath(settings.memory_directory)), other_vault(settings, root)
+    return None if other and place.is_relative_to(other) else place
+
+
 class VaultShelves(Part):
     def __init__(self, library: Library) -> None:
         super().__init__(library)
@@ -162,7 +178,7 @@ class VaultShelves(Part):
     def top(self, settings: Settings) -> str | None:
         """The global folder's vault path, or None if the vault's index does not cover it."""
         root = self.library.folder.root
-        place = Path(os.path.realpath(settings.memory_directory or root))
+        place = global_folder(settings, root) or root
         parts = place.relative_to(root).parts if place.is_relative_to(root) else (".",)
         return None if any(part[0] in "._" for part in parts) else "/".join(parts)
 

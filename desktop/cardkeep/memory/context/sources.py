@@ -7,10 +7,12 @@ from pathlib import Path
 from cardkeep.errors import CardkeepError, Message, NoVault
 from cardkeep.memory.access import Access
 from cardkeep.memory.context.projects import find_projects
-from cardkeep.memory.context.shelves import Shelves, VaultShelves
+from cardkeep.memory.context.shelves import Shelves, VaultShelves, global_folder, other_vault
 from cardkeep.memory.context.view import View
 from cardkeep.notes.note import parse_note
 from cardkeep.settings import Settings
+from cardkeep.vault.folder import is_under
+from cardkeep.vault.layout import TRASH
 
 
 @dataclass(frozen=True)
@@ -50,12 +52,24 @@ def find_sources(access: Access | None, settings: Settings, shelves: Shelves, cw
     return finder.found
 
 
-def is_withheld(access: Access | None, place: Path) -> bool:
-    """Whether a real path lies in a part of the vault that agents are not shown."""
-    if not access or not place.is_relative_to(access.folder.root):
-        return False
-    path = place.relative_to(access.folder.root).as_posix()
-    return access.hides(path) or parse_note(b"", f"{path}/").is_credential
+@dataclass(frozen=True)
+class Guard:
+    """The vaults' rules, for files that are reached by a real path and not through a vault."""
+
+    vaults: tuple[Path, ...]
+    hidden: tuple[str, ...]
+
+    @classmethod
+    def of(cls, access: Access | None, settings: Settings) -> "Guard":
+        root = access.folder.root if access else None
+        return cls(
+            tuple(filter(None, (root, other_vault(settings, root)))), settings.hidden_folders
+        )
+
+    def withholds(self, place: Path) -> bool:
+        paths = (place.relative_to(v).as_posix() for v in self.vaults if place.is_relative_to(v))
+        closed = (*self.hidden, TRASH)
+        return any(is_under(p, closed) or parse_note(b"", f"{p}/").is_credential for p in paths)
 
 
 class _Finder:
@@ -64,18 +78,20 @@ class _Finder:
         self._access = access
         self._settings = settings
         self._shelves = shelves
+        self._guard = Guard.of(access, settings)
+        self._vault = access.folder.root if access else None
 
     def add_global(self) -> Path | None:
-        access, found, chosen = self._access, self.found, self._settings.memory_directory
+        access, found = self._access, self.found
+        chosen = global_folder(self._settings, self._vault)
         top = None
         if access:
             part = access.library.part(VaultShelves)
             top = part.top(self._settings)
             found.watched.append(Source(part.view(self._settings), None))
-        place = Path(os.path.realpath(chosen)) if chosen else access and access.folder.root
-        if not place:
+        if not (place := chosen or self._vault):
             return None
-        if chosen and is_withheld(access, place):
+        if chosen and self._guard.withholds(place):
             found.notices.append(Message.of("The memory folder is hidden from agents."))
         elif top is None or not os.path.isdir(place):
             self._add_shelf(place, is_project=False)
@@ -84,11 +100,11 @@ class _Finder:
         return place
 
     def add_projects(self, cwd: str, own: Path | None) -> None:
-        found, vault = self.found, self._access and self._access.folder.root
+        found = self.found
         projects, notices = find_projects(cwd, self._settings.trusted_projects)
         found.notices += notices
         for project in projects:
-            if project.folder in (own, vault) or is_withheld(self._access, project.folder):
+            if project.folder in (own, self._vault) or self._guard.withholds(project.folder):
                 continue
             if project.trusted:
                 self._add_shelf(project.folder, is_project=True)
@@ -106,11 +122,11 @@ class _Finder:
             )
 
     def _add_shelf(self, root: Path, *, is_project: bool) -> None:
-        access = self._access
-        vault = access and access.folder.root
+        access, guard = self._access, self._guard
         user_file = access.layout.user_file if access else Path(self._settings.user_file)
         user_file = Path(os.path.realpath(user_file))
-        overlaps = vault and (vault.is_relative_to(root) or root.is_relative_to(vault))
+        inner = [vault for vault in guard.vaults if vault.is_relative_to(root)]
+        overlaps = inner or any(map(root.is_relative_to, guard.vaults))
         holds_user_file = user_file.is_relative_to(root)
 
         def admits(path: str) -> bool:
@@ -118,10 +134,10 @@ class _Finder:
                 return True
             place = root / path
             # A vault inside this folder speaks for itself, under its own rules.
-            in_vault = vault and vault.is_relative_to(root) and place.is_relative_to(vault)
-            return not (in_vault or place == user_file or is_withheld(access, place))
+            in_vault = any(map(place.is_relative_to, inner))
+            return not (in_vault or place == user_file or guard.withholds(place))
 
-        shelf = self._shelves.shelf(root, (self._settings.hidden_folders, user_file), admits)
+        shelf = self._shelves.shelf(root, (guard, user_file), admits)
         try:
             shelf.refresh()
         except CardkeepError as error:
