@@ -90,7 +90,9 @@ class Git:
         """A command that has to succeed, on a private `index` or work `tree` if given."""
         places = {"GIT_INDEX_FILE": index, "GIT_WORK_TREE": tree}
         variables = {name: str(place) for name, place in places.items() if place}
-        reply = self.attempt(*arguments, feed=feed, variables=variables)
+        # Git would start a file watcher for each private work tree.
+        options = ("-c", "core.fsmonitor=") if tree else ()
+        reply = self.attempt(*options, *arguments, feed=feed, variables=variables)
         if reply.code:
             raise failure_of(arguments[0], reply)
         return reply
@@ -125,16 +127,14 @@ class Git:
             except FileNotFoundError:
                 raise NoGit("Git is not installed, or not on the PATH.") from None
             try:
-                self._wait(process, errors, arguments[0], patience)
+                self._wait(process, errors, patience)
             finally:
                 _end(process)
             out.seek(0)
             errors.seek(0)
             return Reply(process.returncode, out.read(), errors.read().decode(errors="replace"))
 
-    def _wait(
-        self, process: subprocess.Popen[bytes], errors: IO[bytes], command: str, patience: float
-    ) -> None:
+    def _wait(self, process: subprocess.Popen[bytes], errors: IO[bytes], patience: float) -> None:
         began = heard = time.monotonic()
         size = 0
         while not self.stop.is_set():
@@ -145,7 +145,7 @@ class Git:
             if size != (size := os.fstat(errors.fileno()).st_size):
                 heard = now
             if now - heard > patience or now - began > LONGEST_SECONDS:
-                raise Silent("git {command} took too long and was stopped.", command=command)
+                raise Silent("A git command took too long and was stopped.")
         raise Stopped("Cardkeep stopped during the sync. The next one completes it.")
 
 

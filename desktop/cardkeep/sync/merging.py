@@ -47,7 +47,7 @@ class _Merge:
         self._repository = objects.repository
         self._rules = rules
         self._ours, self._theirs = ours, theirs
-        base = objects.fork(ours, theirs)
+        base = objects.repository.fork(ours, theirs)
         self._here = {d.path: d for d in objects.differences(base, ours)}
         self._there = {d.path: d for d in objects.differences(base, theirs)}
         self._edits = {path: d.new for path, d in self._there.items() if path not in self._here}

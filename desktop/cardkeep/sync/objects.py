@@ -75,11 +75,8 @@ class Objects:
         commits = self.git.run("rev-list", "--no-merges", *span(commit, without), "--").out
         log = self.git.run("diff-tree", "--stdin", "--root", "--no-commit-id", *_RAW, feed=commits)
         # What merges made shows in the sum of it all.
-        summed = self.differences(self.fork(commit, without), commit)
+        summed = self.differences(self.repository.fork(commit, without), commit)
         return [found for found in dict.fromkeys(_parsed(log.fields) + summed) if found.new]
-
-    def fork(self, one: str, other: str) -> str:
-        return self.git.attempt("merge-base", one, other).text if one and other else ""
 
     def paths(self, commit: str) -> list[str]:
         return self.git.run("ls-tree", "-r", "-z", "--name-only", commit or self.empty_tree).fields

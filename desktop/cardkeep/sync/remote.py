@@ -81,13 +81,14 @@ class Remote:
 
     def check_not_rewritten(self, ours: str, theirs: str) -> None:
         """People rewrite a history to be rid of a secret. A merge would send it back."""
-        file, contains = self.repository.own_dir / _SHARED, self.repository.contains
+        repository = self.repository
+        file = repository.own_dir / _SHARED
         place, shared = json.loads(file.read_bytes()) if file.exists() else ("", "")
         known = theirs and place == self._place
-        if known and not contains(theirs, shared) and contains(ours, shared):
+        if known and not repository.contains(theirs, repository.fork(ours, shared)):
             raise Blocked(
                 "The remote's history was rewritten, and a sync would bring back what was removed. "
-                "Rebase or reset this repository with git."
+                "Use git to rebase this repository, or to push it."
             )
         if (place, shared) != (self._place, theirs):
             self._remember(theirs)

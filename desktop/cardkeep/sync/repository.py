@@ -95,6 +95,9 @@ class Repository:
             return earlier in ("", commit)
         return self.git.attempt("merge-base", "--is-ancestor", earlier, commit).code == 0
 
+    def fork(self, one: str, other: str) -> str:
+        return self.git.attempt("merge-base", one, other).text if one and other else ""
+
     def count(self, commit: str, without: str) -> int:
         if commit in ("", without):
             return 0

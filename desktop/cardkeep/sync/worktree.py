@@ -35,7 +35,7 @@ def edited_files(repository: Repository) -> list[Edited]:
             )
         if line[0] == "1":
             _, states, _, mode, _, _, committed, _, path = line.split(" ", 8)
-            if states[0] != ".":
+            if states[0] != "." or states[1] == "A":  # The second is `git add -N`.
                 raise staged_file(repository.shown(path))
             found.append(Edited(path.removeprefix(repository.prefix), Item.of(mode, committed)))
         elif line[0] == "?" and not line.endswith("/"):  # A slash marks another repository.

@@ -1,5 +1,6 @@
 """Which of the vault's edits may leave the machine, judged by the bytes that would be committed."""
 
+import errno
 import os
 import re
 import stat
@@ -9,9 +10,10 @@ from cardkeep.errors import OutsideVault
 from cardkeep.limits import MIB
 from cardkeep.memory.library import Library
 from cardkeep.memory.syncing.rules import OBSIDIAN_TRASH, is_credential
+from cardkeep.notes.names import original_of
 from cardkeep.notes.text import version_of
 from cardkeep.sync.objects import Objects
-from cardkeep.sync.worktree import Edited, edited_files
+from cardkeep.sync.worktree import edited_files
 from cardkeep.vault.disk import read_settled
 from cardkeep.vault.layout import CHANGELOG
 
@@ -28,6 +30,7 @@ class Outgoing:
         self.kept_back: list[str] = []
         self.credentials: set[str] = set()
         self.too_large: list[str] = []
+        self.unreadable: list[str] = []
         self._library = library
         self._objects = objects
         self._earlier = set(credentials)
@@ -42,13 +45,17 @@ class Outgoing:
             # Obsidian's trash drops a note's folders, and with them the sign of a credential.
             if path.startswith(OBSIDIAN_TRASH) and not edited.committed:
                 continue
-            new = self._read(edited)
-            if path in self.too_large or (new is None and not edited.committed):
+            try:
+                new = self._read(path)
+            except OSError as error:
+                (self.too_large if error.errno == errno.EFBIG else self.unreadable).append(path)
+                continue
+            if new is None and not edited.committed:
                 continue
             if self._stays(path, old, new):
                 self.kept_back.append(path)
-                if new and new.strip():
-                    self.credentials.add(version_of(new))
+                if (data := new or old) and data.strip():
+                    self.credentials.add(version_of(data))
             elif new and path == CHANGELOG and self._library.follower.layout.indexed:
                 if (log := self._without_credentials(old or b"", new)) != old:
                     yield path, log
@@ -60,8 +67,14 @@ class Outgoing:
             return new is None or not self._consent
         if new is None:
             return False
-        # Known by its bytes, a note stays private when it is dragged out of its folder.
-        return is_credential(path, new) or (old is None and version_of(new) in self._earlier)
+        return is_credential(path, new) or (old is None and self._came_from_one(path, new))
+
+    def _came_from_one(self, path: str, data: bytes) -> bool:
+        """A credential note dragged out of its folder, or a conflict copy of one."""
+        original = self._library.catalog.get(original_of(path) or "")
+        version = version_of(data)
+        known = version in self._earlier or version in self.credentials
+        return known or bool(original and original.credential)
 
     def _without_credentials(self, old: bytes, new: bytes) -> bytes:
         """Other tools logged the start of whatever they wrote to a credential note."""
@@ -78,9 +91,9 @@ class Outgoing:
         entry = self._library.catalog.get(path)
         return entry.credential if entry else is_credential(path, b"")
 
-    def _read(self, edited: Edited) -> bytes | None:
+    def _read(self, path: str) -> bytes | None:
         """A file's bytes or a link's target."""
-        folder, _, name = edited.path.rpartition("/")
+        folder, _, name = path.rpartition("/")
         vault = self._library.folder
         vault.identity()  # A vault that has gone away has not had its notes deleted.
         try:
@@ -91,8 +104,7 @@ class Outgoing:
         if stat.S_ISLNK(status.st_mode):
             return os.fsencode(os.readlink(place))
         if status.st_size > MAX_SYNCED_BYTES:
-            self.too_large.append(edited.path)
-            return None
+            raise OSError(errno.EFBIG, os.strerror(errno.EFBIG))
         return read_settled(place) if stat.S_ISREG(status.st_mode) else None
 
 

@@ -47,6 +47,8 @@ class Outcome(msgspec.Struct):
     kept_back: list[str] = []
     """Credential notes whose changes stay on this machine."""
     too_large: list[str] = []
+    unreadable: list[str] = []
+    """Files that are closed to us, or that a program is still writing."""
     tracked_credentials: list[str] = []
 
 
@@ -137,6 +139,7 @@ class Pass:
                 break
         self._outcome.kept_back = printable(outgoing.kept_back)
         self._outcome.too_large = printable(outgoing.too_large)
+        self._outcome.unreadable = printable(outgoing.unreadable)
         if differences := objects.differences(head, tree) if tree else []:
             paths = {self._repository.shown(difference.path) for difference in differences}
             subject = subject_of(library.history, ledger.change, paths)

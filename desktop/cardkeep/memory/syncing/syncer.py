@@ -31,13 +31,14 @@ class Syncer(Part):
         """Of the last pass since the start."""
         self.stop = threading.Event()
         self._file = library.data / "sync-status.json"
+        self._clock = library.data / "sync-clock"
         self._last = self._stored()
         self._passing = threading.Lock()
         self._state = threading.RLock()
         self._busy = self._wanted = False
         self._thread: threading.Thread | None = None
         self._was_on = self._is_on()
-        self._ended_at: float | None = None
+        self._pulled = False
         self.status = SyncStatus()
         """For the person. Agents get `library.sync_status`."""
         self._publish()
@@ -61,20 +62,16 @@ class Syncer(Part):
                 failure = error
                 raise
             finally:
-                self._record(outcome, failure)
+                self._record(outcome, failure, push)
             return outcome
 
     def tend(self) -> None:
         on, was_on = self._is_on(), self._was_on
         self._was_on = on
-        interval = self.library.settings().sync_interval_seconds
         if on and not was_on:
             self.sync_now()
-        elif on and not self._busy:
-            if self._ended_at is None:
-                self._start(push=False)
-            elif time.monotonic() - self._ended_at >= interval:
-                self._start(push=True)
+        elif on and not self._busy and ((due := self._is_due()) or not self._pulled):
+            self._start(push=due)
         self._publish()
 
     def close(self) -> None:
@@ -91,6 +88,13 @@ class Syncer(Part):
         settings = self.library.settings()
         chosen = os.path.realpath(settings.vault or self.library.folder.root)
         return settings.sync_enabled and chosen == str(self.library.folder.root)
+
+    def _is_due(self) -> bool:
+        """The interval runs on between starts: an agent's server may live for only a minute."""
+        if not self._clock.exists():
+            self._clock.touch()
+        waited = abs(time.time() - self._clock.stat().st_mtime)
+        return waited >= self.library.settings().sync_interval_seconds
 
     def _start(self, push: bool) -> None:
         with self._state:
@@ -123,7 +127,7 @@ class Syncer(Part):
             log.exception("A sync failed")
             raise SyncFailure("Sync hit an unexpected error. The log says where.") from error
 
-    def _record(self, outcome: Outcome, failure: CardkeepError | None) -> None:
+    def _record(self, outcome: Outcome, failure: CardkeepError | None, push: bool) -> None:
         if not isinstance(failure, Stopped):
             self.outcome = outcome
             self._last = SyncStatus(
@@ -134,8 +138,10 @@ class Syncer(Part):
                 error=failure.message if failure else None,
             )
             with suppress(OSError, UnicodeEncodeError):
+                if push:
+                    self._clock.touch()
                 write_whole(self._file, msgspec.json.encode(self._last, enc_hook=vars))
-        self._ended_at = time.monotonic()
+        self._pulled = True
         self._busy = False
         self._publish()
 

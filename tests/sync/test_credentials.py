@@ -1,0 +1,190 @@
+"""A password stays on the machine where it was written."""
+
+import pytest
+
+from cardkeep.memory.requests import Forget
+from cardkeep.memory.syncing import outgoing
+from cardkeep.memory.syncing.operation import Sync
+from cardkeep.sync.failures import CredentialsCommitted
+from tests.sync.machines import everything_in
+
+PASSWORD = "tr0ub4dor-planted"
+TYPED = f"---\ntype: credential\n---\n{PASSWORD}\n"
+ROUTER = "credentials/Router.md"
+
+
+@pytest.fixture
+def tracked(desk, laptop):
+    desk.write(ROUTER, "user\n\nhost\n\nold\n")
+    desk.push_by_hand()
+    laptop.sync()
+
+
+def test_a_planted_password_reaches_no_object_message_or_remote(desk, remote):
+    desk.use("indexed")
+    desk.agent().write(path="me/credentials/Bank vault.md", text=f"密码：{PASSWORD}")
+    desk.agent().write(path="me/credentials/Bank vault.md", text=PASSWORD * 2, append=True)
+    desk.agent().write(path="work/Open.md", text="Nothing secret.")
+
+    assert "me/credentials/Bank vault.md" in desk.sync().kept_back
+
+    for repository in (remote, desk.top):
+        stored = everything_in(repository)
+        assert "memory: 写入 work/Open.md\n" in stored
+        # The sample's changelog quotes demo-only, as its former tool did.
+        assert not [text for text in (PASSWORD, "Bank vault", "demo-only") if text in stored]
+
+
+@pytest.mark.parametrize("answer", ["ask", "yes"])
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("work/Credentials/Key.txt", PASSWORD),
+        ("_trashed/me/credentials/Key.md", PASSWORD),
+        (".trash/Key.md", PASSWORD),
+        (".Key.md.swp", PASSWORD),
+        ("Key.md", TYPED),
+        ("Plan.md", TYPED),
+        ("Key.md~", TYPED),
+        ("Key.md", TYPED.encode("utf-16")),
+        ("Key.md", TYPED.replace("---\n", "---\nbroken: [\n", 1)),
+        ("Key (Conflicted copy desk 202601011200).md", TYPED),
+    ],
+)
+def test_a_new_credential_is_never_added(desk, answer, path, text):
+    head = desk.git("rev-parse", "HEAD")
+    desk.set(sync_credentials=answer)
+    desk.write(path, text)
+
+    desk.sync()
+
+    assert desk.git("rev-parse", "HEAD") == head
+    assert PASSWORD not in everything_in(desk.top)
+
+
+def test_a_credential_dragged_out_of_its_folder_stays(desk, remote):
+    file = desk.write(ROUTER, PASSWORD)
+    desk.sync()
+    file.rename(desk.vault / "Router.md")
+
+    assert desk.sync().kept_back == desk.sync().kept_back == ["Router.md"]
+    assert PASSWORD not in everything_in(remote)
+
+
+@pytest.mark.usefixtures("tracked")
+def test_so_does_a_tracked_one_and_a_copy_that_lacks_the_type(desk):
+    (desk.vault / ROUTER).rename(desk.vault / "Router.md")
+    desk.write("Key.md", TYPED)
+    desk.write("Key.sync-conflict-20260314-081502-ABCDEFG.md", PASSWORD)
+
+    desk.sync()
+
+    assert desk.git("ls-files").splitlines() == ["Plan.md", ROUTER]
+
+
+def test_a_note_that_turns_credential_while_being_committed_is_not_sent(desk, remote, monkeypatch):
+    read = outgoing.read_settled
+
+    def read_then_edit(place):
+        data = read(place)
+        desk.write("Key.md", TYPED)
+        return data
+
+    desk.write("Key.md", "harmless\n")
+    monkeypatch.setattr(outgoing, "read_settled", read_then_edit)
+
+    desk.sync()
+
+    assert desk.git("show", "origin/main:Key.md") == "harmless"
+    assert PASSWORD not in everything_in(remote)
+
+
+@pytest.mark.usefixtures("tracked")
+@pytest.mark.parametrize("answer", ["ask", "no"])
+def test_changes_to_a_tracked_one_wait_for_a_yes_and_survive_merges(desk, laptop, remote, answer):
+    laptop.set(sync_credentials=answer)
+    laptop.write(ROUTER, f"user\n\nhost\n\n{PASSWORD}\n")
+    desk.write(ROUTER, "admin\n\nhost\n\nold\n")
+    desk.push_by_hand()
+
+    outcome = laptop.sync()
+
+    assert outcome.kept_back == outcome.tracked_credentials == [ROUTER]
+    assert laptop.text(ROUTER) == f"admin\n\nhost\n\n{PASSWORD}\n"
+    assert PASSWORD not in everything_in(remote)
+    laptop.set(sync_credentials="yes")
+    laptop.sync()
+    desk.sync()
+    assert desk.text(ROUTER) == laptop.text(ROUTER)
+
+
+@pytest.mark.usefixtures("tracked")
+@pytest.mark.parametrize("answer", ["ask", "yes"])
+def test_a_conflict_keeps_both_and_adds_no_copy_to_git(desk, laptop, answer):
+    laptop.set(sync_credentials=answer)
+    laptop.write(ROUTER, "mine\n")
+    desk.write(ROUTER, "theirs\n")
+    desk.push_by_hand()
+
+    laptop.sync()
+    laptop.sync()
+
+    assert {laptop.text(ROUTER), *laptop.copies().values()} == {"mine\n", "theirs\n"}
+    assert laptop.git("ls-files").splitlines() == ["Plan.md", ROUTER]
+    assert laptop.git("show", f"origin/main:{ROUTER}") == "theirs"
+
+
+@pytest.mark.usefixtures("tracked")
+@pytest.mark.parametrize("answer", ["ask", "yes"])
+def test_forgetting_a_tracked_one_neither_untracks_nor_adds(desk, answer):
+    desk.set(sync_credentials=answer)
+    desk.person(Forget(ROUTER, confirm=True))
+
+    assert desk.sync().kept_back == [f"_trashed/{ROUTER}", ROUTER]
+    assert desk.git("ls-files").splitlines() == ["Plan.md", ROUTER]
+
+
+@pytest.mark.usefixtures("tracked")
+def test_untracking_on_one_machine_deletes_it_on_none(desk, laptop):
+    desk.git("rm", "--cached", ROUTER)
+    desk.git("commit", "-m", "untrack")
+    desk.sync()
+
+    assert laptop.sync().kept_back == [ROUTER]
+    assert laptop.text(ROUTER) == desk.text(ROUTER)
+
+
+def test_one_committed_by_hand_is_not_pushed_unasked_even_if_deleted_since(desk, remote):
+    desk.write("Key.md", TYPED)
+    desk.git("add", ".")
+    desk.git("commit", "-m", "add")
+    desk.git("rm", "Key.md")
+    desk.git("commit", "-m", "remove")
+
+    with pytest.raises(CredentialsCommitted, match=r"Key\.md"):
+        desk.sync()
+
+    assert PASSWORD not in everything_in(remote)
+
+
+@pytest.mark.usefixtures("tracked")
+def test_the_preview_shows_what_would_go_and_changes_nothing(desk):
+    desk.git("remote", "set-url", "origin", "https://me:p%40ss@127.0.0.1:1/notes.git?token=abc")
+    desk.write("Committed.md", "text\n")
+    desk.git("add", ".")
+    desk.git("commit", "-m", "local")
+    desk.write(".obsidian/data.json", '{"token": "ghp_' + "a1B2" * 9 + '"}')
+    desk.write("Wifi.md", "password: hunter2hunter2\n")
+    desk.write("Key.md", TYPED)
+    before = everything_in(desk.top), desk.git("status", "--porcelain")
+
+    preview = desk.person(Sync(preview=True))
+
+    assert (preview.url, preview.branch) == ("https://127.0.0.1:1/notes.git", "main")
+    assert (preview.commits, preview.files) == (
+        1,
+        [".obsidian/data.json", "Committed.md", "Wifi.md"],
+    )
+    assert preview.with_secrets == [".obsidian/data.json", "Wifi.md"]
+    assert (preview.tracked_credentials, preview.kept_back) == ([ROUTER], ["Key.md"])
+    assert (everything_in(desk.top), desk.git("status", "--porcelain")) == before

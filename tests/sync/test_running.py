@@ -1,0 +1,103 @@
+"""When passes run: in the background, and from the command line."""
+
+import os
+import time
+from types import SimpleNamespace
+
+import pytest
+
+from cardkeep.memory.sync_status import SyncStatus
+from cardkeep.memory.syncing import syncer
+from cardkeep.memory.syncing.syncer import Syncer
+from tests.support.vaults import eventually
+from tests.sync.machines import git, script
+
+
+def on_remote(remote):
+    return git(remote, "ls-tree", "-r", "--name-only", "main").splitlines()
+
+
+def test_nothing_is_sent_until_sync_is_turned_on(desk, remote):
+    desk.write("New.md", "new\n")
+    desk.restart()
+    states = []
+    desk.syncer.changed.connect(lambda status: states.append(status.state))
+    desk.library.tend()
+    assert (desk.syncer.status.state, states) == ("off", [])
+
+    desk.set(sync_enabled=True)
+    desk.library.tend()
+
+    eventually(lambda: states[-2:] == ["syncing", "ok"])
+    assert "New.md" in on_remote(remote)
+
+
+def test_a_start_pulls_and_each_interval_pushes(desk, laptop, remote):
+    laptop.write("Theirs.md", "theirs\n")
+    laptop.sync()
+    desk.write("Mine.md", "mine\n")
+    desk.set(sync_enabled=True)
+    desk.restart()
+
+    desk.host.start()
+
+    eventually(lambda: desk.syncer.outcome.received == ["Theirs.md"])
+    assert "Mine.md" not in on_remote(remote)
+    desk.set(sync_interval_seconds=1)
+    eventually(lambda: "Mine.md" in on_remote(remote))
+
+
+def test_a_start_also_pushes_if_the_interval_passed_meanwhile(desk, remote, monkeypatch):
+    desk.write("Mine.md", "mine\n")
+    desk.set(sync_enabled=True)
+    desk.restart()
+    monkeypatch.setattr(syncer, "time", SimpleNamespace(time=lambda: time.time() + 301))
+
+    desk.library.tend()
+
+    eventually(lambda: "Mine.md" in on_remote(remote))
+
+
+def test_another_vault_that_a_client_names_is_not_synced(desk, laptop):
+    desk.set(sync_enabled=True)
+    other = desk.host.library(str(laptop.vault))
+
+    other.tend()
+
+    assert other.part(Syncer).status == SyncStatus("off")
+
+
+def test_a_hanging_remote_holds_up_neither_agents_nor_quitting(desk, tmp_path):
+    pid = tmp_path / "pid"
+    ssh = script(tmp_path / "ssh", f"echo $$ > {pid}; exec sleep 600")
+    desk.git("config", "core.sshCommand", str(ssh))
+    desk.git("remote", "set-url", "origin", "git@127.0.0.1:notes.git")
+    desk.syncer.sync_now()
+    hanging = int(eventually(lambda: pid.exists() and pid.read_text()))
+
+    assert desk.agent().save(title="Tea", content="Green.")["action"] == "created"
+    assert desk.syncer.status.state == "syncing"
+
+    desk.restart()
+    assert desk.syncer.status.error is None
+    with pytest.raises(ProcessLookupError):
+        eventually(lambda: os.kill(hanging, 0))
+
+
+@pytest.mark.parametrize("app_runs", [False, True])
+def test_the_command(desk, remote, installation, app_runs):
+    installation.configure(vault=str(desk.vault), layout="indexed")
+    if app_runs:
+        installation.serve()
+    desk.write("New.md", "new\n")
+
+    assert "Would push: New.md" in installation.run("sync", "--preview").stdout
+    assert installation.json("sync")["sent"] == 1
+    assert "New.md" in on_remote(remote)
+
+    desk.git("remote", "set-url", "origin", str(remote.with_name("gone")))
+    failed = installation.run("sync")
+    [line] = failed.stderr.splitlines()
+    assert (failed.returncode, failed.stdout) == (1, "")
+    assert "cannot be reached" in line
+    assert "cannot be reached" in installation.json("health")["sync"]["error"]
