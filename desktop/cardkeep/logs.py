@@ -30,6 +30,7 @@ def start_logging(home: Home) -> None:
     file = RotatingFileHandler(home.logs / "cardkeep.log", "a", MIB, 2, "utf-8", delay=True)
     file.setFormatter(_WithoutText())
     logging.getLogger().addHandler(file)
+    logging.raiseExceptions = False  # On a full disk, the refusal says so; the log cannot.
     if sys.stderr:
         terminal = logging.StreamHandler()
         terminal.setFormatter(logging.Formatter("cardkeep: %(message)s"))

@@ -33,7 +33,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     search_budget: Annotated[int, Meta(ge=200)] = 2000
     max_excerpt: Annotated[int, Meta(ge=1)] = 150
     semantic_search: bool = False
-    semantic_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    semantic_model: str = "ibm-granite/granite-embedding-97m-multilingual-r2"
     sensitive_scan: bool = True
     approve_forget: bool = True
     writes_paused: bool = False
@@ -107,7 +107,8 @@ def _unknown(key: str, value: Any) -> None:
     """Refuse what looks like a slip: ignoring a misspelt guard would expose what it guards."""
     if isinstance(value, dict):
         raise Invalid("settings.toml: remove the heading [{key}]; settings are flat.", key=key)
-    if meant := difflib.get_close_matches(key.lower(), _TYPES, 1, 0.7):
+    guard = ["hidden_folders"] if isinstance(value, list) else []
+    if meant := difflib.get_close_matches(key.lower(), _TYPES, 1, 0.7) or guard:
         raise Invalid(
             "settings.toml: {key} is no setting. Did you mean {meant}?", key=key, meant=meant[0]
         )
@@ -127,13 +128,20 @@ def _absolute(key: str, text: str) -> str:
 
 def _in_vault(key: str, text: str, vault: str) -> str:
     path = _path(text).replace("\\", "/")
-    if vault and Path(path).is_relative_to(vault):
-        path = Path(path).relative_to(vault).as_posix()
+    if os.path.isabs(path):
+        real, root = Path(os.path.realpath(path)), os.path.realpath(vault)
+        if vault and real.is_relative_to(root):
+            path = real.relative_to(root).as_posix()
+        elif os.path.splitdrive(path)[0] or (
+            len(real.parts) > 1 and Path(*real.parts[:2]).exists()
+        ):
+            path = ".."  # A place on this computer, rather than "/Private" for "Private".
     folder = posixpath.normpath(path.removesuffix("/**").removesuffix("/*").strip("/"))
     whole_vault = folder == "." and key == "hidden_folders"
-    if whole_vault or folder.split("/")[0] == ".." or "*" in folder or not _free_of_escapes(folder):
+    no_folder = folder.split("/")[0] == ".." or "*" in folder or folder.lower().endswith(".md")
+    if whole_vault or no_folder or not _free_of_escapes(folder):
         raise Invalid(
-            "settings.toml: {key} names {folder}, which is no folder inside the vault.",
+            "settings.toml: {key} names {folder}, which is no folder as seen from the vault.",
             key=key,
             folder=repr(text),
         )

@@ -138,6 +138,7 @@ def test_bad_requests_are_answered_and_the_pipe_goes_on(installation):
     for line, code in (
         (b"{oops", -32700),
         (b"[]", -32700),
+        (b'\xef\xbb\xbf{"jsonrpc":"2.0","id":6,"method":"no/such"}', -32601),
         (b'{"jsonrpc":"2.0","id":7,"method":5}', -32600),
         (b'{"jsonrpc":"2.0","id":8,"method":"no/such"}', -32601),
     ):

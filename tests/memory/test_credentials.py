@@ -111,3 +111,10 @@ def test_a_note_that_becomes_a_credential_leaves_the_stored_index(keeper, agent)
     assert agent.found("zebrafish") == []
     keeper.restart()
     assert b"zebrafish" not in b"".join(filter(None, snapshot(keeper.home.data).values()))
+
+
+def test_a_blank_line_above_the_properties_does_not_lift_the_guard(keeper, agent):
+    keeper.write("Safe.md", "\n---\ntype: credential\n---\nrose horse")
+    assert agent.found("horse") == []
+    with pytest.raises(Refused, match=r"^protected"):
+        agent.read(title="Safe")

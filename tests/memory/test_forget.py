@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from cardkeep.errors import Conflict, NotFound
-from cardkeep.memory.requests import Decide, Forget, ListApprovals, ListHistory, Restore
+from cardkeep.memory.requests import Decide, Forget, ListApprovals, ListHistory, Restore, Save
 from tests.support.vaults import Refused, eventually, snapshot
 
 OLD = "Work/Sub/Old.md"
@@ -137,3 +137,22 @@ def test_an_erasure_cut_short_is_finished_at_the_next_start(keeper, agent, monke
     keeper.restart()
 
     assert keeper.person(ListHistory()) == []
+
+
+def test_an_erasure_follows_a_rename_by_hand_and_spares_a_namesake(keeper, agent):
+    first = keeper.vault / agent.save(title="Note", content="The zebrafish.")["path"]
+    keeper.write("Other.md", first.read_text().replace("Note", "Other") + "More.\n")
+    first.unlink()
+    keeper.rescan()
+    agent.save(title="Note", content="Something else entirely.")
+
+    keeper.person(Forget("Other", confirm=True, permanent=True))
+    assert [change.id for change in keeper.person(ListHistory())] == [2]
+
+    first.rename(keeper.vault / "Kept.md")
+    keeper.write("Kept.md", "Something else entirely.")
+    keeper.rescan()
+    keeper.person(Save("Note", "Passing.", importance=1))
+    keeper.write("03-Knowledge/Note.md", "Passing.")
+    keeper.person(Forget("03-Knowledge/Note.md", confirm=True, permanent=True))
+    assert [change.id for change in keeper.person(ListHistory())] == [2]

@@ -218,3 +218,33 @@ def test_a_vault_with_too_many_notes_is_refused(keeper, agent, monkeypatch):
     keeper.rescan()
     with pytest.raises(Refused, match=r"^too_long: .*more than 2 notes"):
         agent.stats()
+
+
+def test_a_masked_secret_is_masked_where_it_is_repeated_and_is_not_dropped(keeper, agent):
+    text = "Router password: Hunter2abc99\nLater I typed Hunter2abc99 again."
+    keeper.write("Box.md", text)
+    assert "Hunter2" not in json.dumps([agent.read(title="Box"), agent.search(query="typed")])
+
+    with pytest.raises(Refused, match=r"^invalid: find does not occur"):
+        agent.update(title="Box", mode="str", find="typed Hun", content="x")
+    with pytest.raises(Refused, match=r"^secret: .*mode str"):
+        agent.update(title="Box", content="Router password: (hidden)")
+    assert keeper.text("Box.md") == text
+
+
+def test_an_agent_cannot_switch_the_layout(keeper, agent):
+    markers = "<!-- coverage:start -->\n<!-- coverage:end -->"
+    with pytest.raises(Refused, match=r"^protected: .*layout"):
+        agent.save(title="MEMORY", kind=".", content=markers)
+
+
+def test_a_guard_that_names_no_folder_is_reported(keeper, agent):
+    keeper.write("Private/Diary.md", "Text.")
+    keeper.set(hidden_folders=["private", "Privat"])
+    agent.stats()
+    assert [message.facts["folder"] for message in keeper.library.unmatched_guards()] == ["Privat"]
+
+
+def test_a_huge_list_is_refused_before_any_work(agent):
+    with pytest.raises(Refused, match=r"^too_long: links .*64 KiB"):
+        agent.save(title="A", content="B", links=[str(number) for number in range(100_000)])

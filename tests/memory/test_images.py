@@ -83,3 +83,12 @@ def test_an_image_past_the_limit_is_named_and_left(keeper, agent):
     with keeper.write("big.png", b"").open("wb") as file:
         file.truncate(21 * 2**20)
     assert "20 MiB" in agent.save(title="Design", content="![[big.png]]")["warnings"][0]
+
+
+def test_an_image_whose_request_lapsed_can_be_sent_again(keeper, agent, outside):
+    embed = f"![]({outside}/one.png)"
+    agent.save(title="Design", content=embed)
+    agent.save(title="Design", content="More.")
+    assert keeper.person(ListApprovals()) == []
+    agent.save(title="Design", content=f"{embed} ![](/{'x' * 300}.png)")
+    assert len(keeper.person(ListApprovals())) == 1

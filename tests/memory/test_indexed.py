@@ -31,7 +31,7 @@ def test_the_layout_is_detected_and_brings_three_tools(keeper, agent):
     assert (health["notes"], health["counts"]) == (7, {"inbox": 2, "me": 2, "work": 2, "kb": 1})
 
     keeper.set(layout="cards")
-    assert agent.stats()["total"] == 12
+    assert agent.stats()["total"] == 11
     assert len(agent.caller.tools()) == 7
     with pytest.raises(Refused, match=r"^invalid: .*layout"):
         agent.write(path="me/A.md", text="A")
@@ -232,3 +232,38 @@ def test_generated_files_show_agents_nothing_that_is_closed_to_them(keeper, agen
     keeper.person(Decide(keeper.person(ListApprovals())[0].id, True))
     with pytest.raises(Refused, match=r"^protected"):
         agent.read(path="changelog.md")
+
+
+def test_the_changelog_stays_closed_as_a_conflict_copy_and_in_the_other_layout(keeper, agent):
+    copy = "CHANGELOG (Conflicted copy PC 202610010101).md"
+    keeper.write(copy, keeper.text("CHANGELOG.md"))
+    keeper.set(layout="cards")
+    for path in (copy, "CHANGELOG.md"):
+        with pytest.raises(Refused, match=r"^protected"):
+            agent.read(path=path)
+    assert agent.found("追加") == []
+
+
+def test_an_index_that_only_quotes_the_warning_is_hand_written(keeper, agent):
+    mine = "# 我的目录\n\n> 下表由 Dataview 自动生成，勿手改。\n"
+    keeper.write("INDEX.md", mine)
+    agent.write(path="me/A.md", text="A")
+    assert keeper.text("INDEX.md") == mine
+
+
+def test_generated_files_keep_their_line_ends_and_may_be_locked(keeper, agent):
+    keeper.write("INDEX.md", keeper.text("INDEX.md").replace("\n", "\r\n"))
+    (keeper.vault / "MEMORY.md").chmod(0o444)
+    assert agent.write(path="me/A.md", text="A")["refreshed"] == {"index": True, "coverage": False}
+    assert "\r\n- `me/A.md`" in keeper.text("INDEX.md")
+    keeper.set(read_only_folders=["."])
+    with pytest.raises(Refused, match=r"^protected"):
+        agent.maintain(op="index")
+
+
+def test_an_erasure_spares_the_log_of_the_note_that_took_its_old_name(keeper, agent):
+    agent.write(path="me/Old.md", text="Zanzibar.")
+    agent.update(title="Old", mode="rename", newTitle="New")
+    agent.write(path="me/Old.md", text="Timbuktu.")
+    keeper.person(Forget("New", confirm=True, permanent=True))
+    assert re.findall("Zanzibar|Timbuktu", keeper.text("CHANGELOG.md")) == ["Timbuktu"]

@@ -193,3 +193,16 @@ def test_a_new_card_names_similar_ones(agent):
     similar = agent.save(title="When we deploy", content=text)["similar"]
 
     assert [card["title"] for card in similar] == ["Deploy day"]
+
+
+def test_a_new_card_does_not_take_over_links_to_a_namesake(keeper, agent):
+    keeper.write("Projects/A long name/Setup.md", "---\ntitle: Lighthouse setup\n---\nText.")
+    keeper.write("Index.md", "[[Setup]]")
+    agent.save(title="Setup", content="Other.")
+    assert agent.read(title="Index")["links"][0]["path"] == "Projects/A long name/Setup.md"
+
+
+def test_a_corrected_indent_in_code_is_no_repeat(agent):
+    agent.save(title="Code", content="```\nif x:\n    a()\n    b()\n```")
+    corrected = agent.save(title="Code", content="```\nif x:\n    a()\nb()\n```")
+    assert corrected["action"] == "appended"

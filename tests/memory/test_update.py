@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from cardkeep.memory.requests import Update
+from cardkeep.memory.requests import Undo, Update
 from tests.support.vaults import Refused, snapshot
 
 TODAY = date.today().isoformat()
@@ -206,3 +206,24 @@ def test_an_agents_rename_leaves_links_where_it_may_not_write(keeper, agent):
     keeper.person(Update("Goal", "rename", new_title="Plan"))
     keeper.person(Update("Plan", "rename", new_title="Aim"))
     assert keeper.text("Archive/Index.md") == keeper.text("Private/Index.md") == "[[Aim]]"
+
+
+def test_the_version_of_one_page_opens_nothing_for_another_client(keeper, agent):
+    keeper.write("Long.md", "word " * 8000)
+    version = agent.read(title="Long")["version"]
+    with pytest.raises(Refused, match=r"^conflict"):
+        keeper.agent(anonymous=True).update(title="Long", content="Short.", version=version)
+
+
+def test_links_in_the_user_file_are_repaired_for_the_person_and_reported_otherwise(keeper, agent):
+    for path in ("user.md", "_maps/Map.md", "Locked.md"):
+        keeper.write(path, "[[Plan]]")
+    (keeper.vault / "Locked.md").chmod(0o444)
+
+    renamed = agent.update(title="Plan", mode="rename", newTitle="Goal")
+    assert renamed["referrerFailures"] == ["Locked.md", "_maps/Map.md", "user.md"]
+    assert {"source": "user.md", "target": "Plan"} in agent.stats()["dead_links"]
+
+    keeper.person(Undo())
+    keeper.person(Update("Plan", "rename", new_title="Aim"))
+    assert keeper.text("user.md") == keeper.text("_maps/Map.md") == "[[Aim]]"

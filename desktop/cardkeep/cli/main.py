@@ -50,13 +50,14 @@ def main() -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     options = _parse(sys.argv[1:])
+    home = Home.from_environment()
     try:
-        return int(options.run(options, Home.from_environment()))
+        return int(options.run(options, home))
     except BrokenPipeError:  # As in `cardkeep history | head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except OSError as error:
-        failure: CardkeepError = IoFailure.because(error, str(error.filename or "Cardkeep"))
+        failure: CardkeepError = IoFailure.because(error, str(error.filename or home.data))
     except CardkeepError as error:
         failure = error
     except KeyboardInterrupt:

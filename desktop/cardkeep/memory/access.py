@@ -12,7 +12,7 @@ from cardkeep.notes.roles import Role
 from cardkeep.search.catalog import Destination, Entry
 from cardkeep.search.census import Census, Figures
 from cardkeep.vault.folder import has_dot_part, is_under
-from cardkeep.vault.layout import ASSETS, CHANGELOG, TRASH
+from cardkeep.vault.layout import ASSETS, TRASH, marks_indexed
 
 
 class NeedsGrant(Protected):
@@ -69,10 +69,10 @@ class Access:
         return self.catalog.resolve(target, source, self.visible)
 
     def referrers(self, path: str) -> list[Entry]:
+        """The other cards that link to a note."""
         entry = self.catalog.get(path)
-        return list(
-            filter(self.listable, self.catalog.referrers(entry, self.visible) if entry else [])
-        )
+        found = self.catalog.referrers(entry, self.visible) if entry else []
+        return [other for other in found if other.role is Role.CARD and self.listable(other)]
 
     def census(self) -> Census:
         return self.library.census(self.hidden, self.visible, self.settings.hard_limit)
@@ -92,7 +92,7 @@ class Access:
             raise NotFound("There is no file {path}.", path=path)
         if self.is_agent and has_dot_part(path):
             raise Protected("{path} is in a folder that agents cannot use.", path=path)
-        if self.is_agent and self.layout.indexed and fold(path) == fold(CHANGELOG):
+        if self.is_agent and self.layout.is_closed(path):
             raise Protected("{path} is closed to agents: old secrets may sit in it.", path=path)
         return parse_note(self.folder.read(path).data, path)
 
@@ -147,6 +147,8 @@ class Access:
         """Refuse an edit by which an agent would change the rules that bind it."""
         if not self.is_agent:
             return
+        if not self.layout.indexed and marks_indexed(new.path, new.data):
+            raise Protected("That would change the vault's layout, which only the user does.")
         if new.default_open or new.value("defaultopen") != (old and old.value("defaultopen")):
             raise Protected("Only the user sets defaultopen.")
         if old and (_typed_credential(old), old.is_credential) != (

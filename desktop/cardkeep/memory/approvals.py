@@ -134,9 +134,9 @@ class Approvals:
                 ]
             )
 
-    def drop_about(self, paths: set[str]) -> None:
+    def drop_about(self, path: str) -> None:
         with self._state:
-            self._store([request for request in self._requests if request.path not in paths])
+            self._store([request for request in self._requests if request.path != path])
         self.changed.emit(None)
 
     def drop_lapsed(self) -> None:

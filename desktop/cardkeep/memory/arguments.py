@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import inspect
 
-from cardkeep.errors import Invalid
+from cardkeep.errors import Invalid, TooLong
+from cardkeep.limits import KIB, MAX_FRONTMATTER_BYTES
 from cardkeep.memory.requests import Request, parameters
 from cardkeep.notes.secrets import mask
 from cardkeep.notes.values import as_day, as_list, as_tags
@@ -18,6 +19,7 @@ R = TypeVar("R", bound=Request)
 
 # For other types an empty string, which models send for "not given", means just that.
 _TEXTUAL = (inspect.StrType, inspect.VarTupleType)
+_LONG_TEXTS = ("content", "text", "find", "query")
 
 
 def parse_request(kind: type[R], arguments: Mapping[str, Any]) -> R:
@@ -32,6 +34,9 @@ def parse_request(kind: type[R], arguments: Mapping[str, Any]) -> R:
                 name=mask(name)[:100],
                 known=", ".join(meant) or "-",
             )
+        if name not in _LONG_TEXTS and _size(value) > MAX_FRONTMATTER_BYTES:
+            limit = MAX_FRONTMATTER_BYTES // KIB
+            raise TooLong("{name} is over the limit of {limit} KiB.", name=name, limit=limit)
         if value is not None and (value != "" or isinstance(known[name].type, _TEXTUAL)):
             given[name] = _eased(name, value, known[name].type)
     try:
@@ -39,6 +44,12 @@ def parse_request(kind: type[R], arguments: Mapping[str, Any]) -> R:
     except msgspec.ValidationError as error:
         reason = mask(str(error).replace("$.", ""))[:300]
         raise Invalid("{reason}.", reason=reason) from None
+
+
+def _size(value: Any) -> int:
+    if isinstance(value, list):
+        return sum(len(item) + 1 if isinstance(item, str) else 1 for item in value)
+    return len(value) if isinstance(value, str) else 0
 
 
 def _eased(name: str, value: Any, kind: inspect.Type) -> Any:

@@ -1,5 +1,6 @@
 """The one way in for every write: under the lock, on a whole view, and recorded."""
 
+import time
 from collections.abc import Callable
 from datetime import date
 from functools import wraps
@@ -12,6 +13,7 @@ from cardkeep.memory.screening import screen_result
 from cardkeep.notes.edit import with_properties
 from cardkeep.notes.note import Note
 from cardkeep.notes.text import version_of
+from cardkeep.vault.folder import stamp_of
 from cardkeep.vault.steps import Step, paths_of
 from cardkeep.vault.writer import Changed, Staged
 
@@ -20,11 +22,11 @@ T = TypeVar("T")
 
 # With the wait that every call begins with, under the minute after which hosts give up.
 _INDEXING_PATIENCE_SECONDS = 35.0
-_ATTEMPTS = 25
+_RETRY_SECONDS = 20.0
 
 
 def writing(operation: Callable[Concatenate[Access, P], T]) -> Callable[Concatenate[Access, P], T]:
-    """Run under the writer's lock, and once more if a hand edit lands in between."""
+    """Run under the writer's lock, and again if a hand edit lands in between."""
 
     @wraps(operation)
     def run(access: Access, /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -33,15 +35,20 @@ def writing(operation: Callable[Concatenate[Access, P], T]) -> Callable[Concaten
         wait_for_whole_view(access)
         with library.writer.lock:
             library.follower.notice(library.writer.recover())
-            for attempts_left in reversed(range(_ATTEMPTS)):
+            deadline, failures = time.monotonic() + _RETRY_SECONDS, set()
+            while True:
                 wait_for_whole_view(access)
                 try:
                     return operation(Access(library, access.client), *args, **kwargs)
                 except Changed as changed:
-                    if not attempts_left:
+                    path = str(changed.message.facts["path"])
+                    status = library.folder.status(path)
+                    failure = path, status and stamp_of(status)
+                    # Another try can help only while the file keeps changing.
+                    if failure in failures or time.monotonic() > deadline:
                         raise
-                    library.follower.notice([str(changed.message.facts["path"])])
-        raise AssertionError
+                    failures.add(failure)
+                    library.follower.notice([path])
 
     return run
 

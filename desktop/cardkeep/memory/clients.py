@@ -47,8 +47,7 @@ class Client:
             reached = max(reached, last) if first <= reached else reached
         seen.whole |= reached >= length
 
-    def saw_section(self, version: str, text: str, start: int, end: int, length: int) -> None:
-        self._of(version)
+    def saw_section(self, text: str, start: int, end: int, length: int) -> None:
         self.saw_page(_section_key(text), start, end, length)
 
     def saw_preview(self, version: str) -> None:
@@ -56,24 +55,28 @@ class Client:
 
     def knows(self, version: str, claimed: str = "") -> bool:
         """Whether the client has all of this version. `claimed` is the version it sent back."""
+        if claimed == version or (self.is_person and not claimed):
+            return True
         seen = self._seen.get(version)
-        if claimed:
-            # A version that came with one page or a preview proves only that much.
-            return claimed == version and (self.is_person or seen is None or seen.whole)
-        return self.is_person or bool(seen and seen.whole and not self.anonymous)
+        return bool(self._is_believed(version, claimed) and seen and seen.whole)
 
     def knows_section(self, version: str, text: str, claimed: str = "") -> bool:
-        if self.knows(version, claimed):
-            return True
-        vouched = claimed == version if claimed else not self.anonymous
         seen = self._seen.get(_section_key(text))
-        return bool(vouched and seen and seen.whole)
+        believed = self._is_believed(version, claimed)
+        return self.knows(version, claimed) or bool(believed and seen and seen.whole)
 
     def previewed(self, version: str, claimed: str = "") -> bool:
         if claimed:
-            return claimed == version
+            return claimed in (version, _of_a_part(version))
         seen = self._seen.get(version)
         return self.is_person or bool(seen and seen.previewed and not self.anonymous)
+
+    def version_of_part(self, version: str) -> str:
+        """What goes with a page, a section or a preview. It does not prove the whole was seen."""
+        return version if self.is_person else _of_a_part(version)
+
+    def _is_believed(self, version: str, claimed: str) -> bool:
+        return claimed == _of_a_part(version) if claimed else not self.anonymous
 
     def _of(self, version: str) -> _Seen:
         with self._lock:
@@ -91,6 +94,10 @@ def _agent_name(name: str) -> str:
     """Agents name themselves; the name goes into cards and dialogs, and is never the person's."""
     plain = " ".join("".join(c for c in mask(name[:500]) if c.isprintable()).split())[:60]
     return f"{plain} (agent)" if plain.lower() in ("person", "editor", "sync") else plain or "agent"
+
+
+def _of_a_part(version: str) -> str:
+    return version_of(f"part of {version}".encode())
 
 
 def _section_key(text: str) -> str:

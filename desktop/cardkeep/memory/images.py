@@ -28,8 +28,9 @@ class Images:
         self.warnings: list[Message] = []
         self._access = access
         self._card = card
-        # What the note embedded before is the person's arrangement, and stays.
-        self._done: dict[str, str | None] = dict.fromkeys(old.embeds if old else ())
+        # What the note embedded from the vault before is the person's arrangement, and stays.
+        self._arranged = set(old.embeds if old else ())
+        self._done: dict[str, str | None] = {}
         self._room = _MOST_IMAGES
         self._outside: list[str] = []
 
@@ -93,13 +94,15 @@ class Images:
     def _import(self, target: str) -> str | None:
         if not target.startswith(("/", "~")) and f"/{ASSETS}/" in f"/{target}":
             return None
-        self._room -= 1
-        if self._room == -1:
+        self._room -= target not in self._arranged
+        if self._room == -1 and target not in self._arranged:
             raise TooLong("At most {limit} images are copied at once.", limit=_MOST_IMAGES)
         if self._room < 0:
             return None
         try:
             path = self._inside(target)
+            if target in self._arranged:
+                return None
             data = self._access.folder.read(path, MAX_IMAGE_BYTES).data
         except OutsideVault:
             return self._import_outside(target)
@@ -139,7 +142,7 @@ class Images:
                     path=target,
                 )
             )
-            if outside_file(access, target).is_file():
+            if os.path.isfile(outside_file(access, target)):
                 self._outside.append(target)
         return None
 

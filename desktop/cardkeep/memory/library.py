@@ -10,18 +10,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar, cast
 
-from cardkeep.errors import CardkeepError
+from cardkeep.errors import CardkeepError, Message
 from cardkeep.home import Home, private_folder
 from cardkeep.memory.approvals import Approvals
 from cardkeep.memory.index.follower import Follower
 from cardkeep.memory.index.indexes import Indexes
 from cardkeep.memory.sync_status import SyncStatus
+from cardkeep.notes.note import Note, parse_note
 from cardkeep.notes.text import version_of
 from cardkeep.search.catalog import Visible
 from cardkeep.search.census import Census
 from cardkeep.settings import Settings, SettingsFile
 from cardkeep.signals import Signal
-from cardkeep.vault.folder import Folder
+from cardkeep.vault.folder import Folder, is_under
 from cardkeep.vault.history import History
 from cardkeep.vault.writer import Writer
 
@@ -99,10 +100,8 @@ class Library:
             return cast(P, self._parts[kind])
 
     def start(self, watch: bool) -> None:
-        try:
+        with suppress(CardkeepError):  # Reading still works, and each write says what is wrong.
             self.writer.recover()
-        except CardkeepError as error:  # Reading still works; each write says this again.
-            log.warning("%s", error)
         self.follower.start(watch)
 
     def close(self) -> None:
@@ -121,25 +120,38 @@ class Library:
         with suppress(CardkeepError):
             if self.follower.settle(0) and time.monotonic() - self._pruned_at > _PRUNE_SECONDS:
                 self._pruned_at = time.monotonic()
+                for message in self.unmatched_guards():
+                    log.warning("%s", message)
                 self.tidy_history()
+
+    def unmatched_guards(self) -> list[Message]:
+        """A guard that names no folder guards nothing, which is most likely a slip."""
+        settings = self.settings()
+        return [
+            Message.of("{key} names {folder}, but the vault has no such folder.", key=k, folder=f)
+            for k in ("hidden_folders", "read_only_folders")
+            for f in getattr(settings, k)
+            if not self.folder.is_folder(f)
+            and not any(is_under(known, (f,)) for known in self.catalog.folders())
+        ]
 
     def tidy_history(self) -> None:
         """Drop what has expired, and what a crash left of an erased card."""
         with self.writer.lock:
             for change in self.history.with_action(ERASE):
                 step = self.history.plan(change).steps[0]
-                self.erase_traces(step.path, step.before or b"")
+                self.erase_traces(parse_note(step.before or b"", step.path))
             self.history.prune(self.settings().history_days)
 
-    def erase_traces(self, path: str, data: bytes) -> None:
+    def erase_traces(self, note: Note) -> None:
         """History goes last: until then, its record of the erasure marks this as unfinished."""
         self.follower.settle(threading.TIMEOUT_MAX)
         self.follower.save(purge=True)
         self.follower.settle(threading.TIMEOUT_MAX)
         self.looks.clear()
         for part in list(self._parts.values()):
-            part.erase(path)
-        self.history.erase(path, data, self.folder.holds)
+            part.erase(note.path)
+        self.history.erase(note, self.folder.holds)
         self.active.emit(None)
 
     def census(self, hidden: tuple[str, ...], visible: Visible, hard_limit: int) -> Census:

@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
+from itertools import islice
 from typing import Any
 
-from cardkeep.limits import MAX_FRONTMATTER_BYTES
 from cardkeep.notes.note import Note
-from cardkeep.notes.secrets import MASK, find_secrets, mask
+from cardkeep.notes.secrets import find_secrets, masked
+
+_MOST_VALUES = 500
+_SHORTEST_VALUE = 4
 
 
 class Masker:
@@ -15,17 +19,41 @@ class Masker:
     def __init__(self, note: Note, *, active: bool = True) -> None:
         secrets = find_secrets(note.text) if active else []
         self.found = bool(secrets)
-        self.body = mask(note.body) if secrets else note.body
-        # A property's value no longer stands beside the name that marked it as a secret.
-        values = {note.text[s.start : s.end] for s in secrets if s.start < MAX_FRONTMATTER_BYTES}
-        lines = {line.strip() for value in values for line in value.splitlines()} - {""}
-        longest_first = sorted(lines, key=len, reverse=True)
-        self._values = re.compile("|".join(map(re.escape, longest_first))) if lines else None
+        self._body = note.body
+        # A value may stand again, or in a property, without the label that marks it as a secret.
+        values = dict.fromkeys(note.text[found.start : found.end] for found in secrets)
+        lines = {
+            line.strip() for value in islice(values, _MOST_VALUES) for line in value.splitlines()
+        }
+        longest_first = sorted(
+            (v for v in lines if len(v) >= _SHORTEST_VALUE), key=len, reverse=True
+        )
+        self._values = (
+            re.compile("|".join(map(re.escape, longest_first))) if longest_first else None
+        )
+
+    @cached_property
+    def body(self) -> str:
+        return self.field(self._body)
+
+    def spans(self) -> list[tuple[int, int]]:
+        """What is masked of the body, in order."""
+        return self._spans(self._body) if self.found else []
+
+    def _spans(self, text: str) -> list[tuple[int, int]]:
+        labelled = [(found.start, found.end) for found in find_secrets(text)]
+        repeated = [found.span() for found in self._values.finditer(text)] if self._values else []
+        spans: list[tuple[int, int]] = []
+        for start, end in sorted(labelled + repeated):
+            if spans and start <= spans[-1][1]:
+                start, end = spans[-1][0], max(end, spans.pop()[1])
+            spans.append((start, end))
+        return spans
 
     def field(self, text: str) -> str:
         if not self.found:
             return text
-        return mask(self._values.sub(MASK, text) if self._values else text)
+        return masked(text, self._spans(text))
 
     def fields(self, texts: Iterable[str]) -> tuple[str, ...]:
         return tuple(map(self.field, texts) if self.found else texts)

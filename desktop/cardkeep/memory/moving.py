@@ -3,7 +3,7 @@
 import posixpath
 from dataclasses import dataclass, field
 
-from cardkeep.errors import CardkeepError, Invalid
+from cardkeep.errors import CardkeepError, Invalid, Protected
 from cardkeep.memory.access import Access
 from cardkeep.memory.changes import touched
 from cardkeep.memory.indexed.dialect import DOMAINS
@@ -118,7 +118,10 @@ class _Repair:
         found = {r.path: r for e in affected for r in self._catalog.referrers(e, everything)}
         for referrer in (found[path] for path in sorted(found.keys() - {self._old})):
             try:
+                if access.is_agent and referrer.role is not Role.CARD:
+                    raise Protected("Only the user changes {path}.", path=referrer.path)
                 old = access.load_to_change(referrer.path)
+                access.folder.check_writable(old.path)
                 new = touched(old, self._repaired(old, old.path))
             except CardkeepError:
                 left += [referrer.path] if access.listable(referrer) else []

@@ -9,6 +9,7 @@ from cardkeep.errors import Invalid, Protected
 from cardkeep.memory.access import Access
 from cardkeep.memory.indexed.dialect import DOMAINS, INBOX
 from cardkeep.notes.names import file_stem, fold, slug
+from cardkeep.vault.layout import TRASH
 
 DEFAULT_KIND = "03-Knowledge"
 CREDENTIALS = "credentials"
@@ -126,4 +127,5 @@ def is_taken(access: Access, path: str) -> bool:
 def free_path(access: Access, folder: str, stem: str, extension: str = ".md") -> str:
     names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     paths = (posixpath.join(folder, name + extension) for name in names)
-    return next(path for path in paths if not is_taken(access, path))
+    free = (path for path in paths if not is_taken(access, path))
+    return next(p for p in free if p.startswith(f"{TRASH}/") or not access.catalog.would_capture(p))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from cardkeep.errors import Invalid, Message, Secret, TooLong
 from cardkeep.memory.access import Access
 from cardkeep.notes.note import Note
-from cardkeep.notes.secrets import MASK, find_secrets, mask
+from cardkeep.notes.secrets import MASK, find_secrets
 from cardkeep.notes.text import as_body
 
 _LONGEST_TITLE = 1000
@@ -19,29 +19,33 @@ def screen_fields(
     screens = access.screens(note) if note else access.is_agent and access.settings.sensitive_scan
     for field, value in fields.items() if access.is_agent else ():
         text = value if isinstance(value, str) else "\n".join(value or ())
-        if MASK in text:
-            raise Secret(
-                "{field} holds the mask that stands for a hidden secret. Change the text around "
-                "it with mode str.",
-                field=field,
-            )
+        refuse_mask(access, field, text)
         if screens and (found := find_secrets(text)):
             raise _refusal(field, found[0].kind)
 
 
+def refuse_mask(access: Access, field: str, text: str) -> None:
+    if access.is_agent and MASK in text:
+        raise Secret(
+            "{field} holds the mask that stands for a hidden secret. Change the text around it "
+            "with mode str.",
+            field=field,
+        )
+
+
 def screen_result(access: Access, old: Note | None, new: Note) -> None:
-    """Refuse a secret put together from pieces, and an edit that would lay a masked one bare."""
+    """Refuse a secret put together from pieces, and an edit that would lose or bare a masked one."""
     if not access.screens(new):
         return
     before = _secrets_in(old.text) if old else Counter()
     after = _secrets_in(new.text)
     for _, kind in after.keys() - before.keys():
         raise _refusal("content", kind)
-    if old and before - after:
-        was, now = mask(old.text), mask(new.text)
-        # Only a value that is found less often than before can have lost its mask.
-        if any(now.count(value) > was.count(value) for value, _ in before - after):
-            raise Secret("That edit would uncover a secret that is masked now. Keep its label.")
+    if before - after:
+        raise Secret(
+            "That edit would remove or uncover a secret that is masked. Change the text around it "
+            "and its label with mode str."
+        )
 
 
 def _secrets_in(text: str) -> Counter[tuple[str, str]]:

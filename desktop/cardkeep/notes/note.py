@@ -140,7 +140,11 @@ class Note:
     @cached_property
     def is_credential(self) -> bool:
         folders = fold(self.path).split("/")[:-1]
-        return "credentials" in folders or self._declares("type", ("credential", "credentials"))
+        if "credentials" in folders or self._declares("type", ("credential", "credentials")):
+            return True
+        # A blank line above the properties turns them into text, but must not lift the guard.
+        start = self.lf_text[:MAX_FRONTMATTER_BYTES].lstrip() if self.lf_text[:1].isspace() else ""
+        return start.startswith("---") and Note(start.encode(), "").is_credential
 
     @cached_property
     def default_open(self) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import msgspec
 
 from cardkeep.notes.secret_labels import is_placeholder, labelled_secrets
+from cardkeep.notes.text import spliced
 
 MASK = "⟦secret hidden⟧"
 
@@ -108,15 +109,11 @@ def find_secrets(text: str) -> list[Found]:
 
 def mask(text: str) -> str:
     """The text with MASK for each secret, once on each of its lines."""
-    parts: list[str] = []
-    position = 0
-    for secret in find_secrets(text):
-        parts += (
-            text[position : secret.start],
-            _LINE_TEXT.sub(MASK, text[secret.start : secret.end]),
-        )
-        position = secret.end
-    return "".join(parts) + text[position:]
+    return masked(text, [(secret.start, secret.end) for secret in find_secrets(text)])
+
+
+def masked(text: str, spans: list[tuple[int, int]]) -> str:
+    return spliced(text, [(a, b, _LINE_TEXT.sub(MASK, text[a:b])) for a, b in spans])
 
 
 def _shaped(text: str) -> Iterator[Found]:

@@ -16,6 +16,8 @@ _UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\uff01-\uff0f\uff1a-\uff20"
 _SPACE_BESIDE_UNSPACED = re.compile(f" (?:(?=[{_UNSPACED}])|(?<=[{_UNSPACED}] ))")
 _ENDS_IN_UPDATE_HEADING = re.compile(rf"##{UPDATE_HEADING}\d{{4}}-\d\d-\d\d ?\Z")
 _HASHES = re.compile(r"#{1,6}(?:\s|\Z)")
+_FENCED = re.compile(r"^ *(```|~~~).*?(?:^ *\1|\Z)", re.M | re.S)
+_INDENT = re.compile(r"^[ \t]+(?=\S)", re.M)
 
 
 class _Heading(msgspec.Struct, frozen=True, gc=False):
@@ -86,7 +88,8 @@ def repeats(body: str, content: str) -> bool:
 
 
 def _squeezed(text: str) -> str:
-    """One space between words, and none beside Chinese, where it means nothing."""
+    """One space between words, and none beside Chinese. In code, an indent has meaning."""
+    text = _FENCED.sub(lambda code: _INDENT.sub(lambda gap: "→" * len(gap[0]), code[0]), text)
     return _SPACE_BESIDE_UNSPACED.sub("", " ".join(composed(text).split()))
 
 

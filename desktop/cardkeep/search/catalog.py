@@ -14,6 +14,7 @@ from cardkeep.notes.names import fold
 from cardkeep.notes.roles import Role
 from cardkeep.signals import Signal
 
+_CROWD = 8
 OUTDATED = ("archived", "superseded")
 
 
@@ -95,6 +96,25 @@ def _link_keys(targets: Iterable[str]) -> set[str]:
     return keys | {key.rpartition("/")[2] for key in keys if "/" in key}
 
 
+def _precedence(path: str, home: str, folder: str, nearby: str) -> tuple[bool, bool, int, str]:
+    """Among namesakes the exact path wins, then the linking note's folder, then the shortest."""
+    return home != folder, home != nearby, len(path), path
+
+
+class _Crowd:
+    def __init__(self, name: str, entries: list[Entry]) -> None:
+        files = (e for e in entries if e.role is not Role.TRASHED and name_key(e.path) == name)
+        self.files = sorted(files, key=lambda entry: (len(entry.path), entry.path))
+        self._by_parent: dict[str, list[Entry]] = {}
+        for entry in entries:
+            parent = fold(entry.path.rpartition("/")[0]).rpartition("/")[2]
+            self._by_parent.setdefault(parent, []).append(entry)
+
+    def within(self, folder: str) -> list[Entry]:
+        """Those in any folder that ends like this one."""
+        return self._by_parent.get(folder.rpartition("/")[2], [])
+
+
 class Catalog:
     def __init__(self) -> None:
         self.lock = threading.RLock()
@@ -103,6 +123,7 @@ class Catalog:
         self._entries: dict[str, Entry] = {}
         self._folders: dict[str, dict[str, Entry]] = {}
         self._named: dict[str, list[Entry]] = {}
+        self._crowds: dict[str, _Crowd] = {}
         self._incoming: dict[str, list[str]] = {}
 
     def __len__(self) -> int:
@@ -143,12 +164,14 @@ class Catalog:
             if old := self._entries.get(path):
                 for key in keys_of(old):
                     _drop(self._named, key, old)
+                    self._crowds.pop(key, None)
                 for key in _link_keys(old.targets):
                     _drop(self._incoming, key, path)
             if entry:
                 self._entries[path] = self._folders.setdefault(folder, {})[path] = entry
                 for key in keys_of(entry):
                     self._named.setdefault(key, []).append(entry)
+                    self._crowds.pop(key, None)
                 for key in _link_keys(entry.targets):
                     self._incoming.setdefault(key, []).append(path)
             elif old:
@@ -183,7 +206,8 @@ class Catalog:
         nearby = posixpath.join(here, folder).rstrip("/")
 
         best: tuple[tuple[int, bool, bool, int, str], Destination] | None = None
-        for entry in self.named(name) + (self.named(key) if key != name else []):
+        candidates = self._candidates(name, folder, nearby, visible)
+        for entry in candidates + (self.named(key) if key != name else []):
             if entry.role is Role.TRASHED or not visible(entry):
                 continue
             home = fold(entry.path.rpartition("/")[0])
@@ -200,18 +224,44 @@ class Catalog:
                 rank, by = 2, "alias"
             else:
                 continue
-            order = (rank, home != folder, home != nearby, len(entry.path), entry.path)
+            order = (rank, *_precedence(entry.path, home, folder, nearby))
             if best is None or order < best[0]:
                 best = order, Destination(entry, by)
         return best[1] if best else None
 
+    def _candidates(self, name: str, folder: str, nearby: str, visible: Visible) -> list[Entry]:
+        """Among many namesakes, such as an index.md in every folder, only those that can win."""
+        with self.lock:
+            entries = self._named.get(name, [])
+            if len(entries) <= _CROWD:
+                return list(entries)
+            crowd = self._crowds.get(name) or self._crowds.setdefault(name, _Crowd(name, entries))
+        if folder:
+            return crowd.within(folder)
+        shortest = next(filter(visible, crowd.files), None)
+        return [*crowd.within(""), *crowd.within(nearby), shortest] if shortest else list(entries)
+
+    def would_capture(self, path: str) -> bool:
+        """Whether a new file at `path` would draw links away from a namesake."""
+        key, home = name_key(path), fold(path.rpartition("/")[0])
+        for source in self.mentioning([key]):
+            entry, here = self.get(source), fold(source.rpartition("/")[0])
+            bare = entry and key in map(fold, entry.targets)
+            if bare and (found := self.resolve(key, source, lambda _: True)) and found.by == "name":
+                old = found.entry.path
+                if _precedence(path, home, "", here) < _precedence(
+                    old, fold(old.rpartition("/")[0]), "", here
+                ):
+                    return True
+        return False
+
     def referrers(self, entry: Entry, visible: Visible) -> list[Entry]:
-        """The other cards that link to or embed `entry`, by path."""
+        """The other notes that link to or embed `entry`, by path."""
         keys = keys_of(entry)
         found = []
         for path in sorted(self.mentioning(keys) - {entry.path}):
             source = self.get(path)
-            if source and source.role is Role.CARD and visible(source):
+            if source and source.role in (Role.CARD, Role.NOTE) and visible(source):
                 targets = (t for t in source.targets if not keys.isdisjoint(_link_keys((t,))))
                 if any(self.leads_to(target, path, entry.path, visible) for target in targets):
                     found.append(source)

@@ -97,9 +97,12 @@ class Census:
         self._counted[path] = entry
         self._tally(entry, 1)
         notable = entry.problem or entry.has_secret or entry.length > self._hard_limit
-        if notable and entry.role is not Role.TRASHED:
+        if notable and entry.role in (Role.CARD, Role.CONFLICT_COPY):
             self._notable[path] = entry
-        for target in dict.fromkeys(link.target for link in entry.links) if entry.is_live else ():
+        # The user file's links count, and those of templates, full of placeholders, do not.
+        in_root = entry.role is Role.NOTE and "/" not in path
+        links = entry.links if entry.is_live or in_root else ()
+        for target in dict.fromkeys(link.target for link in links):
             destination = self._catalog.resolve(target, path, self._visible)
             if destination is None:
                 self._dead.setdefault(path, []).append(target)

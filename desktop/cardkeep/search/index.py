@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 import tantivy
 
+from cardkeep.search.conditions import Keys
 from cardkeep.search.document import Document, Prepared, key_of, prepare
 from cardkeep.search.heap import release_free_memory
 from cardkeep.search.query import Query
@@ -18,7 +19,7 @@ from cardkeep.search.schema import KEY, SCHEMA, to_row
 from cardkeep.search.similar import similar_cards
 from cardkeep.search.snippets import Hit
 from cardkeep.search.spelling import Speller, Vocabulary
-from cardkeep.search.view import Committed, Scope, View
+from cardkeep.search.view import Committed, Scope, View, Wanted
 
 __all__ = ["FORMAT", "Found", "Hit", "IndexDamaged", "TextIndex"]
 
@@ -82,6 +83,14 @@ class TextIndex:
             if query.lists_everything:
                 return list_cards(query, view)
             return Search(query, view, Speller(self._vocabulary, view, query.hidden)).run()
+
+    def sift(self, query: Query, paths: Iterable[str]) -> set[str]:
+        """Those of the paths that the query's filters let through, whatever its text."""
+        keys = {key_of(path): path for path in paths}
+        with _reporting_damage():
+            wanted = Wanted({}, {}, Keys(frozenset(keys)))
+            _, matches = self._current().best(wanted, Scope.of(query), max(len(keys), 1))
+        return {keys[match.key] for match in matches}
 
     def similar(
         self, document: Document, hidden: tuple[str, ...], limit: int = 3

@@ -18,6 +18,8 @@ class Query:
     offset: int = 0
     excerpt: int = 150
     prefix: bool = False
+    without: frozenset[str] = frozenset()
+    """Paths that are in no hit or total."""
 
     @property
     def lists_everything(self) -> bool:

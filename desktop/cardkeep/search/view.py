@@ -19,6 +19,7 @@ from cardkeep.search.document import (
     decode_record,
     folder_label,
     importance_factor,
+    key_of,
     tag_label,
 )
 from cardkeep.search.query import Query
@@ -71,6 +72,7 @@ class Scope:
     required: tuple[str, ...] = ()
     barred: tuple[str, ...] = ()
     days: tuple[int, int] | None = None
+    without: frozenset[int] = frozenset()
 
     @classmethod
     def outside(cls, hidden: tuple[str, ...]) -> Self:
@@ -84,12 +86,16 @@ class Scope:
         days = (query.start or date.min).toordinal(), (query.end or date.max).toordinal()
         scope = cls.outside(query.hidden)
         return replace(
-            scope, required=tuple(required), days=days if query.start or query.end else None
+            scope,
+            without=frozenset(map(key_of, query.without)),
+            required=tuple(required),
+            days=days if query.start or query.end else None,
         )
 
     def admits(self, card: Prepared) -> bool:
         return (
             all(label in card.labels for label in self.required)
+            and card.key not in self.without
             and not any(label in card.labels for label in self.barred)
             and (not self.days or not card.day or self.days[0] <= card.day <= self.days[1])
         )
@@ -97,6 +103,8 @@ class Scope:
     def clauses(self) -> list[Clause]:
         clauses = [_filter(term_query(LABELS, label)) for label in self.required]
         clauses += [(Occur.MustNot, term_query(LABELS, label)) for label in self.barred]
+        if self.without:
+            clauses.append((Occur.MustNot, to_query(Keys(self.without))))
         if self.days:
             # An undated card has day 0, which is in neither range.
             for low, high in (1, self.days[0] - 1), (self.days[1] + 1, date.max.toordinal()):

@@ -8,6 +8,7 @@ import os
 import re
 import sys
 import threading
+from codecs import BOM_UTF8
 from contextlib import suppress
 from typing import Any
 
@@ -29,6 +30,8 @@ class Pipe:
         self._link: Link | None = None
         self._handshake: list[bytes] = []
         self._unanswered: dict[Any, tuple[str, bytes]] = {}
+        self._losses = 0
+        """Requests lost since the last reply: one that stops the server is not sent for ever."""
         self._state = threading.Condition()
         self._printing = threading.Lock()
 
@@ -37,7 +40,7 @@ class Pipe:
             if len(line) > MAX_REQUEST_BYTES and not line.endswith(b"\n"):
                 self._refuse_oversized(line)
             elif line.strip():
-                self._submit(line.rstrip(b"\r\n") + b"\n")
+                self._submit(line.removeprefix(BOM_UTF8).rstrip(b"\r\n") + b"\n")
         with self._state:
             self._state.wait_for(self._has_every_reply, _LAST_REPLIES_SECONDS)
 
@@ -47,7 +50,7 @@ class Pipe:
 
     def _submit(self, line: bytes) -> None:
         try:
-            message = json.loads(line)
+            message = json.loads(line.decode())
             method, id_ = str(message.get("method", "")), message.get("id")
         except (ValueError, AttributeError, RecursionError):
             return self._fail(None, "", "invalid: that line is no JSON-RPC message.", _PARSE_ERROR)
@@ -102,7 +105,8 @@ class Pipe:
             self._link = None
             lost, self._unanswered = self._unanswered, {}
             for id_, (method, request) in lost.items():
-                if line == GOODBYE or method != "tools/call":
+                self._losses += 1
+                if (line == GOODBYE or method != "tools/call") and self._losses <= 3 * len(lost):
                     self._submit(request)
                 else:  # It may have been carried out, so it must not be sent twice.
                     text = "io: Cardkeep stopped during the call. Check whether it took effect."
@@ -120,7 +124,8 @@ class Pipe:
             self._print(line)
         if "method" not in message:
             with self._state:
-                self._unanswered.pop(message.get("id"), None)
+                if self._unanswered.pop(message.get("id"), None):
+                    self._losses = 0
                 self._state.notify_all()
 
     def _refuse_oversized(self, start: bytes) -> None:

@@ -252,6 +252,7 @@ def _synced(done: Outcome, for_agent: bool) -> Lines:
     yield _listed("Conflict copies", done.conflicts)
     yield _listed("Credential notes kept on this machine", done.kept_back)
     yield _listed("Too large to sync", done.too_large)
+    yield _listed("Could not be read", done.unreadable)
 
 
 @lines_of.register

@@ -91,6 +91,11 @@ class Folder:
         """Whether anything has this name, be it a link or a folder."""
         return os.path.lexists(self._prefix + path)
 
+    def check_writable(self, path: str) -> None:
+        """A rename would get past a read-only file, so its mode is looked at here."""
+        if (status := self.status(path)) and not status.st_mode & stat.S_IWUSR:
+            raise IoFailure("{path} is marked read-only.", path=path)
+
     def is_folder(self, path: str) -> bool:
         status = self.status(path)
         return status is not None and stat.S_ISDIR(status.st_mode)

@@ -16,6 +16,8 @@ from typing import Literal
 import msgspec
 
 from cardkeep.errors import IoFailure, NotFound
+from cardkeep.notes.note import Note, parse_note
+from cardkeep.vault.lineage import Lineage, Recorded, is_earlier_version, lineages
 from cardkeep.vault.steps import Step
 
 FORMAT = 1
@@ -137,7 +139,7 @@ class History:
         with self._transaction() as db:
             chosen = ""
             if path:
-                chosen = f"AND id IN ({','.join(str(c) for c, *_ in _lineage(db, {path}))})"
+                chosen = f"AND id IN ({','.join(str(s.change) for s in _steps_of(db, path))})"
             rows = db.execute(
                 "SELECT id, time, client, action, undoes, undone FROM changes"
                 f" WHERE phase = 'done' AND id > ? {chosen} ORDER BY id DESC LIMIT ?",
@@ -165,7 +167,7 @@ class History:
 
     def earlier_paths(self, path: str) -> set[str]:
         with self._transaction() as db:
-            return {name for *_, name in _lineage(db, {path})}
+            return {name for s in _steps_of(db, path) for name in (s.path, s.source) if name}
 
     def last_move_to(self, path: str) -> tuple[int, str] | None:
         """The change that last moved a file to `path`, and where from."""
@@ -190,15 +192,21 @@ class History:
             if expired:
                 _sweep(db)
 
-    def erase(self, path: str, data: bytes, exists: Callable[[str], bool]) -> None:
+    def versions(self, note: Note, exists: Callable[[str], bool]) -> list[Note]:
+        """All that `erase` would drop."""
+        with self._transaction() as db:
+            steps = _past(db, note, exists)
+            held = {(s.source or s.path, s.before) for s in steps} | {
+                (s.path, s.after) for s in steps
+            }
+            return [parse_note(_content(db, key) or b"", path) for path, key in held if key]
+
+    def erase(self, note: Note, exists: Callable[[str], bool]) -> None:
         """Drop every version of one note, under each name that it has had."""
         with self._transaction(durable=True) as db:
-            # Equal content finds the note's past when it was since moved by hand.
-            twins = db.execute("SELECT path FROM steps WHERE after = ?", (_hash(data),)).fetchall()
-            gone = {twin for (twin,) in twins if data.strip() and not exists(twin)}
             db.executemany(
-                "DELETE FROM steps WHERE change = ? AND position = ? AND path = ?",
-                _lineage(db, {path} | gone),
+                "DELETE FROM steps WHERE change = ? AND position = ?",
+                [(step.change, step.position) for step in _past(db, note, exists)],
             )
             db.execute("DELETE FROM steps WHERE derived")  # Generated files quote their notes.
             _sweep(db)
@@ -214,6 +222,12 @@ class History:
                 with db:
                     yield db
             except sqlite3.Error as error:
+                if getattr(error, "sqlite_errorname", "") in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
+                    raise IoFailure(
+                        "The history in {path} is damaged. Stop Cardkeep and move that file "
+                        "aside: no card is lost, but earlier changes cannot be undone.",
+                        path=str(self._path),
+                    ) from error
                 raise IoFailure(
                     "The history in {path} cannot be used: {reason}.",
                     path=str(self._path),
@@ -265,19 +279,30 @@ def _paths(db: sqlite3.Connection, change: int) -> list[str]:
     return list(dict.fromkeys(path for row in rows for path in row if path))
 
 
-def _lineage(db: sqlite3.Connection, paths: set[str]) -> list[tuple[int, int, str]]:
-    """The steps of the notes now at `paths`, followed back through their moves."""
-    names, found = set(paths), []
-    for change, position, path, source in db.execute(
-        "SELECT change, position, path, source FROM steps ORDER BY change DESC, position DESC"
-    ):
-        if path in names:
-            found.append((change, position, path))
-            if source:
-                names.add(source)
-        elif source in names:  # Another note left this name, so what is older is that one's.
-            names.remove(source)
-    return found
+def _lineages(db: sqlite3.Connection) -> list[Lineage]:
+    rows = db.execute(
+        "SELECT change, position, path, source, before, after FROM steps WHERE NOT derived"
+        " ORDER BY change DESC, position DESC"
+    )
+    return lineages(map(Recorded._make, rows))
+
+
+def _steps_of(db: sqlite3.Connection, path: str) -> list[Recorded]:
+    """Those of the note now at `path`."""
+    return next((each.steps for each in _lineages(db) if each.path == path and each.is_latest), [])
+
+
+def _past(db: sqlite3.Connection, note: Note, exists: Callable[[str], bool]) -> list[Recorded]:
+    """The steps of a note, with those from before it was moved by hand."""
+    steps = []
+    for lineage in _lineages(db):
+        last = lineage.steps[0]
+        if lineage.is_latest and lineage.path == note.path:
+            steps += lineage.steps
+        elif not (lineage.is_latest and exists(lineage.path)):
+            old = parse_note(_content(db, last.after or last.before) or b"", last.path)
+            steps += lineage.steps if is_earlier_version(old, note) else ()
+    return steps
 
 
 def _sweep(db: sqlite3.Connection) -> None:

@@ -1,11 +1,13 @@
 """What each file of a vault is, in the `cards` and the `indexed` layout."""
 
 import os
-from contextlib import suppress
+import re
+from codecs import BOM_UTF8
 from dataclasses import dataclass
 from pathlib import Path
 
 from cardkeep.errors import CardkeepError
+from cardkeep.limits import MIB
 from cardkeep.notes.names import fold, original_of
 from cardkeep.notes.roles import Role
 from cardkeep.vault.folder import Folder
@@ -16,12 +18,20 @@ TEMPLATES = "templates"
 INDEX, KB, MEMORY, CHANGELOG = GENERATED = ("INDEX.md", "KB.md", "MEMORY.md", "CHANGELOG.md")
 COVERAGE_START, COVERAGE_END = "<!-- coverage:start -->", "<!-- coverage:end -->"
 GENERATED_MARK = "生成，勿手改。"
-_GENERATED_KEYS = frozenset(map(fold, GENERATED))
+CHANGELOG_HEAD = "# 变更日志"
+LARGEST_GENERATED = 256 * MIB
+GENERATED_KEYS = frozenset(map(fold, GENERATED))
+_CHANGELOG_KEY = fold(CHANGELOG)
+_GENERATED_HEAD = re.compile(
+    rf"# (?:全库|知识库)索引\s+> \d+ 篇 · [\d-]+ {GENERATED_MARK}".encode()
+)
 
 
 @dataclass(frozen=True)
 class Layout:
     indexed: bool
+    has_changelog: bool
+    """It quotes what was written, secrets too, so it stays closed even if `cards` is chosen."""
     user_file: Path
     user_key: str
     """The user file's folded vault path, or "" if it lies outside the vault."""
@@ -33,20 +43,27 @@ class Layout:
         # A user file that is a link protects the note that it leads to.
         real = Path(os.path.realpath(user))
         inside = real.is_relative_to(folder.root)
-        return cls(indexed, user, fold(real.relative_to(folder.root).as_posix()) if inside else "")
+        key = fold(real.relative_to(folder.root).as_posix()) if inside else ""
+        return cls(indexed, indexed or _has_changelog(folder), user, key)
 
     def is_user_file(self, path: str) -> bool:
         return fold(path) == self.user_key
 
     def is_generated(self, path: str) -> bool:
-        return self.indexed and fold(path) in _GENERATED_KEYS
+        return self.indexed and fold(path) in GENERATED_KEYS
+
+    def is_closed(self, path: str) -> bool:
+        """The changelog, and a conflict copy of any generated file, may name what is closed."""
+        original = original_of(path)
+        changelog = self.has_changelog and fold(original or path) == _CHANGELOG_KEY
+        return changelog or bool(original and self.is_generated(original))
 
     def reserves(self, path: str) -> bool:
         """Whether this is the user file, a generated file or a template."""
         key = fold(path)
-        return key == self.user_key or (
-            self.indexed and (key in _GENERATED_KEYS or key.startswith(f"{TEMPLATES}/"))
-        )
+        if key == self.user_key or (self.has_changelog and key == _CHANGELOG_KEY):
+            return True
+        return self.indexed and (key in GENERATED_KEYS or key.startswith(f"{TEMPLATES}/"))
 
     def role(self, path: str) -> Role:
         if path[-3:].lower() != ".md":
@@ -60,13 +77,29 @@ class Layout:
 
 def is_generated_index(data: bytes) -> bool:
     """False for an INDEX.md or KB.md that a person wrote."""
-    return GENERATED_MARK.encode() in data[:200]
+    return _GENERATED_HEAD.match(data[:200].removeprefix(BOM_UTF8)) is not None
+
+
+def marks_indexed(path: str, data: bytes) -> bool:
+    """Whether a file with this content makes `auto` choose the indexed layout."""
+    if fold(path) == fold(INDEX):
+        return is_generated_index(data)
+    if fold(path) != fold(MEMORY):
+        return False
+    lines = [line.strip() for line in data.removeprefix(BOM_UTF8).splitlines()]
+    return COVERAGE_START.encode() in lines and COVERAGE_END.encode() in lines
+
+
+def _read(folder: Folder, path: str) -> bytes:
+    try:
+        return folder.read(path, LARGEST_GENERATED).data
+    except CardkeepError:
+        return b""
 
 
 def _looks_indexed(folder: Folder) -> bool:
-    with suppress(CardkeepError):
-        if COVERAGE_START.encode() in folder.read(MEMORY).data:
-            return True
-    with suppress(CardkeepError):
-        return is_generated_index(folder.read(INDEX).data)
-    return False
+    return any(marks_indexed(path, _read(folder, path)) for path in (MEMORY, INDEX))
+
+
+def _has_changelog(folder: Folder) -> bool:
+    return _read(folder, CHANGELOG).removeprefix(BOM_UTF8).startswith(CHANGELOG_HEAD.encode())

@@ -6,7 +6,7 @@ in. After a crash, the siblings that remain show how far the swapping got.
 
 import os
 import posixpath
-import stat
+import re
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -200,9 +200,8 @@ class Writer:
             origin = step.source or step.path
             if (planned[origin] if origin in planned else self._current(origin)) != step.before:
                 raise Changed.at(origin)
-            status = self._folder.status(step.path) if step.writes else None
-            if status and not status.st_mode & stat.S_IWUSR:
-                raise IoFailure("{path} is marked read-only.", path=step.path)
+            if step.writes:
+                self._folder.check_writable(step.path)
             planned |= {origin: None, step.path: step.after}
 
     def _shows(self, step: Step) -> bool:
@@ -235,6 +234,8 @@ class Writer:
         return sorted(missing)
 
     def _culprit(self, error: OSError, steps: list[Step]) -> str:
+        if sibling := re.search(r"\.cardkeep-\d+-(\d+)\.tmp$", str(error.filename)):
+            return steps[int(sibling[1])].path
         named = (p for p in paths_of(steps) if self._folder.absolute(p) == error.filename)
         return next(named, steps[0].path)
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from cardkeep.errors import CardkeepError, Message, NotFound, OutsideVault
 from cardkeep.memory.masking import Masker
 from cardkeep.notes.links import Link
-from cardkeep.notes.names import stem_of
+from cardkeep.notes.names import fold, stem_of
 from cardkeep.notes.note import Note, parse_note
 from cardkeep.notes.roles import Role
 from cardkeep.search.catalog import OUTDATED, Entry
 from cardkeep.search.document import Document, Prepared, prepare
 from cardkeep.vault.folder import Folder, stamp_of
+from cardkeep.vault.layout import GENERATED_KEYS
 
 _FILING_KEYS = ("type", "domain", "scope", "status")
 CARD_KEYS = frozenset(
@@ -29,7 +30,8 @@ class Digest:
 
 
 def digest(folder: Folder, path: str, role: Role) -> Digest:
-    if role in (Role.FILE, Role.NOTE):
+    # Generated files are large, change with every write, and have no links to repair.
+    if role is Role.FILE or (role is Role.NOTE and fold(path) in GENERATED_KEYS):
         return _by_name(folder, path, role, None)
     try:
         file = folder.read(path)

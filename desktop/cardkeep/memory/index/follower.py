@@ -15,7 +15,7 @@ from cardkeep.notes.roles import Role
 from cardkeep.settings import Settings
 from cardkeep.signals import Signal
 from cardkeep.vault.folder import Folder, has_text_name
-from cardkeep.vault.layout import INDEX, MEMORY, Layout
+from cardkeep.vault.layout import GENERATED, Layout
 from cardkeep.vault.watcher import Watcher
 
 log = logging.getLogger(__name__)
@@ -165,7 +165,7 @@ class Follower:
             if self._watch:
                 self._watcher.restart()
         paths: set[str] = set()
-        if hints & {_WHOLE_VAULT, INDEX, MEMORY}:
+        if hints & {_WHOLE_VAULT, *GENERATED}:
             previous, self.layout = self.layout, self._read_layout()
             if _WHOLE_VAULT in hints or self.layout != previous:
                 paths = self._recast()

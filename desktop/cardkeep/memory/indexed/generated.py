@@ -1,12 +1,11 @@
 """INDEX.md, KB.md, the coverage block of MEMORY.md, and CHANGELOG.md."""
 
 import re
+import stat
 from collections import defaultdict
-from collections.abc import Iterable
 from datetime import date, datetime
 
-from cardkeep.errors import NotFound
-from cardkeep.limits import MIB
+from cardkeep.errors import NotFound, OutsideVault
 from cardkeep.memory.access import Access
 from cardkeep.memory.index.digest import entry_of
 from cardkeep.memory.indexed.dialect import (
@@ -27,7 +26,6 @@ from cardkeep.vault.steps import Step, paths_of
 
 Domains = dict[str, list[Entry]]
 
-_LARGEST = 256 * MIB
 _COVERED_TITLES = 8
 _DAY = re.compile(rb"\d{4}-\d\d-\d\d")
 _NO_FILING = ("", "", "", "")
@@ -44,7 +42,9 @@ def generated_steps(access: Access, steps: list[Step], *, redate: bool = False) 
     result = []
     for path in (layout.INDEX, layout.KB, layout.MEMORY):
         old = _read(access, path)
-        new = old if path in taken else _renewed(path, old, domains)
+        new = (
+            old if path in taken or not _is_writable(access, path) else _renewed(path, old, domains)
+        )
         # A new day alone is no reason to write: it would only give sync something to merge.
         if new != old and (redate or not old or not new or _undated(old) != _undated(new)):
             result.append(Step(path, old, new, derived=True))
@@ -63,10 +63,10 @@ def as_of_now(access: Access, note: Note) -> Note:
 
 def changelog_steps(access: Access, note: Note, text: str, *, appended: bool) -> list[Step]:
     unlisted = note.is_credential or is_under(note.path, access.settings.hidden_folders)
-    if unlisted or not access.layout.indexed:
+    if unlisted or not access.layout.indexed or not _is_writable(access, layout.CHANGELOG):
         return []
     old = _read(access, layout.CHANGELOG)
-    log = old or "# 变更日志\n\n".encode()
+    log = old or f"{layout.CHANGELOG_HEAD}\n\n".encode()
     end = b"\r\n" if b"\r\n" in log[:200] else b"\n"
     when, action = f"{datetime.now():%Y-%m-%d %H:%M}", "追加" if appended else "写入"
     line = f"- {when} `{note.path}` {action} — {first_line(mask(text))[:60]}"
@@ -74,24 +74,38 @@ def changelog_steps(access: Access, note: Note, text: str, *, appended: bool) ->
     return [Step(layout.CHANGELOG, old, new, derived=True)]
 
 
-def changelog_without(access: Access, paths: Iterable[str]) -> list[Step]:
-    """For an erasure: the changelog quotes the start of what was written."""
-    if not access.layout.indexed or not (old := _read(access, layout.CHANGELOG)):
+def changelog_without(access: Access, versions: list[Note]) -> list[Step]:
+    """For the erasure of the first of these versions: the changelog quotes what was written."""
+    if not access.layout.has_changelog or not (old := _read(access, layout.CHANGELOG)):
         return []
-    marks = [f" `{path}` ".encode() for path in paths]
-    kept = (line for line in old.splitlines(True) if not any(mark in line for mark in marks))
+    erased = versions[0].path
+    paths = {note.path for note in versions} | {erased.removeprefix(f"{layout.TRASH}/")}
+
+    def is_about_it(line: str) -> bool:
+        path = next((path for path in paths if f" `{path}` " in line), None)
+        if path and path != erased and access.folder.holds(path):  # Another note has that name now.
+            return any(line.partition(" — ")[2].strip() in note.text for note in versions)
+        return path is not None
+
+    kept = (line for line in old.splitlines(True) if not is_about_it(line.decode(errors="replace")))
     return [Step(layout.CHANGELOG, old, b"".join(kept), derived=True)]
+
+
+def _is_writable(access: Access, path: str) -> bool:
+    """A generated file that the person has made a link or read-only is theirs, and is skipped."""
+    status = access.folder.status(path)
+    return bool(status.st_mode & stat.S_IWUSR) if status else not access.folder.holds(path)
 
 
 def _read(access: Access, path: str) -> bytes | None:
     try:
-        return access.folder.read(path, _LARGEST).data
-    except NotFound:
+        return access.folder.read(path, layout.LARGEST_GENERATED).data
+    except (NotFound, OutsideVault):
         return None
 
 
 def _undated(data: bytes) -> bytes:
-    return _DAY.sub(b"", data.replace(b"\r\n", b"\n"), count=1)
+    return _DAY.sub(b"", data, count=1)
 
 
 def _domains(access: Access, steps: list[Step]) -> Domains:
@@ -116,9 +130,10 @@ def _renewed(path: str, old: bytes | None, domains: Domains) -> bytes | None:
         return old and _with_coverage(old, domains)
     if old is not None and old.strip() and not layout.is_generated_index(old):
         return old  # Written by hand.
-    if path == layout.INDEX:
-        return _index(domains)
-    return _knowledge(domains[KNOWLEDGE]) if old is not None or domains[KNOWLEDGE] else None
+    if path == layout.KB and old is None and not domains[KNOWLEDGE]:
+        return None
+    new = _index(domains) if path == layout.INDEX else _knowledge(domains[KNOWLEDGE])
+    return new.replace(b"\n", b"\r\n") if old and b"\r\n" in old[:200] else new
 
 
 def _document(title: str, count: int, blocks: list[str]) -> bytes:

@@ -60,10 +60,8 @@ def forget(access: Access, request: Forget) -> Forgotten:
         path = destination if state == "trashed" else path
     else:
         state, path = discard(access, path, note.version, permanent=False)
-    title = masker.field(note.title)
-    return Forgotten(
-        cast(State, state), title, path, note.version, links, referrers, request.permanent
-    )
+    title, version = masker.field(note.title), client.version_of_part(note.version)
+    return Forgotten(cast(State, state), title, path, version, links, referrers, request.permanent)
 
 
 @writing
@@ -77,10 +75,10 @@ def discard(access: Access, path: str, version: str, permanent: bool) -> tuple[S
         commit(access, "trash", [Step.move(path, destination, note.data)])
         return "trashed", destination
     library = access.library
-    names = {path, path.removeprefix(f"{TRASH}/"), *library.history.earlier_paths(path)}
-    commit(access, ERASE, [Step(path, note.data, None), *changelog_without(access, names)])
-    library.erase_traces(path, note.data)
-    library.approvals.drop_about(names)
+    versions = [note, *library.history.versions(note, access.folder.holds)]
+    commit(access, ERASE, [Step(path, note.data, None), *changelog_without(access, versions)])
+    library.erase_traces(note)
+    library.approvals.drop_about(path)
     return "erased", path
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 import msgspec
 
-from cardkeep.errors import Invalid, NotFound
+from cardkeep.errors import Invalid, NotFound, Protected
 from cardkeep.memory.access import Access
 from cardkeep.memory.changes import commit, edit_step, today, writing
 from cardkeep.memory.indexed.dialect import INBOX
@@ -18,6 +18,7 @@ from cardkeep.memory.sync_status import SyncStatus
 from cardkeep.notes.edit import with_properties
 from cardkeep.notes.names import file_stem
 from cardkeep.notes.note import Note, parse_note
+from cardkeep.vault.folder import is_under
 from cardkeep.vault.layout import MEMORY, TEMPLATES
 
 _SAMPLES = 20
@@ -88,6 +89,8 @@ def maintain(access: Access, request: Maintain) -> Maintained:
 @writing
 def rebuild_generated(access: Access) -> bool:
     """True if the coverage block changed."""
+    if access.is_agent and is_under(MEMORY, access.settings.read_only_folders):
+        raise Protected("{path} is in a folder that agents may not change.", path=MEMORY)
     steps = commit(access, "index", generated_steps(access, [], redate=True))
     return any(step.path == MEMORY for step in steps)
 

@@ -22,6 +22,7 @@ from cardkeep.notes.sections import find_section, headings
 PAGE = 16_000
 """Characters. Hosts cut longer replies."""
 _MOST_HEADINGS = 30
+_LONGEST_LIST = 2000
 _SHOWN_ELSEWHERE = CARD_KEYS - {"importance", "severity", "source", "occurred_at", "created"}
 
 
@@ -70,30 +71,36 @@ def read(access: Access, request: Read) -> Card:
     if request.section.strip():
         span = find_section(note.body, request.section)
         raw = note.body[slice(*span)] if span else ""
-        access.client.saw_section(note.version, raw, request.offset, end, len(text))
+        access.client.saw_section(raw, request.offset, end, len(text))
     else:
         access.client.saw_page(note.version, request.offset, end, len(text))
     access.note_look("read", note.path)
+    whole = not request.section.strip() and end - request.offset == len(text)
     trashed = access.layout.role(note.path) is Role.TRASHED
     others = {k: v for k, v in note.properties.items() if k.lower() not in _SHOWN_ELSEWHERE}
+    links, files = links_of(access, note, masker), attachments_of(access, note)
+    referrers = access.referrers(note.path)
+    warnings = [note.problem.message] if note.problem else []
+    if max(map(len, (note.tags, links, referrers, files))) > _LONGEST_LIST:
+        warnings.append(Message.of("Lists stop after {limit} items.", limit=_LONGEST_LIST))
     return Card(
         title=masker.field(note.title),
         path=note.path,
-        version=note.version,
+        version=note.version if whole else access.client.version_of_part(note.version),
         body=text[request.offset : end],
         status="deleted" if trashed else masker.field(note.status),
         updated=note.updated or note.created,
-        tags=masker.fields(note.tags),
+        tags=masker.fields(note.tags[:_LONGEST_LIST]),
         keywords=masker.fields(note.keywords),
         aliases=masker.fields(note.aliases),
         summary=masker.field(note.summary),
         properties=masker.value(others),
-        links=links_of(access, note, masker),
-        backlinks=[entry.path for entry in access.referrers(note.path)],
-        attachments=[access.folder.absolute(path) for path in attachments_of(access, note)],
+        links=links[:_LONGEST_LIST],
+        backlinks=[entry.path for entry in referrers[:_LONGEST_LIST]],
+        attachments=[access.folder.absolute(path) for path in files[:_LONGEST_LIST]],
         length=len(text),
         next_offset=end if end < len(text) else None,
-        warnings=[note.problem.message] if note.problem else [],
+        warnings=warnings,
     )
 
 

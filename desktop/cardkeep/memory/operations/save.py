@@ -211,7 +211,7 @@ def _append(access: Access, request: Save, old: Note, content: str) -> Saved:
     if new.data != old.data:
         log = changelog_steps(access, new, content, appended=True)
         commit(access, "save", [*images.steps, edit_step(access, old, new), *log])
-        images.ask_for_the_rest(new)
+    images.ask_for_the_rest(new)
     version = version_to_show(access, new, known=access.client.knows(old.version))
     action: Literal["appended", "unchanged"] = "unchanged" if repeated else "appended"
     return Saved(action, masker.field(old.title), old.path, len(new.body), version, warnings, [])

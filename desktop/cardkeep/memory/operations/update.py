@@ -20,11 +20,11 @@ from cardkeep.memory.screening import (
     check_length,
     length_hints,
     one_line,
+    refuse_mask,
     screen_fields,
 )
 from cardkeep.notes.edit import with_body, with_properties
 from cardkeep.notes.note import DEFAULT_STATUS, Note
-from cardkeep.notes.secrets import find_secrets
 from cardkeep.notes.sections import append_to_section, find_section, replace_section
 from cardkeep.notes.text import to_lf
 from cardkeep.notes.values import as_list, as_tags
@@ -66,7 +66,8 @@ def update(access: Access, request: Update) -> Updated:
     check_length(
         access, len(old.body), len((request.content or "").strip())
     )  # Before slower checks.
-    screen_fields(access, {"content": request.content, "find": request.find}, old)
+    screen_fields(access, {"content": request.content}, old)
+    refuse_mask(access, "find", request.find)
     names = ("section", "new_title", "kind", "tags", "keywords", "occurred_at")
     screen_fields(access, {_parameter(name): getattr(request, name) for name in names})
 
@@ -91,7 +92,7 @@ def update(access: Access, request: Update) -> Updated:
 
     known = access.client.knows(old.version, request.version)
     if request.mode == "section" and (span := find_section(new.body, request.section)):
-        access.client.saw_section(new.version, new.body[slice(*span)], 0, 0, 0)
+        access.client.saw_section(new.body[slice(*span)], 0, 0, 0)
     masker = access.masker(new)
     return Updated(
         title=masker.field(new.title),
@@ -185,7 +186,7 @@ def _new_body(access: Access, request: Update, old: Note, images: Images) -> str
         body = replace_section(old.body, section, content)
     else:
         body = content
-        if body == access.masker(old).body:
+        if body == old.body:
             access.client.saw(old.version)  # It has supplied all of it.
         elif old.body and not access.client.knows(old.version, request.version):
             raise unseen(access, old)
@@ -197,8 +198,7 @@ def _new_body(access: Access, request: Update, old: Note, images: Images) -> str
 def _replace_once(access: Access, note: Note, find: str, content: str) -> str:
     body = note.body
     # Only the stretches between secrets are searched, so a guess at one cannot be confirmed.
-    secrets = find_secrets(body) if access.screens(note) else []
-    edges = [0, *(edge for secret in secrets for edge in (secret.start, secret.end)), len(body)]
+    edges = [0, *(edge for span in access.masker(note).spans() for edge in span), len(body)]
     stretches = list(zip(edges[::2], edges[1::2], strict=True))
     count = sum(body.count(find, start, end) for start, end in stretches)
     if not count:
