@@ -5,6 +5,7 @@ import json
 import os
 import random
 import re
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -19,6 +20,8 @@ from tests.support.processes import Installation
 from tests.support.vaults import SAMPLES, copy_vault
 
 STEPS, HOOKS = 200, 20
+CORPUS = 10_000
+"""Larger vaults are copies of this many cards, so that more notes share each keyword."""
 
 
 def time_step(client, cwd, said):
@@ -75,8 +78,11 @@ def main():
     options = parser.parse_args()
     columns = {}
     for cards in options.cards:
-        vault = corpus(options.work, cards, options.seed) / "vault"
+        source = corpus(options.work, min(cards, CORPUS), options.seed) / "vault"
         with tempfile.TemporaryDirectory(dir=options.work) as folder:
+            vault = Path(folder, "vault")
+            for copy in range(max(cards // CORPUS, 1)):
+                shutil.copytree(source, vault / f"part {copy}", copy_function=os.link)
             columns[f"{cards:,}"] = measure(vault, Path(folder), options.seed)
     print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}, seed {options.seed}")
     print_table("Cards", columns)
