@@ -35,6 +35,17 @@ def test_a_planted_password_reaches_no_object_message_or_remote(desk, remote):
         assert not [text for text in (PASSWORD, "Bank vault", "demo-only") if text in stored]
 
 
+def test_an_index_by_another_tool_is_rebuilt_before_it_describes_one(desk, remote):
+    desk.use("indexed")
+    assert "示例设备的登录信息" in desk.text("INDEX.md")
+
+    desk.sync()
+
+    assert "Devices.md" in desk.git("show", "origin/main:INDEX.md")
+    assert "示例设备的登录信息" not in everything_in(remote)
+    assert "测试账号" not in desk.git("show", "origin/main:MEMORY.md")
+
+
 @pytest.mark.parametrize("answer", ["ask", "yes"])
 @pytest.mark.parametrize(
     ("path", "text"),

@@ -109,7 +109,7 @@ def act(machine, rng, token):
     elif kind == "forget":
         machine.person(Forget(rng.choice(cards), confirm=True))
     elif rng.random() < 0.5:
-        machine.write(f"me/credentials/{title}.md", "planted-password\n")
+        machine.write(f"me/credentials/Login {token[4:]}.md", "planted-password\n")
     else:
         machine.write(f"me/Key {token[4:]}.md", "---\ntype: credential\n---\nplanted-password\n")
     return kind in ("save", "append", "hand")

@@ -1,6 +1,7 @@
 """Two machines change one vault."""
 
 import os
+import re
 from collections import Counter
 
 import pytest
@@ -117,6 +118,16 @@ def test_an_edit_follows_a_rename(desk, laptop, renamer_first):
 
     assert list(laptop.files()) == ["Roadmap.md"]
     assert laptop.text("Roadmap.md").endswith("three\n\nfour\n")
+
+
+def test_a_copy_is_named_after_the_device_that_it_came_from(desk, laptop, monkeypatch):
+    for machine, device in ((desk, "Study PC.local"), (laptop, "travel")):
+        monkeypatch.setattr("platform.node", lambda device=device: device)
+        machine.write("Plan.md", device)
+        machine.sync()
+
+    [copy] = laptop.copies()
+    assert re.fullmatch(r"Plan \(Conflicted copy Study-PC \d{12}\)\.md", copy)
 
 
 def test_an_edit_keeps_a_card_that_was_forgotten_elsewhere_and_joins_no_other(desk, laptop):

@@ -15,12 +15,12 @@ from cardkeep.notes.text import version_of
 from cardkeep.sync.objects import Objects
 from cardkeep.sync.worktree import edited_files
 from cardkeep.vault.disk import read_settled
-from cardkeep.vault.layout import CHANGELOG
+from cardkeep.vault.layout import CHANGELOG, INDEX, KB, is_generated_index
 
 MAX_SYNCED_BYTES = 100 * MIB
 """The large hosts refuse more, and one such commit would block every later push."""
 
-_LOGGED_PATH = re.compile(rb"- [\d :-]+`([^`]+)`")
+_LISTED_PATH = re.compile(rb"- [\d :-]*`([^`]+)`")
 
 
 class Outgoing:
@@ -31,6 +31,8 @@ class Outgoing:
         self.credentials: set[str] = set()
         self.too_large: list[str] = []
         self.unreadable: list[str] = []
+        self.index_is_stale = False
+        """A generated index describes a credential note, and has to be rebuilt before it goes."""
         self._library = library
         self._objects = objects
         self._earlier = set(credentials)
@@ -59,6 +61,8 @@ class Outgoing:
             elif new and path == CHANGELOG and self._library.follower.layout.indexed:
                 if (log := self._without_credentials(old or b"", new)) != old:
                     yield path, log
+            elif new and path in (INDEX, KB) and self._lists_credentials(old or b"", new):
+                self.index_is_stale = True
             else:
                 yield path, new
 
@@ -76,6 +80,9 @@ class Outgoing:
         known = version in self._earlier or version in self.credentials
         return known or bool(original and original.credential)
 
+    def _lists_credentials(self, old: bytes, new: bytes) -> bool:
+        return is_generated_index(new) and self._without_credentials(old, new) != new
+
     def _without_credentials(self, old: bytes, new: bytes) -> bytes:
         """Other tools logged the start of whatever they wrote to a credential note."""
         known = set(old.splitlines())
@@ -85,9 +92,9 @@ class Outgoing:
         )
 
     def _quotes_one(self, line: bytes) -> bool:
-        if not (logged := _LOGGED_PATH.match(line)):
+        if not (listed := _LISTED_PATH.match(line)):
             return False
-        path = logged[1].decode(errors="replace")
+        path = listed[1].decode(errors="replace")
         entry = self._library.catalog.get(path)
         return entry.credential if entry else is_credential(path, b"")
 

@@ -135,6 +135,8 @@ class Pass:
             change = incoming.last_change(library)
             outgoing = Outgoing(library, objects, ledger.credentials)
             tree = tree_with(objects, head, outgoing.files())
+            if outgoing.index_is_stale:
+                incoming.rebuild(self._access())
             if incoming.last_change(library) == change:
                 break
         self._outcome.kept_back = printable(outgoing.kept_back)
