@@ -14,6 +14,7 @@ from cardkeep.memory.access import Access
 from cardkeep.memory.clients import Client
 from cardkeep.memory.context.shelves import VaultShelves
 from cardkeep.memory.library import Library, Part
+from cardkeep.memory.meaning.part import Meaning
 from cardkeep.memory.person.drafts import Drafts
 from cardkeep.memory.syncing.syncer import Syncer
 from cardkeep.settings import Settings, SettingsFile
@@ -23,7 +24,7 @@ log = logging.getLogger(__name__)
 
 _TEND_SECONDS = 1.0
 _ANY_AGENT = Client("agent")
-_STANDING_PARTS: tuple[type[Part], ...] = (Drafts, Syncer, VaultShelves)
+_STANDING_PARTS: tuple[type[Part], ...] = (Drafts, Meaning, Syncer, VaultShelves)
 """Made for every vault at once: they work in the background, or keep something to erase."""
 
 

@@ -34,7 +34,7 @@ def refuse_mask(access: Access, field: str, text: str) -> None:
 
 
 def screen_result(access: Access, old: Note | None, new: Note) -> None:
-    """Refuse a secret put together from pieces, and an edit that would lose or bare a masked one."""
+    """Refuse a secret put together from pieces, and an edit that loses or bares a masked one."""
     if not access.screens(new):
         return
     before = _secrets_in(old.text) if old else Counter()

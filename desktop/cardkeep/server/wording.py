@@ -82,7 +82,8 @@ def _results(found: Results, for_agent: bool) -> Lines:
         status = f" {hit.status}" if hit.status in ("archived", "superseded") else ""
         yield f"- {place}{title} ({f'{hit.score:g} {hit.updated}'.strip()}{status})"
         yield hit.snippet and f"  {hit.snippet}"
-    yield _PARTIAL if found.partial else ""
+    yield from map(str, found.warnings)
+    yield _PARTIAL if found.partial and not found.warnings else ""
 
 
 @lines_of.register
