@@ -8,7 +8,7 @@ from cardkeep.errors import Message
 from cardkeep.limits import KIB
 from cardkeep.memory.context.room import Room, size_of
 from cardkeep.memory.context.sources import Source
-from cardkeep.memory.context.view import MOST_NOTICES, description_of
+from cardkeep.memory.context.view import MOST_NOTICES
 from cardkeep.search.catalog import Entry
 
 _ADVISED_BODY = 8 * KIB
@@ -160,13 +160,13 @@ class _Block:
         return entry.path[len(self._view.top) :]
 
     def _line(self, entry: Entry) -> str:
-        description = description_of(entry)
+        description = self._view.describe(entry)
         return f"\n- {self._name(entry)}{description and ': '}{description}"
 
     def _expanded(self, entry: Entry, body: str) -> str:
         # A fence that the body cannot close, so that it cannot pose as another block.
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
-        description = description_of(entry)
+        description = self._view.describe(entry)
         label = f"{self._name(entry)}{description and ': '}{description}"
         return f"\n\n## {label}\n{fence}\n{body}\n{fence}"
 

@@ -11,7 +11,6 @@ from cardkeep.errors import Message
 from cardkeep.memory.context.keywords import atoms_of, spelling
 from cardkeep.memory.context.room import Room
 from cardkeep.memory.context.sources import Source
-from cardkeep.memory.context.view import description_of
 from cardkeep.search.catalog import Entry
 
 A_STEP = 3
@@ -72,7 +71,7 @@ def choose(
         if is_known(path):
             continue
         if len(given) < A_STEP and (line := _line(hit, room, first=not given)):
-            given.append(Reminder(path, description_of(hit.entry)))
+            given.append(Reminder(path, hit.source.view.describe(hit.entry)))
             text += line
         else:
             waiting.append(path)
@@ -81,7 +80,7 @@ def choose(
 
 def _line(hit: _Hit, room: Room, *, first: bool) -> str:
     """Without the description if that does not fit, and empty if nothing does."""
-    description = description_of(hit.entry)
+    description = hit.source.view.describe(hit.entry)
     name = f"{_HEADING * first}\n- {hit.source.shown(hit.entry.path)}"
     return next(filter(room.take, [f"{name}: {description}"] * bool(description) + [name]), "")
 

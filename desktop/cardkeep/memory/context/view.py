@@ -5,10 +5,12 @@ import heapq
 import re
 from collections import Counter, deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from cardkeep.errors import CardkeepError, Message
 from cardkeep.memory.context.keywords import Keywords
+from cardkeep.memory.masking import Masker
 from cardkeep.notes.note import Note, parse_note
 from cardkeep.notes.secrets import mask
 from cardkeep.search.catalog import Catalog, Entry
@@ -52,6 +54,7 @@ class View:
         self._admits = admits
         self._troubles: dict[str, Message] = {}
         self._opened: dict[str, Opened] = {}
+        self._purposes: dict[str, str] = {}
         with catalog.lock:
             entries = catalog.entries()
             self._changes: deque[tuple[Entry | None, Entry | None]] = deque()
@@ -85,6 +88,15 @@ class View:
             except CardkeepError as error:
                 return Opened(None, error.message)
         return self._opened[path]
+
+    def describe(self, entry: Entry) -> str:
+        """Older notes have a `purpose` in place of a description. The catalog does not keep it."""
+        if not entry.summary and entry.path not in self._purposes:
+            with suppress(CardkeepError):
+                note = parse_note(self._folder.read(entry.path).data, entry.path)
+                purpose = "" if note.is_credential else note.prop("purpose")
+                self._purposes[entry.path] = purpose and Masker(note).field(purpose)
+        return description_of(entry, self._purposes.get(entry.path, ""))
 
     def notices(self) -> list[Message]:
         notices = [self._troubles[path] for path in heapq.nsmallest(MOST_NOTICES, self._troubles)]
@@ -122,6 +134,7 @@ class View:
 
     def _remove(self, entry: Entry) -> None:
         path, place = entry.path, self._place(entry.path)
+        self._purposes.pop(path, None)
         self.generation += self._troubles.pop(path, None) is not None
         if _CONTROL.search(path):
             return
@@ -140,9 +153,9 @@ class View:
                 del self.listed[bisect.bisect_left(self.listed, path)]
 
 
-def description_of(entry: Entry) -> str:
+def description_of(entry: Entry, fallback: str = "") -> str:
     """On one line, so that it cannot pose as a heading or as another entry."""
-    text = " ".join(entry.summary.split())
+    text = " ".join((entry.summary or fallback).split())
     if len(text) > _LONGEST_DESCRIPTION:
         text = text[: _LONGEST_DESCRIPTION - 1] + "…"
     return f"({entry.status}) {text}".strip() if entry.is_outdated else text
