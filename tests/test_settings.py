@@ -50,6 +50,7 @@ def test_a_file_as_people_type_and_save_it(file, tmp_path, monkeypatch, encoding
         ('hidden_folders = ["../A"]', "hidden_folders"),
         ('hidden_folders = ["/usr/notes/Private"]', "hidden_folders"),
         ('hidden_folders = ["Private/Diary.md"]', "hidden_folders"),
+        ('hidden_folders = ["/\\u0000"]', "hidden_folders"),
         ('private = ["A"]', "Did you mean hidden_folders"),
         ('hidden_folders = ["Work\\notes"]', "hidden_folders"),
         ('port = 1\nvault = "C:\\Users\\me"', "line 2.*backslash"),

@@ -76,7 +76,7 @@ def parse_settings(values: Mapping[str, Any]) -> Settings:
             for folder in typed[key]
             if folder.strip()
         )
-    typed["user_file"] = _path(typed.get("user_file", ""))
+    typed["user_file"] = _path("user_file", typed.get("user_file", ""))
     projects = (_absolute("trusted_projects", path) for path in typed.get("trusted_projects", ()))
     typed["trusted_projects"] = tuple(filter(None, projects))
     return Settings(**typed)
@@ -115,42 +115,39 @@ def _unknown(key: str, value: Any) -> None:
     log.warning("settings.toml: %s is no setting, and is ignored.", key)
 
 
-def _path(text: str) -> str:
+def _path(key: str, text: str) -> str:
+    if min(text, default=" ") < " ":  # TOML reads the \n of "Work\notes" as a line end.
+        raise Invalid("settings.toml: write {key} in single quotes, for its backslashes.", key=key)
     return os.path.expanduser(text.strip().strip('"'))
 
 
 def _absolute(key: str, text: str) -> str:
-    path = _path(text)
-    if path and not (os.path.isabs(path) and _free_of_escapes(path)):
+    path = _path(key, text)
+    if path and not os.path.isabs(path):
         raise Invalid("settings.toml: {key} must be an absolute path.", key=key)
     return path
 
 
 def _in_vault(key: str, text: str, vault: str) -> str:
-    path = _path(text).replace("\\", "/")
+    path = _path(key, text).replace("\\", "/")
     if os.path.isabs(path):
         real, root = Path(os.path.realpath(path)), os.path.realpath(vault)
         if vault and real.is_relative_to(root):
             path = real.relative_to(root).as_posix()
         elif os.path.splitdrive(path)[0] or (
-            len(real.parts) > 1 and Path(*real.parts[:2]).exists()
+            len(real.parts) > 1 and os.path.exists(Path(*real.parts[:2]))
         ):
             path = ".."  # A place on this computer, rather than "/Private" for "Private".
     folder = posixpath.normpath(path.removesuffix("/**").removesuffix("/*").strip("/"))
     whole_vault = folder == "." and key == "hidden_folders"
     no_folder = folder.split("/")[0] == ".." or "*" in folder or folder.lower().endswith(".md")
-    if whole_vault or no_folder or not _free_of_escapes(folder):
+    if whole_vault or no_folder:
         raise Invalid(
             "settings.toml: {key} names {folder}, which is no folder as seen from the vault.",
             key=key,
             folder=repr(text),
         )
     return folder
-
-
-def _free_of_escapes(path: str) -> bool:
-    r"""False for "Work\notes", in which TOML reads the backslash and n as a line end."""
-    return min(path) >= " "
 
 
 class SettingsFile:

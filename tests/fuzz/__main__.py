@@ -9,16 +9,14 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["cardkeep"]):
-    from tests.fuzz.targets import TARGETS, WORDS
-
-SAMPLES = Path(__file__).parents[1] / "samples"
+    from tests.fuzz.targets import SAMPLES, TARGETS, WORDS
 
 
 def fuzz(target, seconds, scratch):
     corpus = scratch / target
     corpus.mkdir()
-    for number, sample in enumerate(SAMPLES.rglob("*.md")):
-        (corpus / str(number)).write_bytes(sample.read_bytes())
+    for number, sample in enumerate(SAMPLES):
+        (corpus / str(number)).write_bytes(sample)
     dictionary = scratch / "words.dict"
     escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in WORDS)
     dictionary.write_text("".join(f'"{word}"\n' for word in escaped))

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from contextlib import suppress
+from pathlib import Path
 
 import yaml
 
@@ -13,6 +14,7 @@ from cardkeep.notes.note import parse_note
 from cardkeep.notes.secrets import find_secrets, mask
 from cardkeep.notes.text import as_body
 from cardkeep.notes.values import as_day, as_list, as_tags
+from tests.fuzz.other_input import SEEDS, configuration, files, queries
 
 FIELDS = (
     *("version", "title", "aliases", "tags", "keywords", "summary", "status", "importance"),
@@ -152,4 +154,10 @@ def _others(note, key):
     return {name: value for name, value in note.properties.items() if name.lower() != key.lower()}
 
 
-TARGETS = {"notes": notes, "markdown": markdown, "words": words}
+TARGETS = {
+    target.__name__: target for target in (notes, markdown, words, queries, configuration, files)
+}
+SAMPLES = [
+    *(path.read_bytes() for path in sorted((Path(__file__).parents[1] / "samples").rglob("*.md"))),
+    *SEEDS * 5,
+]

@@ -1,15 +1,10 @@
 """The fuzz targets on seeded input, which needs no fuzzer."""
 
 import random
-from pathlib import Path
 
 import pytest
 
-from tests.fuzz.targets import TARGETS, WORDS
-
-SAMPLES = [
-    path.read_bytes() for path in sorted((Path(__file__).parents[1] / "samples").rglob("*.md"))
-]
+from tests.fuzz.targets import SAMPLES, TARGETS, WORDS
 
 
 def mutated(chance):
