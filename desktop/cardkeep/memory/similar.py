@@ -6,8 +6,11 @@ import msgspec
 
 from cardkeep.memory.access import Access
 from cardkeep.memory.index.digest import document_of
+from cardkeep.memory.meaning.part import Meaning
 from cardkeep.notes.note import Note
 from cardkeep.search.index import IndexDamaged
+
+_MOST = 3
 
 
 class Similar(msgspec.Struct, frozen=True):
@@ -16,10 +19,15 @@ class Similar(msgspec.Struct, frozen=True):
 
 
 def similar_cards(access: Access, note: Note) -> list[Similar]:
+    """Those that share its words come first, then those that only share its meaning."""
+    library = access.library
     with suppress(IndexDamaged):  # The next search mends that.
         if not note.is_credential:
             document = document_of(note, access.masker(note))
-            found = access.library.indexes.words.similar(document, access.hidden)
-            entries = (access.catalog.get(path) for path, _ in found)
+            paths = [path for path, _ in library.indexes.words.similar(document, access.hidden)]
+            library.part(Meaning).settled()
+            if engine := library.part(Meaning).engine():
+                paths += engine.alike(library, note, access.hidden, _MOST)
+            entries = map(access.catalog.get, list(dict.fromkeys(paths))[:_MOST])
             return [Similar(entry.title, entry.path) for entry in entries if entry]
     return []

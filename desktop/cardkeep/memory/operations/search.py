@@ -1,21 +1,24 @@
-"""memory_search: the word index's hits, with what the catalog knows, inside the budget."""
+"""memory_search: the hits by words and by meaning, with the catalog's facts, within budget."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import replace
 
 import msgspec
 
-from cardkeep.errors import Invalid, TooLong
+from cardkeep.errors import Invalid, Message, TooLong
 from cardkeep.limits import MAX_QUERY_CHARACTERS
 from cardkeep.memory.access import Access
 from cardkeep.memory.arguments import day_argument
 from cardkeep.memory.indexed.dialect import KNOWLEDGE
 from cardkeep.memory.indexed.generated import domain_of
+from cardkeep.memory.meaning.part import Meaning
+from cardkeep.memory.meaning.status import Status
 from cardkeep.memory.requests import Search
 from cardkeep.notes.names import fold
 from cardkeep.notes.values import as_tags
 from cardkeep.search.catalog import Entry
-from cardkeep.search.index import Hit, IndexDamaged
+from cardkeep.search.index import Found, Hit, IndexDamaged
 from cardkeep.search.query import Query
 
 Match = tuple[Hit, Entry]
@@ -44,12 +47,14 @@ class Results(msgspec.Struct, frozen=True):
     offset: int
     results: list[Result]
     partial: bool
+    warnings: list[Message]
 
 
 def search(access: Access, request: Search) -> Results:
     query = query_of(access, request)
     if request.include_credentials:
         access.check_grant()
+    meaning = Status("off") if query.lists_everything else access.library.part(Meaning).settled()
     total, matches = find(access, query, credentials=request.include_credentials)
     access.note_look("search", request.query)
     spent = _FRAME + sum(len(e.title) + len(e.path) + _FRAME_PER_HIT for _, e in matches)
@@ -68,7 +73,8 @@ def search(access: Access, request: Search) -> Results:
         )
         for hit, entry in matches
     ]
-    return Results(total, request.offset, results, partial=not access.complete)
+    partial = not access.complete or meaning.is_busy
+    return Results(total, request.offset, results, partial, meaning.warnings())
 
 
 def query_of(access: Access, request: Search) -> Query:
@@ -108,12 +114,14 @@ def find(access: Access, query: Query, *, credentials: bool) -> tuple[int, list[
 
 def _find(access: Access, query: Query, credentials: bool) -> tuple[int, list[Match]]:
     indexes = access.library.indexes
-    sources = [indexes.words]
+    sources: list[Callable[[Query], Found]] = [indexes.words.search]
+    if not query.lists_everything and (engine := access.library.part(Meaning).engine()):
+        sources = [engine.searcher(access.library, query.text)]
     if credentials and indexes.credential_words:
-        sources.append(indexes.credential_words)
+        sources.append(indexes.credential_words.search)
 
     def ask(query: Query) -> tuple[int, list[Match]]:
-        found = [source.search(query) for source in sources]
+        found = [source(query) for source in sources]
         pairs = ((hit, access.catalog.get(hit.path)) for each in found for hit in each.hits)
         matches = [(hit, entry) for hit, entry in pairs if entry and access.visible(entry)]
         if len(sources) > 1:

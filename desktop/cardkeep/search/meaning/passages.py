@@ -1,0 +1,65 @@
+"""Cutting a card into the pieces that each get a vector."""
+
+import re
+from collections.abc import Iterator
+from hashlib import blake2b
+from itertools import islice
+from typing import NamedTuple
+
+from cardkeep.search.document import Document
+
+MAX_PASSAGES = 200
+DIGEST_BYTES = 8
+
+# In UTF-8 bytes, which follow a model's tokens better than characters do.
+_SHORTEST, _LONGEST = 250, 520
+_SENTENCE = re.compile(r"\S.{0,168}?(?:[.!?](?=\s)|[。！？]|$)|\S.{0,168}(?=\s)|\S.{0,169}", re.M)
+_HEADING = re.compile(r"#{1,6} ")
+_NAME_CHARACTERS = 100
+
+
+class Passage(NamedTuple):
+    start: int | None
+    """Where it begins in the body; None for the one that holds the summary and other names."""
+    text: str
+
+    @property
+    def digest(self) -> bytes:
+        return blake2b(self.text.encode(errors="replace"), digest_size=DIGEST_BYTES).digest()
+
+
+def passages_of(card: Document) -> list[Passage]:
+    """Each begins with the title, which often holds the subject that the text leaves out."""
+    title = card.title[:_NAME_CHARACTERS]
+    spans = islice(_spans(card.body), MAX_PASSAGES)
+    passages = [Passage(start, f"{title}\n{card.body[start:end]}") for start, end in spans]
+    about = " ".join((card.summary, *card.aliases, *card.keywords)).strip()
+    if about or not passages:
+        passages.append(Passage(None, f"{title}\n{about[:_LONGEST]}"))
+    return passages
+
+
+def excerpt(card: Document, number: int, size: int) -> tuple[int | None, str]:
+    """A passage's line in the file, and its opening as a snippet."""
+    start = passages_of(card)[: number + 1][-1].start
+    line = None if start is None else card.body_line + card.body.count("\n", 0, start)
+    text = card.summary if start is None else card.body[start:]
+    text = " ".join((text or card.body)[: 4 * size].split())
+    return line, text if len(text) <= size else text[: size - 1].rstrip() + "…"
+
+
+def _spans(body: str) -> Iterator[tuple[int, int]]:
+    """Passages end with a line where they can, so that an edit seldom moves the later ones."""
+    start = end = size = 0
+    for sentence in _SENTENCE.finditer(body):
+        length = len(sentence[0].encode(errors="replace"))
+        new_line = "\n" in body[end : sentence.start()]
+        enough = _SHORTEST // 4 if _HEADING.match(sentence[0]) else _SHORTEST
+        if size and (size + length > _LONGEST or (new_line and size >= enough)):
+            yield start, end
+            size = 0
+        if not size:
+            start = sentence.start()
+        end, size = sentence.end(), size + length
+    if size:
+        yield start, end

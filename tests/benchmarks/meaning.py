@@ -1,0 +1,161 @@
+"""Print the tables of docs/meaning.md: search with `semantic_search` off and on, over stdio."""
+
+import argparse
+import json
+import os
+import statistics
+import tempfile
+import time
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from cardkeep.memory.host import Host
+from cardkeep.memory.meaning.cards import has_meaning, read_card
+from cardkeep.memory.meaning.download import Source
+from cardkeep.memory.meaning.engine import Engine
+from cardkeep.search.meaning.passages import passages_of
+from cardkeep.search.meaning.store import VectorStore
+from cardkeep.settings import Settings
+from tests.benchmarks import quality
+from tests.benchmarks.__main__ import print_table
+from tests.benchmarks.corpus import corpus
+from tests.benchmarks.interfaces import open_pipe
+from tests.support.processes import Installation
+
+EVERYDAY = Path(__file__).parents[1] / "search" / "meaning" / "everyday.json"
+SWITCH = {"off": False, "on": True}
+EMBEDDED_CARDS = 200
+
+
+def installation_for(options, name):
+    """Kept between runs, so that nothing is indexed or embedded twice."""
+    folder = options.work / f"meaning-{name}"
+    folder.mkdir(parents=True, exist_ok=True)
+    return Installation(folder)
+
+
+@contextmanager
+def serving(installation, options, on, **settings):
+    """The server's process and a client, once nothing is left to index or embed."""
+    installation.configure(semantic_search=on, semantic_model=str(options.folder), **settings)
+    with closing(installation):
+        server = installation.serve()
+        with closing(open_pipe(installation)) as client:
+            while (found := search(client, "ready").data)["partial"]:
+                time.sleep(1)
+            assert not found["warnings"], found["warnings"]
+            yield server, client
+
+
+def search(client, text):
+    return client.call("memory_search", {"query": text})
+
+
+def measure_quality(options, name, sets, unanswered):
+    installation = installation_for(options, name)
+    quality.write_cards(sets, installation.vault)
+    columns = {}
+    for state, on in SWITCH.items():
+        with serving(installation, options, on) as (_, client):
+
+            def paths(text):
+                return [hit["path"] for hit in search(client, text).data["results"]]
+
+            rows = quality.scores(sets, paths)
+            empty = sum(not paths(text) for text in unanswered)
+        columns[f"Recall@10 {state}"] = {row: cells[-2] for row, cells in rows.items()}
+        columns[f"MRR {state}"] = {row: cells[-1] for row, cells in rows.items()}
+        print(f"{name}, switch {state}: {empty} of {len(unanswered)} stray queries find nothing")
+    print_table("Set", dict(sorted(columns.items(), reverse=True)))
+
+
+def fill_store(installation, options, vault):
+    """Embed some cards, and give the others' passages those vectors with a little noise.
+
+    A scan costs the same whatever the numbers are, and embedding them all would take hours.
+    """
+    installation.configure(vault=str(vault))
+    with closing(Host(installation.home, watch=False)) as host:
+        library = host.library()
+        library.follower.settle(3600)
+        engine = Engine(options.folder)
+        store = VectorStore(library.cache / "meaning" / "vectors.db")
+        store.adopt(engine.mark)
+        known = store.versions()
+        paths = [e.path for e in library.catalog.entries() if has_meaning(e)]
+        random = np.random.default_rng(options.seed)
+        due = [path for path in random.permutation(paths).tolist() if path not in known]
+        if not due:
+            return
+        cards = (read_card(library, path) for path in due[:EMBEDDED_CARDS])
+        began = time.thread_time()
+        real = [engine.embed(card, version, None, lambda: None) for version, card in cards]
+        print(f"Embedding: {len(real) / (time.thread_time() - began):.1f} cards a CPU second")
+
+        def stand_in(path):
+            version, card = read_card(library, path)
+            passages, like = passages_of(card), real[random.integers(len(real))]
+            rows = np.frombuffer(like.vectors, np.int8).reshape(-1, engine.space.width)
+            rows = rows[random.integers(len(rows), size=len(passages))] // 2
+            rows += random.integers(-8, 9, rows.shape, np.int8)
+            digests = b"".join(passage.digest for passage in passages)
+            return like._replace(
+                path=path, version=version, digests=digests, vectors=rows.tobytes()
+            )
+
+        store.put(real)
+        store.put(map(stand_in, due[EMBEDDED_CARDS:]))
+
+
+def resident_mib(process):
+    pages = int(Path(f"/proc/{process.pid}/statm").read_text().split()[1])
+    return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+
+def measure_speed(options):
+    columns = {}
+    for cards in options.cards:
+        source = corpus(options.work, cards, options.seed)
+        queries = json.loads((source / "queries.json").read_text("utf-8"))
+        installation = installation_for(options, cards)
+        fill_store(installation, options, source / "vault")
+        for state, on in SWITCH.items():
+            with serving(installation, options, on, vault=str(source / "vault")) as (
+                server,
+                client,
+            ):
+                times = [1000 * search(client, each["query"]).seconds for each in queries * 2]
+                columns[f"{cards:,} {state}"] = {
+                    "Search, median, ms": statistics.median(times),
+                    "Search, 95th percentile, ms": statistics.quantiles(times, n=20)[-1],
+                    "Memory of the server, MiB": resident_mib(server),
+                }
+    if columns:
+        print_table("Cards", columns)
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.benchmarks.meaning", description=__doc__)
+    add = parser.add_argument
+    add("--model", default=Settings().semantic_model, help="a name on the hub, or a folder")
+    add("--sets", type=Path, help="a folder of evaluation sets")
+    add("--cards", type=int, nargs="*", default=[10_000, 100_000])
+    add("--seed", type=int, default=2027)
+    add("--work", type=Path, default=Path(tempfile.gettempdir()), help="keeps vaults and vectors")
+    options = parser.parse_args()
+    source = Source(options.model, options.work)
+    if source.download_size():
+        source.download(lambda done, total: None)
+    options.folder = source.folder
+    print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}, {options.model}")
+    everyday = json.loads(EVERYDAY.read_text("utf-8"))
+    measure_quality(options, "everyday", {"everyday": everyday}, everyday["unanswered"])
+    if options.sets:
+        measure_quality(options, "sets", quality.load_sets(options.sets), everyday["unanswered"])
+    measure_speed(options)
+
+
+if __name__ == "__main__":
+    main()
