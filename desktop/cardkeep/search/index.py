@@ -26,6 +26,7 @@ __all__ = ["FORMAT", "Found", "Hit", "IndexDamaged", "TextIndex"]
 FORMAT = 2
 
 _WRITER_BYTES = 32_000_000
+_SEARCHES_PER_MAPPING = 32
 
 
 class IndexDamaged(Exception):
@@ -61,9 +62,7 @@ class TextIndex:
         with _reporting_damage():
             if folder and any(folder.iterdir()) and not tantivy.Index.exists(str(folder)):
                 raise IndexDamaged("The index has lost its list of segments.")
-            self._index = tantivy.Index(SCHEMA, str(folder) if folder else None)
-            self._index.config_reader("manual")
-            self._publish({})
+            self._open()
 
     @property
     def count(self) -> int:
@@ -79,6 +78,7 @@ class TextIndex:
 
     def search(self, query: Query) -> Found:
         with _reporting_damage():
+            self._remap_now_and_then()
             view = self._current()
             if query.lists_everything:
                 return list_cards(query, view)
@@ -123,11 +123,28 @@ class TextIndex:
         """Let go of the folder, once a running commit ends. Uncommitted changes are dropped."""
         with self._write_lock:
             self._folder = None
-            self._index = tantivy.Index(SCHEMA)
-            self._index.config_reader("manual")
             with self._lock:
                 self._changes.clear()
-            self._publish({})
+            self._open()
+
+    def _open(self) -> None:
+        self._index = tantivy.Index(SCHEMA, str(self._folder) if self._folder else None)
+        self._index.config_reader("manual")
+        self._searches = 0
+        self._publish({})
+
+    def _remap_now_and_then(self) -> None:
+        """Every page that a search reads stays mapped, until in the end the whole index is."""
+        self._searches += 1
+        if self._searches > _SEARCHES_PER_MAPPING and self._write_lock.acquire(blocking=False):
+            try:
+                if self._folder:
+                    # Opening an emptied folder would make a new index, and hide the loss.
+                    if not tantivy.Index.exists(str(self._folder)):
+                        raise IndexDamaged("The index has lost its list of segments.")
+                    self._open()
+            finally:
+                self._write_lock.release()
 
     def _change(self, key: int, card: Prepared | None) -> None:
         with self._lock:
