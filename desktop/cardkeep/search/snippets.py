@@ -21,6 +21,14 @@ class Hit:
     line: int | None
     snippet: str
     needles: Mapping[str, float] = field(default_factory=dict, repr=False, compare=False)
+    core: int = field(default=0, repr=False, compare=False)
+    """How much of the snippet's start is what matched. The rest only follows it."""
+
+    def shortened(self, size: int) -> str:
+        """The snippet in fewer characters, still showing what matched."""
+        if len(self.snippet) <= size or size < len("…x…"):
+            return self.snippet if len(self.snippet) <= size else ""
+        return _cut(self.snippet, _start(self.snippet[: self.core], self.needles, size), size)
 
     @property
     def marks(self) -> tuple[tuple[int, int], ...]:
@@ -44,16 +52,16 @@ def make_hit(
         text = card.summary or _HEADING_OR_QUOTE.sub("", opening).strip() or opening
         text = " ".join(text.split())
         start = _start(text, needles, size) if card.summary and needles else 0
+        core = len(text) if card.summary and needles else 0
         first = card.body_line if card.body else None
-        return Hit(record.path, score, first, _cut(text, start, size), needles)
+        return Hit(record.path, score, first, _cut(text, start, size), needles, core)
     starts = memoryview(record.sentence_starts).cast("I")
     begin, end = starts[line - FIRST_SENTENCE], starts[line - FIRST_SENTENCE + 1]
     sentence = " ".join(card.body[begin:end].split())
     text = " ".join(card.body[begin : end + 2 * size].split())
     snippet = _cut(text, _start(sentence, needles, size), size)
-    return Hit(
-        record.path, score, card.body_line + card.body.count("\n", 0, begin), snippet, needles
-    )
+    number = card.body_line + card.body.count("\n", 0, begin)
+    return Hit(record.path, score, number, snippet, needles, len(sentence))
 
 
 def _start(sentence: str, needles: Mapping[str, float], size: int) -> int:
