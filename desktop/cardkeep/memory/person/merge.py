@@ -1,0 +1,115 @@
+"""Comparing texts by lines, and merging two edits of one text."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Literal
+
+# Beyond this, lines that repeat often are no anchors, or matching would take quadratic time.
+_EXACT_LINES = 2000
+_CONTEXT = 3
+
+Mark = Literal["same", "removed", "added", "gap", "file"]
+Line = tuple[Mark, str]
+
+
+@dataclass(frozen=True)
+class Merged:
+    text: str
+    clashes: list[tuple[int, int]]
+    """The spans of lines where both changed the same place: mine, and then theirs."""
+
+
+@dataclass(frozen=True, order=True)
+class _Edit:
+    start: int
+    end: int
+    side: int
+    lines: list[str]
+
+
+def merge(base: str, mine: str, theirs: str) -> Merged:
+    """Both sides' edits. Where they clash, both versions are kept, so no text is lost."""
+    old = base.split("\n")
+    edits = sorted([*_edits(old, mine.split("\n"), 0), *_edits(old, theirs.split("\n"), 1)])
+    lines: list[str] = []
+    clashes, position = [], 0
+    for group in _overlapping(edits):
+        start, end = group[0].start, max(edit.end for edit in group)
+        lines += old[position:start]
+        sides = ([edit for edit in group if edit.side == side] for side in (0, 1))
+        versions = [_applied(old, start, end, own) for own in sides if own]
+        if versions[0] == versions[-1]:
+            lines += versions[0]
+        else:
+            both = _union(*versions)
+            clashes.append((len(lines), len(lines) + len(both)))
+            lines += both
+        position = end
+    return Merged("\n".join(lines + old[position:]), clashes)
+
+
+def diff(before: str, after: str) -> list[Line]:
+    """The changed lines, with a few around them."""
+    old, new = before.splitlines(), after.splitlines()
+    lines: list[Line] = []
+    for group in _matcher(old, new).get_grouped_opcodes(_CONTEXT):
+        lines += [("gap", "")] if lines else []
+        for tag, i1, i2, j1, j2 in group:
+            lines += [("same" if tag == "equal" else "removed", line) for line in old[i1:i2]]
+            lines += [("added", line) for line in new[j1:j2] if tag != "equal"]
+    return lines
+
+
+def side_by_side(left: str, right: str) -> tuple[list[Line], list[Line]]:
+    """Both texts whole, padded so that equal lines stand level."""
+    old, new = left.split("\n"), right.split("\n")
+    lefts: list[Line] = []
+    rights: list[Line] = []
+    for tag, i1, i2, j1, j2 in _matcher(old, new).get_opcodes():
+        lefts += [("same" if tag == "equal" else "removed", line) for line in old[i1:i2]]
+        rights += [("same" if tag == "equal" else "added", line) for line in new[j1:j2]]
+        height = max(len(lefts), len(rights))
+        for side in (lefts, rights):
+            side += [("gap", "")] * (height - len(side))
+    return lefts, rights
+
+
+def _matcher(old: Sequence[str], new: Sequence[str]) -> SequenceMatcher[str]:
+    return SequenceMatcher(None, old, new, autojunk=len(new) > _EXACT_LINES)
+
+
+def _edits(old: list[str], new: list[str], side: int) -> Iterator[_Edit]:
+    for tag, i1, i2, j1, j2 in _matcher(old, new).get_opcodes():
+        if tag != "equal":
+            yield _Edit(i1, i2, side, new[j1:j2])
+
+
+def _overlapping(edits: list[_Edit]) -> Iterator[list[_Edit]]:
+    group: list[_Edit] = []
+    end = 0
+    for edit in edits:
+        same_gap = group and edit.start == edit.end == group[-1].start == group[-1].end
+        if group and edit.start >= end and not same_gap:
+            yield group
+            group = []
+        group.append(edit)
+        end = max(end, edit.end)
+    if group:
+        yield group
+
+
+def _applied(old: list[str], start: int, end: int, edits: list[_Edit]) -> list[str]:
+    lines: list[str] = []
+    for edit in edits:
+        lines += old[start : edit.start] + edit.lines
+        start = edit.end
+    return lines + old[start:end]
+
+
+def _union(mine: list[str], theirs: list[str]) -> list[str]:
+    """Mine and then theirs, with lines that both begin or end with only once."""
+    shortest = min(len(mine), len(theirs))
+    head = next((n for n in range(shortest) if mine[n] != theirs[n]), shortest)
+    tail = next((n for n in range(shortest - head) if mine[~n] != theirs[~n]), shortest - head)
+    return mine[: len(mine) - tail] + theirs[head:]

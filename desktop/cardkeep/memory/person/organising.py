@@ -1,0 +1,89 @@
+"""Making, moving and deleting cards by hand."""
+
+import posixpath
+from dataclasses import dataclass
+
+from cardkeep.errors import Invalid
+from cardkeep.memory.access import Access
+from cardkeep.memory.changes import commit, writing
+from cardkeep.memory.images import is_image
+from cardkeep.memory.lookup import titled
+from cardkeep.memory.operations.forget import discard
+from cardkeep.memory.operations.read import attachments_of
+from cardkeep.memory.operations.save import new_card
+from cardkeep.memory.person.showing import Reference, references
+from cardkeep.memory.placing import folder_for, free_path, is_taken
+from cardkeep.memory.screening import one_line
+from cardkeep.notes.names import file_stem, fold, stem_of
+from cardkeep.notes.note import Note
+from cardkeep.notes.roles import Role
+from cardkeep.search.catalog import Entry
+from cardkeep.vault.layout import TEMPLATES
+from cardkeep.vault.steps import Step
+
+
+@dataclass(frozen=True)
+class DeletePlan:
+    """What deleting one version of one card would do."""
+
+    note: Note
+    in_trash: bool
+    references: list[Reference]
+    dying: list[Reference]
+    """The references that will lead nowhere. Others have a namesake to go to, or go too."""
+    unused_images: list[str]
+
+
+@writing
+def create_card(access: Access, title: str, folder: str) -> str:
+    title = one_line("title", title)
+    for other in titled(access, title):
+        if other.is_live:
+            raise Invalid("{path} already has that title.", path=other.path)
+    folder = folder if folder and access.catalog.has_folder(folder) else folder_for(access, folder)
+    path = posixpath.join(folder, f"{file_stem(title)}.md")
+    path = free_path(access, folder, file_stem(title)) if is_taken(access, path) else path
+    access.check_place(path)
+    commit(access, "new", [Step(path, None, new_card(access, path, title, "", {}).data)])
+    return path
+
+
+def templates(access: Access) -> list[str]:
+    entries = access.catalog.entries_in(TEMPLATES) if access.layout.indexed else []
+    return sorted(stem_of(entry.path) for entry in entries if entry.role is Role.NOTE)
+
+
+def plan_delete(access: Access, paths: list[str]) -> list[DeletePlan]:
+    going = set(paths)
+
+    def stays(entry: Entry) -> bool:
+        return entry.path not in going
+
+    plans = []
+    for path in paths:
+        note, lines = access.load(path), references(access, path)
+        dying = [
+            line
+            for line in lines
+            if line.path not in going and not access.catalog.resolve(line.target, line.path, stays)
+        ]
+        images = filter(is_image, attachments_of(access, note))
+        unused = [image for image in images if not any(map(stays, access.referrers(image)))]
+        plans.append(
+            DeletePlan(note, access.layout.role(path) is Role.TRASHED, lines, dying, unused)
+        )
+    return plans
+
+
+def delete(access: Access, plans: list[DeletePlan], *, permanent: bool) -> None:
+    """Delete the versions that were shown. One that has changed since is refused."""
+    for plan in plans:
+        if permanent or not plan.in_trash:
+            discard(access, plan.note.path, plan.note.version, permanent)
+
+
+def folders(access: Access) -> list[str]:
+    """Those that hold cards, and the empty ones at the top."""
+    found = {*access.catalog.folders(), *access.folder.subfolders()} - {""}
+    usable = (f for f in found if f[0] != "." and access.layout.role(f"{f}/card.md") is Role.CARD)
+    return sorted(usable, key=fold)

@@ -1,0 +1,172 @@
+"""Putting agents' requests to the person, one at a time."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QImage, QPixmap
+
+from cardkeep.memory.access import Access
+from cardkeep.memory.approvals import GRANT_SECONDS, Approval
+from cardkeep.memory.images import outside_file, read_outside
+from cardkeep.memory.operations.decide import decide
+from cardkeep.memory.operations.forget import PERMANENT
+from cardkeep.memory.person.organising import DeletePlan, plan_delete
+from cardkeep.memory.requests import Decide
+from cardkeep.notes.names import stem_of
+from cardkeep.ui.dialogs.base import Dialog
+from cardkeep.ui.dialogs.deleting import DeletePreview
+from cardkeep.ui.parts.basics import label
+from cardkeep.ui.parts.preview import decode_image
+from cardkeep.ui.session import Session, State
+from cardkeep.ui.words import tr
+
+_GUARD_MS = 700
+
+
+def wish(request: Approval) -> str:
+    facts = {"agent": request.client, "title": stem_of(request.path)}
+    if request.kind == "forget" and request.detail == PERMANENT:
+        return tr("{agent} asks to erase “{title}” for good", **facts)
+    if request.kind == "forget":
+        return tr("{agent} asks to delete “{title}”", **facts)
+    if request.kind == "credentials":
+        return tr("{agent} asks to see your credentials", **facts)
+    if request.kind == "image":
+        return tr("{agent} asks to copy an image into “{title}”", **facts)
+    return tr("{agent} asks to use the memory of a project", **facts)
+
+
+class ApprovalDialog(Dialog):
+    """It may open under the person's hands, so no button has the focus or answers to Enter,
+    and none takes a click at first."""
+
+    def __init__(self, session: Session, request: Approval) -> None:
+        super().__init__(None, wish(request), 520)
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint)
+        self._session, self.request = session, request
+        self.preview: DeletePreview | None = None
+        self.offer(tr("Decide later"), self.reject)
+        self.cancel = self.offer(tr("Cancel"), partial(self._answer, False))
+        self.allow = self.offer(tr("Allow"), partial(self._answer, True), "primary")
+        self.cancel.setEnabled(False)
+        self.allow.setEnabled(False)
+        self.heading.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.heading.setFocus()
+        if request.kind == "forget":
+            self.resize(760, 520)
+            work = partial(plan_delete, paths=[request.path])
+            session.read(self, work, self._show_plan, self.refuse)
+        elif request.kind == "image":
+            self.resize(520, 440)
+            ratio = self.devicePixelRatioF()
+
+            def find(access: Access) -> tuple[str, QImage]:
+                _, data = read_outside(access, request.detail)
+                image = decode_image(data, QSize(460, 240), ratio)
+                return str(outside_file(access, request.detail)), image
+
+            session.read(self, find, lambda found: self._show_image(*found), self.refuse)
+        else:
+            self._explain()
+        QTimer.singleShot(_GUARD_MS, self, partial(self.cancel.setEnabled, True))
+
+    def _explain(self) -> None:
+        path = self.request.path
+        if self.request.kind == "credentials":
+            wanted = tr("It wants {path}.", path=path) if path else tr("It wants to search them.")
+            effect = tr(
+                "Allowing opens all credential notes to this agent for {minutes} minutes. What it "
+                "reads is sent to its model.",
+                minutes=int(GRANT_SECONDS // 60),
+            )
+        else:
+            wanted = path
+            effect = tr(
+                "Allowing gives the notes in this project's .memory folders to agents that work "
+                "there, from now on. They can instruct an agent, so allow only what you trust."
+            )
+        self.content.addWidget(label(wanted))
+        self.content.addWidget(label(effect, "muted"))
+        self._arm()
+
+    def _show_plan(self, plans: list[DeletePlan]) -> None:
+        erase = self.request.detail == PERMANENT
+        self.preview = DeletePreview(self._session, plans, self.allow, erase=erase)
+        self.preview.erase.setHidden(not erase or plans[0].in_trash)
+        if not plans[0].in_trash:
+            self.preview.erase.setChecked(False)  # The trash is the default, whoever asks.
+        self.content.addWidget(self.preview, 1)
+        self._arm()
+
+    def _show_image(self, file: str, image: QImage) -> None:
+        picture = label(tr("No preview for this kind of image."), "muted")
+        picture.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        if not image.isNull():
+            picture.setPixmap(QPixmap.fromImage(image))
+        self.content.addWidget(label(file))
+        self.content.addWidget(picture, 1)
+        effect = tr("This file is outside the vault. Allowing copies it in, where agents see it.")
+        self.content.addWidget(label(effect, "muted"))
+        self._arm()
+
+    def _arm(self) -> None:
+        QTimer.singleShot(_GUARD_MS, self, partial(self.allow.setEnabled, True))
+
+    def _answer(self, allow: bool) -> None:
+        only_trash = bool(self.preview and not self.preview.erase.isChecked())
+        answer = Decide(self.request.id, allow, only_trash)
+        self.carry_out(self._session, partial(decide, request=answer))
+
+
+class Asker(QObject):
+    """A request opens its dialog once. One that is put off waits on the Approvals page."""
+
+    arrived = Signal(str)
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session = session
+        self.dialog: ApprovalDialog | None = None
+        self._put_off: set[str] = set()
+        session.changed.connect(self._follow)
+        session.review_requested.connect(self.review)
+
+    def review(self, request: Approval) -> None:
+        """At the person's own wish."""
+        if not (self.dialog and self.dialog.request.id == request.id):
+            self.close()
+            self._open(request)
+        if self.dialog:
+            self.dialog.activateWindow()
+
+    def close(self) -> None:
+        if dialog := self.dialog:
+            self.dialog = None
+            dialog.finished.disconnect(self._finished)
+            dialog.reject()
+
+    def _follow(self, old: State, new: State) -> None:
+        before, now = ({request.id for request in state.waiting} for state in (old, new))
+        if self.dialog and self.dialog.request.id not in now:
+            self.close()
+        if fresh := [request for request in new.waiting if request.id not in before]:
+            self.arrived.emit(wish(fresh[-1]))
+        self._open_next()
+
+    def _open_next(self) -> None:
+        due = (r for r in self._session.state.waiting if r.id not in self._put_off)
+        if not self.dialog and (request := next(due, None)):
+            self._open(request)
+
+    def _open(self, request: Approval) -> None:
+        self.dialog = ApprovalDialog(self._session, request)
+        self.dialog.finished.connect(self._finished)
+        self.dialog.show()
+
+    def _finished(self, answered: int) -> None:
+        assert self.dialog
+        waiting = [self.dialog.request] if answered else self._session.state.waiting
+        self._put_off |= {request.id for request in waiting}
+        self.dialog = None
+        self._open_next()

@@ -1,0 +1,161 @@
+"""New card, rename, move and link."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import get_args
+
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+
+from cardkeep.memory.access import Access
+from cardkeep.memory.operations.link import link
+from cardkeep.memory.operations.maintain import maintain
+from cardkeep.memory.operations.update import Updated, update
+from cardkeep.memory.person.organising import create_card, folders, templates
+from cardkeep.memory.requests import Link, LinkType, Maintain, Update
+from cardkeep.ui.dialogs.base import Dialog
+from cardkeep.ui.parts.basics import choices, label, styled
+from cardkeep.ui.parts.finder import Finder
+from cardkeep.ui.session import Session
+from cardkeep.ui.words import counted, relation_name, tr
+
+
+def _form(dialog: Dialog, *fields: QWidget) -> QFormLayout:
+    form = QFormLayout()
+    form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for field in fields:
+        form.addRow(field.accessibleName(), field)
+    dialog.content.addLayout(form)
+    fields[0].setFocus()
+    return form
+
+
+def _folder_box(session: Session, chosen: str) -> QComboBox:
+    box = styled(QComboBox(editable=True), name=tr("Folder"))
+    box.setMinimumWidth(200)
+    box.setEditText(chosen)
+
+    def fill(names: list[str]) -> None:
+        typed = box.currentText()
+        box.addItems(names)
+        box.setEditText(typed)
+
+    session.read(box, folders, fill)
+    return box
+
+
+def _tell_of_leftovers(session: Session, results: list[Updated]) -> None:
+    if left := [path for result in results for path in result.referrer_failures]:
+        text = tr("Links in these notes could not be updated: {paths}", paths="; ".join(left[:5]))
+        session.told.emit(text, "warning")
+
+
+class NewCardDialog(Dialog):
+    def __init__(
+        self, session: Session, parent: QWidget, folder: str, then: Callable[[str], object]
+    ) -> None:
+        super().__init__(parent, tr("New card"))
+        self.title = styled(QLineEdit(), name=tr("Title"))
+        self.folder = _folder_box(session, folder)
+        self.folder.setToolTip(tr("Left empty, the vault's usual folder is used."))
+        self.template = choices(tr("Template"), {"": tr("None")})
+        self.template.currentIndexChanged.connect(lambda n: self.folder.setEnabled(not n))
+        self._form = _form(self, self.title, self.folder, self.template)
+        self._form.setRowVisible(self.template, False)
+        session.read(self, templates, self._offer_templates)
+        self.cancel_or(tr("Create"), lambda: self.carry_out(session, self._work(), then))
+
+    def _offer_templates(self, names: list[str]) -> None:
+        for name in names:
+            self.template.addItem(name, name)
+        self._form.setRowVisible(self.template, bool(names))
+
+    def _work(self) -> Callable[[Access], str]:
+        title, template = self.title.text(), self.template.currentData()
+        if template:
+            return lambda access: maintain(access, Maintain("new", template, title)).path
+        return partial(create_card, title=title, folder=self.folder.currentText().strip())
+
+
+class RenameDialog(Dialog):
+    def __init__(self, session: Session, parent: QWidget, path: str, title: str) -> None:
+        super().__init__(parent, tr("Rename card"))
+        self.title = styled(QLineEdit(title), name=tr("Title"))
+        self.title.selectAll()
+        _form(self, self.title)
+        self.content.addWidget(label(tr("Links to it are updated."), "muted"))
+
+        def rename() -> None:
+            work = partial(update, request=Update(path, "rename", new_title=self.title.text()))
+            self.carry_out(session, work, lambda done: _tell_of_leftovers(session, [done]))
+
+        self.cancel_or(tr("Rename"), rename)
+
+
+class MoveDialog(Dialog):
+    def __init__(self, session: Session, parent: QWidget, paths: list[str]) -> None:
+        super().__init__(parent, counted("Move {count} card", "Move {count} cards", len(paths)))
+        self.folder = _folder_box(session, paths[0].rpartition("/")[0])
+        _form(self, self.folder)
+        advice = tr("Choose a folder or name a new one. Leave it empty for the top of the vault.")
+        self.content.addWidget(label(advice, "muted"))
+        left = list(paths)
+
+        def move_all(access: Access, folder: str) -> list[Updated]:
+            results = []
+            while left:  # After a refusal, another try goes on with the rest.
+                results.append(update(access, Update(left[0], kind=folder)))
+                left.pop(0)
+            return results
+
+        def move() -> None:
+            work = partial(move_all, folder=self.folder.currentText().strip() or ".")
+            self.carry_out(session, work, partial(_tell_of_leftovers, session))
+
+        self.cancel_or(tr("Move"), move)
+
+
+class LinkDialog(Dialog):
+    def __init__(self, session: Session, parent: QWidget, paths: list[str]) -> None:
+        heading = counted(
+            "Link {count} card to another", "Link {count} cards to another", len(paths)
+        )
+        super().__init__(parent, heading)
+        self.resize(480, 500)
+        self._session, self._paths = session, paths
+        self.finder = Finder(session)
+        self.kind = choices(tr("Relation"), {k: relation_name(k) for k in get_args(LinkType)})
+        self.why = styled(QLineEdit(placeholderText=tr("Optional")), name=tr("Why"))
+        self.content.addWidget(self.finder, 1)
+        _form(self, self.kind, self.why)
+        self.offer(tr("Remove link"), partial(self._link, remove=True))
+        self.cancel_or(tr("Link"), self._link)
+        self.finder.list.opened.connect(self._link)
+        self.finder.field.setFocus()
+        self.finder.restart()
+
+    def _link(self, remove: bool = False) -> None:
+        if not self.finder.list.selected:
+            self.problem.announce(tr("Choose the other card from the list."))
+            return
+        target = self.finder.list.selected[0].path
+        requests = [
+            Link(path, target, self.kind.currentData(), None, self.why.text(), remove)
+            for path in [path for path in self._paths if path != target] or self._paths
+        ]
+        self.carry_out(self._session, lambda access: [link(access, each) for each in requests])
+
+
+class QuickSearch(Dialog):
+    """From the tray, without the window."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(None, tr("Quick search"))
+        self.resize(520, 440)
+        self.finder = Finder(session)
+        self.content.addWidget(self.finder, 1)
+        self.finder.list.opened.connect(self.accept)
+        self.accepted.connect(
+            lambda: session.card_requested.emit(self.finder.list.selected[0].path)
+        )
+        self.finder.field.setFocus()
+        self.finder.restart()

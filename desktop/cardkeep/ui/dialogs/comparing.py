@@ -1,0 +1,136 @@
+"""Two versions side by side, and what to do about them."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from cardkeep.memory.access import Access
+from cardkeep.memory.operations.forget import discard
+from cardkeep.memory.person.health import keep_copy
+from cardkeep.memory.person.merge import Line as Marked
+from cardkeep.memory.person.merge import Merged, merge, side_by_side
+from cardkeep.notes.note import Note
+from cardkeep.ui.dialogs.base import Dialog
+from cardkeep.ui.editor.open_note import OpenNote
+from cardkeep.ui.editor.text_box import TextBox
+from cardkeep.ui.parts.basics import Line, column, label, row, styled
+from cardkeep.ui.parts.diff_view import DiffView
+from cardkeep.ui.session import Session
+from cardkeep.ui.words import clock, counted, tr
+
+Side = tuple[str, str]
+"""A caption and a text."""
+
+
+class Comparison(Dialog):
+    def __init__(
+        self, session: Session, parent: QWidget, heading: str, left: Side, right: Side
+    ) -> None:
+        super().__init__(parent, heading, 720)
+        self.resize(900, 540)
+        self.left, self.right = DiffView(left[0]), DiffView(right[0])
+        sides = (
+            column(Line(left[0], "muted"), self.left),
+            column(Line(right[0], "muted"), self.right),
+        )
+        self.content.addLayout(row(*sides, gap=12), 1)
+        for view, other in ((self.left, self.right), (self.right, self.left)):
+            view.setLineWrapMode(DiffView.LineWrapMode.NoWrap)
+            view.verticalScrollBar().valueChanged.connect(other.verticalScrollBar().setValue)
+            view.horizontalScrollBar().valueChanged.connect(other.horizontalScrollBar().setValue)
+        session.run(self, partial(side_by_side, left[1], right[1]), self._present)
+
+    def _present(self, sides: tuple[list[Marked], list[Marked]]) -> None:
+        first = next((n for n, (mark, _) in enumerate(sides[0]) if mark != "same"), 0)
+        # Of a very long text, the part where the differences begin.
+        skipped = first - 20 if first > 1000 else 0
+        self.left.present(sides[0][skipped:])
+        self.right.present(sides[1][skipped:])
+        self.left.verticalScrollBar().setValue(first - skipped - 8)
+
+    def choice(self, text: str, then: Callable[[], object], look: str = "") -> None:
+        def choose() -> None:
+            self.accept()
+            then()
+
+        self.offer(text, choose, look)
+
+
+class MergeReview(Dialog):
+    def __init__(self, parent: QWidget, merged: Merged, save: Callable[[str], object]) -> None:
+        super().__init__(parent, tr("Check the merged text"), 640)
+        self.resize(720, 520)
+        advice = counted(
+            "Both changed the same lines in {count} place. Both versions are there, yours first, "
+            "from line {lines}.",
+            "Both changed the same lines in {count} places. Both versions are there, yours first, "
+            "from lines {lines}.",
+            len(merged.clashes),
+            lines=", ".join(str(start + 1) for start, _ in merged.clashes[:12]),
+        )
+        self.text = styled(TextBox(tr("Merged text")), "box")
+        self.text.load(merged.text)
+        self.text.tint(merged.clashes)
+        self.content.addWidget(label(advice))
+        self.content.addWidget(self.text, 1)
+        self.offer(tr("Cancel"), self.reject)
+        self.offer(tr("Save"), self.accept, "primary")
+        self.accepted.connect(lambda: save(self.text.text()))
+
+
+def resolve_conflict(session: Session, note: OpenNote, parent: QWidget) -> None:
+    base, theirs, mine = note.base, note.disk, note.text
+    if not (base and theirs and theirs.modified is not None):
+        return
+
+    def keep(text: str) -> None:
+        if note.path == base.path:
+            note.keep_mine(theirs, text)
+
+    def review(merged: Merged) -> None:
+        if merged.clashes:
+            MergeReview(parent, merged, keep).open()
+        else:
+            keep(merged.text)
+
+    dialog = Comparison(
+        session,
+        parent,
+        tr("Two versions of “{title}”", title=base.title),
+        (tr("Mine, typed at {time}", time=clock(note.typed_at)), mine),
+        (tr("Theirs, saved at {time}", time=clock(theirs.modified)), theirs.note.lf_text),
+    )
+    dialog.content.addWidget(label(tr("Whichever you choose, the other text is kept."), "muted"))
+    merging = partial(merge, base.lf_text, mine, theirs.note.lf_text)
+    dialog.offer(tr("Cancel"), dialog.reject)
+    dialog.choice(tr("Save as copy"), note.save_copy)
+    dialog.choice(tr("Take theirs"), note.take_theirs)
+    dialog.choice(tr("Keep mine"), partial(keep, mine))
+    dialog.choice(tr("Merge"), lambda: session.run(parent, merging, review), "primary")
+    dialog.open()
+
+
+def compare_files(session: Session, parent: QWidget, one: str, other: str, *, copy: bool) -> None:
+    """`copy` says that `other` is a sync tool's conflict copy of `one`."""
+
+    def load(access: Access) -> tuple[Note, Note]:
+        return access.load(one), access.load(other)
+
+    def show(left: Note, right: Note) -> None:
+        sides = (left.path, left.lf_text), (right.path, right.lf_text)
+        dialog = Comparison(session, parent, tr("Compare"), *sides)
+        dialog.content.addWidget(
+            label(tr("Whichever you choose, the other text is kept."), "muted")
+        )
+
+        def trash(note: Note) -> Callable[[Access], object]:
+            return lambda access: discard(access, note.path, note.version, False)
+
+        keep_right = partial(keep_copy, original=left, copy=right) if copy else trash(left)
+        dialog.offer(tr("Cancel"), dialog.reject)
+        dialog.offer(tr("Keep left"), lambda: dialog.carry_out(session, trash(right)))
+        dialog.offer(tr("Keep right"), lambda: dialog.carry_out(session, keep_right))
+        dialog.open()
+
+    session.read(parent, load, lambda notes: show(*notes))

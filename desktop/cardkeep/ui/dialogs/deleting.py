@@ -1,0 +1,106 @@
+"""The delete preview: what would go, and what it would leave behind."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
+
+from cardkeep.memory.person.organising import DeletePlan, delete, plan_delete
+from cardkeep.memory.person.showing import Reference
+from cardkeep.ui.dialogs.base import Dialog
+from cardkeep.ui.editor.surroundings import reference_row
+from cardkeep.ui.parts.basics import Banner, Line, choices, column, label, row, styled
+from cardkeep.ui.parts.preview import Preview
+from cardkeep.ui.parts.rows import RowList
+from cardkeep.ui.session import Session
+from cardkeep.ui.words import counted, tr
+
+_NAMED_IMAGES = 3
+
+
+class DeletePreview(QWidget):
+    """`erase` chooses between the trash and an erasure, and `action` is the button for it."""
+
+    def __init__(
+        self, session: Session, plans: list[DeletePlan], action: QPushButton, *, erase: bool
+    ) -> None:
+        super().__init__()
+        self._plans, self._action = plans, action
+        self.card = styled(Preview(session), "box")
+        self.references = RowList[Reference](tr("Backlinks"), tr("No card links here."))
+        styled(self.references, "box")
+        which = choices(tr("Card"), {plan.note.path: plan.note.path for plan in plans})
+        which.setMinimumWidth(100)
+        which.currentIndexChanged.connect(self._show)
+        place = which if len(plans) > 1 else Line(plans[0].note.path, "muted")
+        linking = Line(tr("Cards that link here"), "muted")
+        linking.setMinimumHeight(place.sizeHint().height())
+        self.consequences = label(_consequences(plans))
+        self.erase = QCheckBox(tr("Erase for good instead of moving to the trash"))
+        self._warning = Banner()
+        panes = row(gap=12)
+        panes.addLayout(column(place, self.card), 5)
+        panes.addLayout(column(linking, self.references), 4)
+        self.setLayout(column(panes, self.consequences, self.erase, self._warning, grow=panes))
+        in_trash = all(plan.in_trash for plan in plans)
+        self.erase.setChecked(erase or in_trash)
+        self.erase.setHidden(in_trash)
+        self.erase.toggled.connect(self._show_choice)
+        self._show_choice()
+        self._show(0)
+
+    def _show(self, number: int) -> None:
+        plan = self._plans[number]
+        self.card.present(plan.note.path, plan.note.body)
+        dying = set(plan.dying)
+        self.references.fill(
+            [reference_row(r, tr("link will die") * (r in dying)) for r in plan.references]
+        )
+
+    def _show_choice(self) -> None:
+        erasing = self.erase.isChecked()
+        self._action.setText(tr("Erase for good") if erasing else tr("Move to trash"))
+        styled(self._action, "danger" if erasing else "primary")
+        self._action.setDefault(self._action.isDefault() and not erasing)
+        warning = tr("Erasing also removes every earlier version. It cannot be undone.")
+        self._warning.announce(warning * erasing, "error")
+
+
+def _consequences(plans: list[DeletePlan]) -> str:
+    dying = sum(len(plan.dying) for plan in plans)
+    images = list(dict.fromkeys(image for plan in plans for image in plan.unused_images))
+    links = counted("{count} link will lead nowhere.", "{count} links will lead nowhere.", dying)
+    unused = counted(
+        "{count} image stays in the vault unused: {names}",
+        "{count} images stay in the vault unused: {names}",
+        len(images),
+        names=", ".join(images[:_NAMED_IMAGES]) + "…" * (len(images) > _NAMED_IMAGES),
+    )
+    return "\n".join([links if dying else tr("No link will break."), *[unused] * bool(images)])
+
+
+class DeleteDialog(Dialog):
+    def __init__(self, session: Session, parent: QWidget, plans: list[DeletePlan]) -> None:
+        heading = counted(
+            "Delete “{title}”?",
+            "Delete {count} cards?",
+            len(plans),
+            title=plans[0].note.title[:100],
+        )
+        super().__init__(parent, heading, 640)
+        self.resize(760, 520)
+        self._session, self._plans = session, plans
+        self.action = self.cancel_or("", self._delete)
+        self.preview = DeletePreview(session, plans, self.action, erase=False)
+        self.content.addWidget(label(tr("You asked for this."), "muted"))
+        self.content.addWidget(self.preview, 1)
+
+    def _delete(self) -> None:
+        erasing = self.preview.erase.isChecked()
+        done = tr("Erased.") if erasing else tr("Moved to the trash.")
+        work = partial(delete, plans=self._plans, permanent=erasing)
+        self.carry_out(self._session, work, lambda _: self._session.tell(done))
+
+
+def ask_to_delete(session: Session, parent: QWidget, paths: list[str]) -> None:
+    work = partial(plan_delete, paths=paths)
+    session.read(parent, work, lambda plans: DeleteDialog(session, parent, plans).open())

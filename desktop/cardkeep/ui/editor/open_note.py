@@ -1,0 +1,290 @@
+"""The note in the editor: what was typed, what it began from, and what is on disk now."""
+
+import os
+import time
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from cardkeep.errors import CardkeepError, Conflict, Secret
+from cardkeep.memory.access import Access
+from cardkeep.memory.library import Library
+from cardkeep.memory.person import editing
+from cardkeep.memory.person.drafts import Draft, Drafts
+from cardkeep.memory.person.editing import OnDisk
+from cardkeep.notes.note import Note, parse_note
+from cardkeep.ui.session import Session, State
+from cardkeep.ui.words import tr
+
+_DRAFT_MS = 300
+_OUTSIDE_MS = 1000
+
+
+class OpenNote(QObject):
+    replaced = Signal()
+    """`text` has been changed from here, and the editor must show it."""
+    changed = Signal()
+    secret_found = Signal(CardkeepError, object)
+    """The warning, and what to call to save all the same."""
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session = session
+        self.base: Note | None = None
+        self.disk: OnDisk | None = None
+        self.text = ""
+        self.typed_at = 0.0
+        self.wanted = ""
+        """The path that is open, or is being opened."""
+        self._library: Library | None = None
+        self._drafted = ""
+        """The path under which a draft is stored."""
+        self._writing = False
+        self._draft_timer = QTimer(self, singleShot=True, interval=_DRAFT_MS)
+        self._draft_timer.timeout.connect(self._store_draft)
+        self._outside_timer = QTimer(self, interval=_OUTSIDE_MS)
+        self._outside_timer.timeout.connect(self.check)
+        session.files_changed.connect(self._note_files)
+        session.erased.connect(self._note_erasure)
+        session.changed.connect(self._note_state)
+
+    @property
+    def path(self) -> str:
+        return self.base.path if self.base else ""
+
+    @property
+    def modified(self) -> bool:
+        return self.base is not None and self.text != self.base.lf_text
+
+    @property
+    def in_conflict(self) -> bool:
+        """Whether the file has changed or gone beneath unsaved text."""
+        return bool(self.base and self.disk and self.disk.note.data != self.base.data)
+
+    def open(self, path: str) -> None:
+        if path == self.wanted:
+            return
+        self.wanted = path
+        self.flush()
+
+        def opened(result: tuple[OnDisk, Draft | None]) -> None:
+            if path == self.wanted:
+                self._adopt(*result)
+
+        def failed(error: CardkeepError) -> None:
+            self.close()
+            self._session.complain(error)
+
+        # In the drafts' lane, so that it meets every draft that was stored before.
+        work = partial(editing.open_note, path=path)
+        self._session.read(self, work, opened, failed, lane="drafts", key="open")
+
+    def close(self) -> None:
+        self.flush()
+        self.base, self.disk, self.text, self.wanted, self._drafted = None, None, "", "", ""
+        self._outside_timer.stop()
+        self.replaced.emit()
+        self.changed.emit()
+
+    def type(self, text: str) -> None:
+        if self.base and text != self.text:
+            self.text, self.typed_at = text, time.time()
+            if not self._draft_timer.isActive():
+                self._draft_timer.start()
+            if self.disk and self.in_conflict:
+                self._meet(self.disk)
+            self.changed.emit()
+
+    def put(self, text: str) -> None:
+        """Replace the text as if it had been typed."""
+        self.type(text)
+        self.replaced.emit()
+
+    def flush(self) -> None:
+        if self._draft_timer.isActive():
+            self._store_draft()
+
+    def check(self) -> None:
+        if not (base := self.base) or self._writing:
+            return
+
+        def found(disk: OnDisk) -> None:
+            if self._writing or self.path != base.path:
+                return
+            if self.base is not base:
+                self.check()
+            elif not self.disk or _differ(disk, self.disk):
+                self._meet(disk)
+                self.changed.emit()
+
+        self._session.read(self, partial(editing.follow, base=base), found, key="check")
+
+    def save(self) -> None:
+        if (base := self.base) and self.modified and not self.in_conflict:
+            self._save(partial(editing.save_text, base=base, text=self.text))
+
+    def keep_mine(self, theirs: OnDisk, text: str) -> None:
+        """Write `text` over the version that the person has been shown."""
+        if base := self.base:
+            self.put(text)
+            self._save(partial(editing.save_over, theirs=theirs, base=base, text=text))
+
+    def take_theirs(self) -> None:
+        if (base := self.base) and self.modified:
+            told = (
+                tr("Your text was kept in a copy beside the file.")
+                if os.path.isabs(base.path)
+                else tr("Your text was set aside. Activity can bring it back.")
+            )
+            self._write(partial(editing.set_aside, base=base, text=self.text), told)
+
+    def save_copy(self) -> None:
+        if base := self.base:
+            told = tr("Your text was saved as a copy.")
+            self._save(partial(editing.save_copy, base=base, text=self.text), told)
+
+    def _save(self, work: Callable[[Access], OnDisk], told: str = "") -> None:
+        base, text = self.base, self.text
+        assert base
+
+        def screened(access: Access) -> OnDisk:
+            editing.check_secrets(access, base, text)
+            return work(access)
+
+        def anyway() -> None:
+            if self.base is base and self.text == text:
+                self._write(work, told)
+
+        self._write(screened, told, anyway)
+
+    def _write(
+        self, work: Callable[[Access], OnDisk], told: str, anyway: Callable[[], None] | None = None
+    ) -> None:
+        if self._writing:
+            return
+        self.flush()
+        self._writing, path, text, library = True, self.path, self.text, self._library
+
+        def written(disk: OnDisk) -> None:
+            self._writing = False
+            if told:
+                self._session.tell(told)
+            if self.path != path:
+                self._in_drafts(library, partial(_drop_if_saved, path=path, text=text))
+                return
+            if self.text == text:
+                self._take(disk)
+            elif disk.note.lf_text == text:  # Typing went on meanwhile.
+                self._follow_path(disk.note.path)
+                self.base, self.disk = disk.note, disk
+            self._store_draft()
+            self.changed.emit()
+            self.check()
+
+        def failed(error: CardkeepError) -> None:
+            self._writing = False
+            if isinstance(error, Secret) and anyway:
+                self.secret_found.emit(error, anyway)
+            elif not isinstance(error, Conflict) or self.in_conflict or self.path != path:
+                self._session.complain(error)
+            self.check()
+
+        self._session.write(self, work, written, failed)
+
+    def _adopt(self, disk: OnDisk, draft: Draft | None) -> None:
+        self.flush()
+        self._library, self._drafted = self._session.state.library, draft.path if draft else ""
+        self.base = parse_note(draft.base, draft.path) if draft else disk.note
+        self.disk, self.wanted = disk, self.path
+        self.text, self.typed_at = (draft.text, draft.time) if draft else (disk.note.lf_text, 0.0)
+        if draft:
+            self._meet(disk)
+        if os.path.isabs(self.path):  # No watcher looks outside the vault.
+            self._outside_timer.start()
+        else:
+            self._outside_timer.stop()
+        self.replaced.emit()
+        self.changed.emit()
+        self.check()
+
+    def _meet(self, disk: OnDisk) -> None:
+        """Take in what is on disk now. Unsaved text is never given up here."""
+        assert self.base
+        if disk.note.path != self.path:
+            if disk.trashed and not (self.disk and self.disk.trashed):
+                disk = OnDisk(parse_note(b"", self.path), None)
+            else:
+                self._follow_path(disk.note.path)
+                self.base = parse_note(self.base.data, disk.note.path)
+                self._draft_timer.start()
+        self.disk = disk
+        if self.in_conflict and (not self.modified or self.text == disk.note.lf_text):
+            self._draft_timer.start()
+            self._take(disk)
+
+    def _take(self, disk: OnDisk) -> None:
+        if not disk.exists and self.base and self.base.data:
+            self.text = self.base.lf_text
+            self._store_draft()
+            self.close()
+            return
+        self._follow_path(disk.note.path)
+        before, self.base, self.disk, self.text = self.text, disk.note, disk, disk.note.lf_text
+        if self.text != before:
+            self.replaced.emit()
+
+    def _follow_path(self, path: str) -> None:
+        if self.wanted == self.path:
+            self.wanted = path
+
+    def _store_draft(self) -> None:
+        self._draft_timer.stop()
+        old, self._drafted = self._drafted, self.path if self.modified else ""
+        if self.base and self.modified:
+            draft = Draft(self.path, self.base.data, self.text, self.typed_at)
+            self._in_drafts(self._library, lambda drafts: drafts.keep(draft))
+        if old and old != self._drafted:
+            self._in_drafts(self._library, lambda drafts: drafts.drop(old))
+        if old != self._drafted:
+            self._in_drafts(self._library, lambda _: None, lambda _: self._session.stir())
+
+    def _in_drafts(
+        self,
+        library: Library | None,
+        work: Callable[[Drafts], None],
+        then: Callable[[None], None] | None = None,
+    ) -> None:
+        # The note's own library, which the session may have left, or whose vault may be away.
+        if library:
+            self._session.run(self, lambda: work(library.part(Drafts)), then, lane="drafts")
+
+    def _note_files(self, paths: list[str]) -> None:
+        if self.path in paths or (self.disk and not self.disk.exists):
+            self.check()
+
+    def _note_erasure(self, paths: set[str]) -> None:
+        if self.base and self.path in paths:
+            self.text, self._drafted = self.base.lf_text, self.path
+            self._store_draft()
+            self.close()
+
+    def _note_state(self, old: State, new: State) -> None:
+        if new.library is not old.library:
+            self._writing = False
+            self.close()
+        elif old.trouble and not new.trouble:
+            self.check()
+
+
+def _differ(one: OnDisk, other: OnDisk) -> bool:
+    return (one.note.path, one.note.data, one.exists) != (
+        other.note.path,
+        other.note.data,
+        other.exists,
+    )
+
+
+def _drop_if_saved(drafts: Drafts, path: str, text: str) -> None:
+    if (draft := drafts.get(path)) and draft.text == text:
+        drafts.drop(path)

@@ -1,0 +1,146 @@
+"""A form for a note's properties, above the lines that it writes."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
+
+from cardkeep.errors import CardkeepError
+from cardkeep.memory.indexed.dialect import STATUSES
+from cardkeep.notes.edit import with_properties
+from cardkeep.notes.note import DEFAULT_STATUS, Note, parse_note
+from cardkeep.notes.values import as_list, as_tags
+from cardkeep.ui.editor.text_box import TextBox
+from cardkeep.ui.parts.basics import choices, column, label, row, scrolling, styled
+from cardkeep.ui.theme import fixed_font
+from cardkeep.ui.words import say, tr
+
+_LISTS: dict[str, Callable[[object], tuple[str, ...]]] = {
+    "tags": as_tags,
+    "keywords": as_list,
+    "aliases": as_list,
+}
+
+
+class PropertyForm(QWidget):
+    """Holds the block at the top of the file. Only the property that is edited is rewritten."""
+
+    edited = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._path = ""
+        self._form = QFormLayout()
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.fields: dict[str, QLineEdit] = {}
+        for key, name, hint in (
+            ("summary", tr("Summary"), tr("One line that says what the card holds")),
+            ("tags", tr("Tags"), tr("Separated by commas")),
+            ("keywords", tr("Keywords"), tr("Words that remind an agent of this card")),
+            ("aliases", tr("Aliases"), tr("Other names, separated by commas")),
+        ):
+            self.fields[key] = styled(QLineEdit(placeholderText=hint), name=name)
+            self.fields[key].textEdited.connect(partial(self._set_text, key))
+            self.fields[key].editingFinished.connect(self._settle)
+            self._form.addRow(name, self.fields[key])
+        levels = {"": tr("Not set")} | {str(level): "★" * level for level in range(1, 6)}
+        self.importance = choices(tr("Importance"), levels)
+        self.importance.activated.connect(self._set_importance)
+        self.status = styled(QComboBox(), name=tr("Status"))
+        self.status.activated.connect(
+            lambda: self._set("status", self.status.currentData() or None)
+        )
+        pair = row(self.importance, label(tr("Status"), wrap=False), self.status, None, gap=12)
+        self._form.addRow(tr("Importance"), pair)
+        self.always = QCheckBox(tr("Give this card to every conversation"))
+        self.always.clicked.connect(lambda checked: self._set("defaultopen", checked or None))
+        self._form.addRow("", self.always)
+        self._problem = label(look="error")
+        self.source = styled(TextBox(tr("Properties as written")), "box")
+        self.source.setFont(fixed_font())
+        self.source.setMinimumHeight(110)
+        self.source.edited.connect(self._source_edited)
+        caption = label(tr("Properties as written"), "muted")
+        layout = column(self._form, self._problem, caption, self.source, grow=self.source)
+        layout.setContentsMargins(0, 12, 0, 0)
+        self.setLayout(column(scrolling(layout)))
+        self._locked = False
+        self._before: Note | None = None
+        """The block as it was before typing in a field began."""
+
+    @property
+    def head(self) -> str:
+        return self.source.text()
+
+    def load(self, path: str, head: str, *, locked: bool) -> None:
+        self._path, self._locked = path, locked
+        self.source.load(head, locked=locked)
+        self._show()
+
+    def _note(self) -> Note:
+        return parse_note(self.head.encode(errors="replace"), self._path)
+
+    def _show(self) -> None:
+        note, self._before = self._note(), None
+        self._complain(say(note.problem.message) if note.problem else "")
+        for key, field in self.fields.items():
+            field.setText(
+                ", ".join(_LISTS[key](note.value(key))) if key in _LISTS else note.summary
+            )
+            field.setCursorPosition(0)
+        self.importance.setCurrentIndex(note.importance if note.prop("importance") else 0)
+        names = {
+            "": tr("Not set"),
+            DEFAULT_STATUS: tr("Approved"),
+            "active": tr("Active"),
+            "draft": tr("Draft"),
+            "superseded": tr("Superseded"),
+            "archived": tr("Archived"),
+        }
+        self.status.clear()
+        for status in dict.fromkeys(("", DEFAULT_STATUS, *STATUSES, note.prop("status"))):
+            self.status.addItem(names.get(status, status[:30]), status)
+        self.status.setCurrentIndex(self.status.findData(note.prop("status")))
+        self.always.setChecked(note.default_open)
+        for control in (*self.fields.values(), self.importance, self.status, self.always):
+            control.setEnabled(not (note.problem or self._locked))
+
+    def _source_edited(self) -> None:
+        self._show()
+        self.edited.emit()
+
+    def _settle(self) -> None:
+        self._before = None
+
+    def _set_text(self, key: str, text: str) -> None:
+        # Each keystroke edits the block as it was, so that half-typed values leave no trace.
+        note = self._before = self._before or self._note()
+        value: object = text.strip()
+        if key in _LISTS:
+            # An item that holds a comma stays one item for as long as it is not edited.
+            kept = [item for item in _LISTS[key](note.value(key)) if len(as_list(item)) > 1]
+            for number, item in enumerate(kept):
+                text = text.replace(item, f"\ue000{number}")
+            marks = {f"\ue000{number}": item for number, item in enumerate(kept)}
+            value = [marks.get(item, item) for item in _LISTS[key](text)]
+        elif note.value("summary") is None and note.value("description") is not None:
+            key = "description"
+        self._set(key, value if value or note.value(key) is not None else None, note)
+
+    def _set_importance(self, level: int) -> None:
+        self._set("importance", level or None)
+
+    def _set(self, key: str, value: object, note: Note | None = None) -> None:
+        try:
+            head = with_properties(note or self._note(), {key: value}).lf_text
+        except CardkeepError as error:
+            self._complain(say(error.message))
+        else:
+            self._complain("")
+            self.source.load(head, keep_place=True)
+            self.edited.emit()
+
+    def _complain(self, text: str) -> None:
+        self._problem.setText(text)
+        self._problem.setVisible(bool(text))

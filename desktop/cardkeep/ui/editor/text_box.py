@@ -1,0 +1,241 @@
+"""A text field that gives back every character that it was given, and the Markdown one."""
+
+import os
+import re
+from functools import partial
+
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QStringListModel, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QTextCursor
+from PySide6.QtWidgets import QCompleter, QPlainTextEdit, QTextEdit
+
+from cardkeep.memory.images import is_image
+from cardkeep.memory.person.browsing import link_choices
+from cardkeep.notes.links import mentions
+from cardkeep.search.catalog import Entry
+from cardkeep.ui.editor.highlighting import ADDRESS, Highlighter, units
+from cardkeep.ui.parts.basics import styled
+from cardkeep.ui.parts.preview import open_on_web
+from cardkeep.ui.session import Session
+from cardkeep.ui.theme import colours
+from cardkeep.ui.words import tr
+
+_CHUNK = 12_000
+# Qt turns these into line ends, or drops them.
+_FRAGILE = "\u2029\ufdd0\ufdd1\ufeff\ufffe"
+_OPEN_LINK = re.compile(r"\[\[([^\[\]|#]{0,100})$")
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+class TextBox(QPlainTextEdit):
+    edited = Signal()
+
+    def __init__(self, name: str) -> None:
+        super().__init__(tabChangesFocus=True)
+        self.setAccessibleName(name)
+        self._stand_ins: dict[str, str] = {}
+        self._rest = ""
+        self._locked = self._loading = False
+        self._place = 0, 0
+        self._loader = QTimer(self, interval=0)
+        self._loader.timeout.connect(self._load_more)
+        self.document().contentsChange.connect(self._note_change)
+
+    @property
+    def is_loading(self) -> bool:
+        return self._loading
+
+    def text(self) -> str:
+        text = self.document().toRawText().replace("\u2029", "\n") + self._rest
+        for character, stand_in in self._stand_ins.items():
+            text = text.replace(stand_in, character)
+        return text
+
+    def load(self, text: str, *, locked: bool = False, keep_place: bool = False) -> None:
+        """A long text comes in piece by piece, so that the window stays alive."""
+        unused = (c for c in map(chr, range(0xF8FF, 0xE000, -1)) if c not in text)
+        self._stand_ins = dict(zip((c for c in _FRAGILE if c in text), unused, strict=False))
+        for character, stand_in in self._stand_ins.items():
+            text = text.replace(character, stand_in)
+        here = self.textCursor().position(), self.verticalScrollBar().value()
+        self._place = here if keep_place else (0, 0)
+        self._rest, self._locked, self._loading = text, locked, True
+        self.setUndoRedoEnabled(False)
+        self.setReadOnly(True)
+        self.clear()
+        self._loader.start()
+        self._load_more()
+
+    def tint(self, spans: list[tuple[int, int]]) -> None:
+        """Draw attention to these spans of lines."""
+        selections = []
+        for number in (number for span in spans for number in range(*span)):
+            if (block := self.document().findBlockByNumber(number)).isValid():
+                selection = QTextEdit.ExtraSelection()
+                selection.cursor = QTextCursor(block)
+                selection.cursor.select(QTextCursor.SelectionType.LineUnderCursor)
+                selection.format.setBackground(QColor(colours().mark))
+                selections.append(selection)
+        self.setExtraSelections(selections)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _ENTER and not self.isReadOnly():
+            self.insertPlainText("\n")  # With Shift, Qt would insert U+2028.
+            self.ensureCursorVisible()
+        else:
+            super().keyPressEvent(event)
+
+    def _load_more(self) -> None:
+        end = self._rest.find("\n", _CHUNK) + 1 or len(self._rest)
+        piece, self._rest = self._rest[:end], self._rest[end:]
+        cursor = QTextCursor(self.document())
+        first = cursor.atEnd()
+        cursor.movePosition(QTextCursor.MoveOperation.End)
+        cursor.insertText(piece)
+        if first:
+            self.moveCursor(QTextCursor.MoveOperation.Start)
+        if self._rest:
+            return
+        self._loader.stop()
+        self.setReadOnly(self._locked)
+        self.setUndoRedoEnabled(True)
+        if any(self._place):
+            cursor.setPosition(min(self._place[0], cursor.position()))
+            self.setTextCursor(cursor)
+            self.verticalScrollBar().setValue(self._place[1])
+        self._loading = False
+
+    def _note_change(self, position: int, removed: int, added: int) -> None:
+        if not self._loading:
+            self.edited.emit()
+
+
+class MarkdownBox(TextBox):
+    link_clicked = Signal(str)
+    image_pasted = Signal(object)
+    """A QImage, or the path of a file."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(tr("Text of the card"))
+        self._session = session
+        self._highlighter = Highlighter(self.document())
+        self.setPlaceholderText(tr("Write in Markdown. Type [[ to link to another card."))
+        font = self.font()
+        font.setPointSizeF(font.pointSizeF() + 1)
+        self.setFont(font)
+        self.viewport().setMouseTracking(True)
+        self._names = QStringListModel(self)
+        self.completer = QCompleter(self._names, self)
+        self.completer.setWidget(self)
+        self.completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
+        self.completer.activated.connect(self._complete)
+        self.edited.connect(self._ask_soon)
+        self._asker = QTimer(self, singleShot=True, interval=0)
+        self._asker.timeout.connect(self._ask_for_names)
+        self._offering = False
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        popup = self.completer.popup() if self._offering else None
+        control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        if (
+            popup
+            and popup.isVisible()
+            and event.key() in (*_ENTER, Qt.Key.Key_Tab, Qt.Key.Key_Escape)
+        ):
+            event.ignore()  # The completer acts on it.
+        elif control and event.key() in _ENTER:
+            self._follow(self._link_at(self.textCursor()))
+        else:
+            super().keyPressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        shape = Qt.CursorShape
+        self.viewport().setCursor(
+            shape.PointingHandCursor if self._aim(event) else shape.IBeamCursor
+        )
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._follow(self._aim(event))
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        return source.hasImage() or super().canInsertFromMimeData(source)
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        files = [url.toLocalFile() for url in source.urls()]
+        if files and all(is_image(file) and os.path.isabs(file) for file in files):
+            for file in files:
+                self.image_pasted.emit(file)
+        # A spreadsheet offers its cells as a picture too; a browser, a picture's address as text.
+        elif source.hasImage() and (not source.text() or ADDRESS.fullmatch(source.text())):
+            self.image_pasted.emit(QImage(source.imageData()))
+        else:
+            self.insertPlainText(source.text())
+            self.ensureCursorVisible()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "_highlighter"):
+            self._highlighter.follow_theme()
+
+    def _aim(self, event: QMouseEvent) -> str:
+        if not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            return ""
+        return self._link_at(self.cursorForPosition(event.position().toPoint()))
+
+    def _link_at(self, cursor: QTextCursor) -> str:
+        line, at = cursor.block().text(), len(_before(cursor))
+        spans = [(*found.span(), found[0]) for found in ADDRESS.finditer(line)]
+        for mention in mentions(line):
+            start = line.rfind("[", 0, mention.start) - 1
+            end = line.find(")" if mention.markdown else "]]", mention.end) + 2
+            spans.append((start, end, mention.target))
+        return next((target for start, end, target in spans if start <= at <= end), "")
+
+    def _follow(self, target: str) -> None:
+        if target and not (ADDRESS.match(target) and open_on_web(target)):
+            self.link_clicked.emit(target)
+
+    def _typed_name(self) -> str | None:
+        found = _OPEN_LINK.search(_before(self.textCursor())[-110:])
+        return found[1] if found else None
+
+    def _ask_soon(self) -> None:
+        self._asker.start()  # The cursor moves only after the text has changed.
+
+    def _ask_for_names(self) -> None:
+        if (typed := self._typed_name()) is None:
+            self._offer([])
+        else:
+            self._session.read(self, partial(link_choices, typed=typed), self._offer, key="names")
+
+    def _offer(self, found: list[tuple[Entry, str]]) -> None:
+        offering = bool(found) and self._typed_name() is not None and self.isVisible()
+        if (offering or self._offering) and (popup := self.completer.popup()):
+            self._names.setStringList([name for _, name in found])
+            if offering:
+                styled(popup, "popup", tr("Cards to link to"))
+                place = self.cursorRect().translated(QPoint(0, 4))
+                place.setWidth(300)
+                self.completer.complete(place)
+                popup.setCurrentIndex(self.completer.completionModel().index(0, 0))
+            else:
+                popup.hide()
+        self._offering = offering
+
+    def _complete(self, name: str) -> None:
+        if (typed := self._typed_name()) is not None:
+            cursor = self.textCursor()
+            closed = cursor.block().text()[len(_before(cursor)) :].startswith("]]")
+            end = cursor.position() + 2 * closed
+            cursor.setPosition(cursor.position() - units(typed))
+            cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+            cursor.insertText(f"{name}]]")
+            self.setTextCursor(cursor)
+
+
+def _before(cursor: QTextCursor) -> str:
+    """The cursor's line up to the cursor."""
+    line = cursor.block().text().encode("utf-16-le", "replace")
+    return line[: 2 * cursor.positionInBlock()].decode("utf-16-le", "ignore")

@@ -1,0 +1,87 @@
+"""The one bridge that takes work off the Qt thread and brings its result back."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+from PySide6.QtCore import QObject, Qt, Signal
+from shiboken6 import isValid
+
+from cardkeep.errors import CardkeepError, IoFailure
+
+Lane = Literal["list", "read", "write", "slow", "state", "drafts"]
+"""Each runs its jobs in order, and none waits for another."""
+
+_FAREWELL_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Job:
+    owner: QObject
+    """Once it is destroyed, neither callback is called."""
+    work: Callable[[], Any]
+    then: Callable[[Any], object] | None
+    failed: Callable[[CardkeepError], object]
+    lane: Lane
+    key: str = ""
+    """Of an owner's jobs with one key, one runs and only the newest waits."""
+
+
+class Jobs(QObject):
+    _done = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._lanes = {lane: ThreadPoolExecutor(1, f"ui-{lane}") for lane in get_args(Lane)}
+        self._running: dict[Future[Any], Job] = {}
+        self._waiting: dict[tuple[int, str], Job | None] = {}
+        self._closed = False
+        self._done.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def idle(self) -> bool:
+        return not self._running
+
+    def start(self, job: Job) -> None:
+        if self._closed:
+            return
+        if job.key:
+            slot = id(job.owner), job.key
+            if slot in self._waiting:
+                self._waiting[slot] = job
+                return
+            self._waiting[slot] = None
+        future = self._lanes[job.lane].submit(job.work)
+        self._running[future] = job
+        future.add_done_callback(self._notify)
+
+    def close(self) -> None:
+        """Let saves and drafts finish, and drop what has only been asked for."""
+        self._closed = True
+        for future, job in self._running.items():
+            if job.lane in ("list", "read", "slow"):
+                future.cancel()
+        wait([future for future in self._running if not future.cancelled()], _FAREWELL_SECONDS)
+        for lane in self._lanes.values():
+            lane.shutdown(wait=False, cancel_futures=True)
+
+    def _notify(self, future: Future[Any]) -> None:
+        if not self._closed:
+            self._done.emit(future)
+
+    def _deliver(self, future: Future[Any]) -> None:
+        job = self._running.pop(future)
+        if job.key and (newer := self._waiting.pop((id(job.owner), job.key))):
+            self.start(newer)
+        if self._closed or not isValid(job.owner):
+            return
+        try:
+            result = future.result()
+        except CardkeepError as error:
+            job.failed(error)
+        except OSError as error:
+            job.failed(IoFailure.because(error, str(error.filename or "Cardkeep")))
+        else:
+            if job.then:
+                job.then(result)

@@ -1,0 +1,52 @@
+"""Starting Qt, and stopping it."""
+
+import os
+import signal
+import socket
+import sys
+
+from PySide6.QtCore import QEvent, QSocketNotifier
+from PySide6.QtWidgets import QApplication
+
+from cardkeep.memory.host import Host
+from cardkeep.ui.session import Hub
+from cardkeep.ui.shell import Shell
+
+# Painting calls into Python often, and each call waits this long for a busy thread.
+_SWITCH_SECONDS = 0.0005
+
+
+def run(host: Host, hub: Hub, *, hidden: bool) -> int:
+    reach_fcitx()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    app = QApplication(["cardkeep"])
+    app.setApplicationName("Cardkeep")
+    app.setDesktopFileName("cardkeep")
+    shell = Shell(app, host, hub)
+    shell.quit_requested.connect(lambda: app.exit(0))
+    sys.excepthook = shell.report_crash
+    # Python handles a signal only while it runs, so the signal has to wake Qt's loop.
+    heard, told = socket.socketpair()
+    with heard, told:
+        told.setblocking(False)
+        signal.set_wakeup_fd(told.fileno())
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: None)
+        notifier = QSocketNotifier(heard.fileno(), QSocketNotifier.Type.Read, app)
+        notifier.activated.connect(lambda: app.exit(0))
+        shell.start(hidden=hidden)
+        try:
+            return app.exec()
+        finally:
+            notifier.setEnabled(False)
+            signal.set_wakeup_fd(-1)
+            sys.excepthook = sys.__excepthook__
+            shell.close()
+            app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def reach_fcitx() -> None:
+    """Qt's wheel has no plugin for fcitx, which answers to ibus's portal as well."""
+    named = " ".join(os.environ.get(name, "") for name in ("QT_IM_MODULE", "XMODIFIERS"))
+    if sys.platform == "linux" and "fcitx" in named:
+        os.environ |= {"QT_IM_MODULE": "ibus", "IBUS_USE_PORTAL": "1"}

@@ -1,0 +1,77 @@
+"""The menu bar and its shortcuts."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
+from PySide6.QtWidgets import QApplication, QMainWindow
+
+from cardkeep import __version__
+from cardkeep.ui.dialogs.base import inform
+from cardkeep.ui.pages.cards import CardsPage
+from cardkeep.ui.pages.page import Page
+from cardkeep.ui.parts.basics import add_command
+from cardkeep.ui.words import tr
+
+Key = QKeySequence.StandardKey
+
+
+def fill_menu_bar(
+    window: QMainWindow,
+    cards: CardsPage,
+    pages: Sequence[type[Page]],
+    go: Callable[[str], None],
+    quit_: Callable[[], None],
+) -> None:
+    def find() -> None:
+        go("cards")
+        cards.finder.field.setFocus()
+        cards.finder.field.selectAll()
+
+    def about() -> None:
+        text = tr("Long-term memory for AI agents, which you can see and control. MIT licence.")
+        inform(
+            window, f"Cardkeep {__version__}", text + "\n" + tr("Built with Qt, under the LGPL.")
+        )
+
+    bar = window.menuBar()
+    menu = bar.addMenu(tr("&File"))
+    add_command(menu, tr("New card…"), cards.new_card, Key.New)
+    add_command(menu, tr("Set up another vault…"), partial(go, "welcome"))
+    menu.addSeparator()
+    add_command(menu, tr("Close window"), window.close, "Ctrl+W")
+    add_command(menu, tr("Quit"), quit_, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+    menu = bar.addMenu(tr("&Edit"))
+    for text, method, key in (
+        (tr("Undo"), "undo", Key.Undo),
+        (tr("Redo"), "redo", Key.Redo),
+        (tr("Cut"), "cut", Key.Cut),
+        (tr("Copy"), "copy", Key.Copy),
+        (tr("Paste"), "paste", Key.Paste),
+        (tr("Select all"), "selectAll", Key.SelectAll),
+    ):
+        add_command(menu, text, partial(_in_focused_widget, method), key)
+    menu.addSeparator()
+    add_command(menu, tr("Search"), find, Key.Find)
+    bar.addMenu(cards.menu)
+
+    menu = bar.addMenu(tr("&View"))
+    for number, page in enumerate((CardsPage, *pages), 1):
+        action = add_command(
+            menu, page.title(), partial(go, page.name), f"Ctrl+{number}" * (number < 10)
+        )
+        if page.name == "settings":
+            action.setShortcuts([QKeySequence("Ctrl+,"), action.shortcut()])
+            action.setMenuRole(QAction.MenuRole.PreferencesRole)
+
+    menu = bar.addMenu(tr("&Help"))
+    logs = QUrl.fromLocalFile(cards.session.host.home.logs)
+    add_command(menu, tr("Open the log folder"), partial(QDesktopServices.openUrl, logs))
+    add_command(menu, tr("About Cardkeep"), about).setMenuRole(QAction.MenuRole.AboutRole)
+
+
+def _in_focused_widget(method: str) -> None:
+    if command := getattr(QApplication.focusWidget(), method, None):
+        command()

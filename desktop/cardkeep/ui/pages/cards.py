@@ -1,0 +1,207 @@
+"""The list of cards beside the editor, and what can be done with the chosen ones."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
+from PySide6.QtWidgets import QListView, QMenu, QStackedWidget
+
+from cardkeep.desktop.obsidian import uri_of
+from cardkeep.memory.operations.restore import restore
+from cardkeep.memory.person.browsing import Listing, Order, Shelf, is_trashed
+from cardkeep.memory.requests import Restore
+from cardkeep.ui.dialogs.arranging import LinkDialog, MoveDialog, NewCardDialog, RenameDialog
+from cardkeep.ui.dialogs.deleting import ask_to_delete
+from cardkeep.ui.editor.editor import Editor
+from cardkeep.ui.pages.page import Page
+from cardkeep.ui.parts.basics import Empty, Line, add_command, button, column, panel, split, tool
+from cardkeep.ui.parts.finder import Finder
+from cardkeep.ui.session import Session
+from cardkeep.ui.words import counted, tr
+
+
+class CardsPage(Page):
+    name = "cards"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._sorter = tool("sort", tr("Sort"))
+        self.finder = Finder(session, self._sorter, tool("plus", tr("New card"), self.new_card))
+        self.list = self.finder.list
+        self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.editor = Editor(session)
+        self.note = self.editor.note
+        self._count = Line(look="muted")
+        self._count.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._empty = Empty("cards")
+        self._right = QStackedWidget()
+        self._right.addWidget(self._empty)
+        self._right.addWidget(self.editor)
+        left = panel(column(self.finder, self._count, margin=10, gap=4))
+        left.setMinimumWidth(220)
+        self.splitter = split(left, self._right, 280)
+        self.setLayout(column(self.splitter))
+        self.commands: dict[str, QAction] = {}
+        self.menu = self._card_menu()
+        self.editor.more.setMenu(self.menu)
+        self._sorter.setMenu(self._sort_menu())
+        self._offers = {
+            name: button(self.commands[name].text(), self.commands[name].trigger)
+            for name in ("move", "link", "restore", "delete")
+        }
+        for offer in self._offers.values():
+            self._empty.buttons.addWidget(offer)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.list.customContextMenuRequested.connect(
+            lambda point: self.menu.popup(self.list.mapToGlobal(point))
+        )
+        self.list.chosen.connect(self._open_chosen)
+        self.list.opened.connect(self.editor.start_typing)
+        self.finder.listed.connect(self._note_listing)
+        self.note.changed.connect(self._show_choice)
+        self.editor.restore_requested.connect(self._restore)
+        self._wants_typing = False
+        self._show_choice()
+
+    @staticmethod
+    def title() -> str:
+        return tr("Cards")
+
+    def refresh(self) -> None:
+        self.finder.refresh()
+
+    def show_shelf(self, shelf: Shelf) -> None:
+        self.finder.shelf = shelf
+        self.finder.restart()
+
+    def show_card(self, path: str) -> None:
+        self.list.select({path})
+        self.note.open(path)
+        self._show_choice()
+
+    def sort(self, order: Order) -> None:
+        self.finder.order = order
+        self.finder.restart()
+
+    def new_card(self) -> None:
+        def created(path: str) -> None:
+            self._wants_typing = True
+            self.finder.field.clear()
+            self.session.card_requested.emit(path)
+
+        shelf = self.finder.shelf
+        folder = shelf.name if shelf.kind == "folder" else ""
+        NewCardDialog(self.session, self.window(), folder, created).open()
+
+    def _card_menu(self) -> QMenu:
+        menu, session, keys = QMenu(tr("&Card"), self), self.session, QKeySequence.StandardKey
+
+        def add(
+            name: str, text: str, key: str | QKeySequence.StandardKey, run: Callable[[], object]
+        ) -> None:
+            self.commands[name] = add_command(menu, text, run, key)
+
+        add("save", tr("Save"), keys.Save, self.editor.save)
+        add("revert", tr("Revert to saved"), "", self.note.take_theirs)
+        add("preview", tr("Switch between text and preview"), "Ctrl+E", self.editor.toggle_preview)
+        menu.addSeparator()
+        add("rename", tr("Rename…"), "F2", self._rename)
+        add(
+            "move",
+            tr("Move…"),
+            "Ctrl+Shift+M",
+            lambda: MoveDialog(session, self, self._paths()).open(),
+        )
+        add("link", tr("Link…"), "Ctrl+L", lambda: LinkDialog(session, self, self._paths()).open())
+        add("obsidian", tr("Open in Obsidian"), "Ctrl+Shift+O", self._open_in_obsidian)
+        menu.addSeparator()
+        add("restore", tr("Restore"), "", self._restore)
+        add(
+            "delete",
+            tr("Delete…"),
+            keys.Delete,
+            lambda: ask_to_delete(session, self, self._paths()),
+        )
+        self.commands["delete"].setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.list.addAction(self.commands["delete"])
+        return menu
+
+    def _sort_menu(self) -> QMenu:
+        menu, group = QMenu(self), QActionGroup(self)
+        orders: dict[Order, str] = {
+            "best": tr("Best match"),
+            "modified": tr("Last changed"),
+            "created": tr("Newest"),
+            "title": tr("Title"),
+            "importance": tr("Importance"),
+        }
+        for order, text in orders.items():
+            action = group.addAction(add_command(menu, text, partial(self.sort, order)))
+            action.setCheckable(True)
+            action.setChecked(order == "best")
+        return menu
+
+    def _paths(self) -> list[str]:
+        chosen = self.list.selected
+        return [entry.path for entry in chosen] if len(chosen) > 1 else [self.note.path]
+
+    def _open_chosen(self) -> None:
+        if len(chosen := self.list.selected) == 1:
+            self.note.open(chosen[0].path)
+        self._show_choice()
+
+    def _note_listing(self, listing: Listing) -> None:
+        self._count.setText(counted("{count} card", "{count} cards", listing.total))
+        if len(self.list.selected) <= 1:
+            self.list.select({self.note.wanted})
+        self._show_choice()
+
+    def _show_choice(self) -> None:
+        chosen, disk = self.list.selected, self.note.disk
+        several = len(chosen) > 1
+        single = bool(disk) and not several
+        in_vault = several or bool(disk and disk.exists and not os.path.isabs(self.note.path))
+        trashed = all(map(is_trashed, chosen)) if several else bool(disk and disk.trashed)
+        live = in_vault and not trashed
+        for name, enabled in {
+            "save": single and self.note.modified,
+            "revert": single and self.note.modified,
+            "preview": single,
+            "rename": single and live,
+            "move": live,
+            "link": live,
+            "obsidian": single and in_vault,
+            "restore": in_vault and trashed,
+            "delete": in_vault,
+        }.items():
+            self.commands[name].setEnabled(enabled)
+            if name in self._offers:
+                self._offers[name].setVisible(several and enabled)
+        if several:
+            self._empty.explain(tr("{count} cards selected", count=len(chosen)), "")
+        else:
+            self._empty.explain(tr("No card is open"), tr("Choose one from the list, or search."))
+        self._right.setCurrentWidget(self.editor if single else self._empty)
+        if self._wants_typing and single and self.note.wanted == self.note.path:
+            self._wants_typing = False
+            self.editor.start_typing()
+
+    def _rename(self) -> None:
+        if base := self.note.base:
+            RenameDialog(self.session, self, base.path, base.title).open()
+
+    def _restore(self) -> None:
+        paths, done = self._paths(), tr("Restored.")
+        self.session.write(
+            self,
+            lambda access: [restore(access, Restore(path)) for path in paths],
+            lambda _: self.session.tell(done),
+        )
+
+    def _open_in_obsidian(self) -> None:
+        if library := self.session.state.library:
+            uri = uri_of(library.folder.root / self.note.path)
+            if not QDesktopServices.openUrl(QUrl.fromEncoded(uri.encode())):
+                self.session.told.emit(tr("Obsidian could not be started."), "error")

@@ -1,0 +1,146 @@
+"""How the vault is doing, and what needs mending."""
+
+from collections import Counter
+from functools import partial
+
+from PySide6.QtCore import QLocale, QTimer
+
+from cardkeep.memory.access import Access
+from cardkeep.memory.person.health import Finding, Likenesses, Report, fix, report
+from cardkeep.ui.dialogs.comparing import compare_files
+from cardkeep.ui.pages.page import Page
+from cardkeep.ui.parts.basics import Line, button, choices, column, label, panel, row
+from cardkeep.ui.parts.charts import MOST_ROWS, Chart
+from cardkeep.ui.parts.rows import Row, RowList
+from cardkeep.ui.session import Session
+from cardkeep.ui.words import dotted, say, tr
+
+_MOST_ROWS = 1000
+_COMPARING_SECONDS = 0.3
+
+
+def _kind_names() -> dict[str, str]:
+    return {
+        "copy": tr("Conflict copies"),
+        "secret": tr("Secrets"),
+        "unreadable": tr("Unreadable notes"),
+        "dead": tr("Dead links"),
+        "indirect": tr("Links that Obsidian cannot follow"),
+        "duplicate": tr("Duplicates"),
+        "similar": tr("Near-duplicates"),
+        "oversized": tr("Oversized cards"),
+        "lint": tr("Layout rules"),
+    }
+
+
+def _remedy(finding: Finding) -> str:
+    if finding.kind in ("copy", "duplicate", "similar"):
+        return tr("Compare…")
+    return {
+        "restore": tr("Restore the linked card"),
+        "create": tr("Create the linked card"),
+        "relink": tr("Link by file name"),
+        "guard": tr("Move to credentials"),
+        "complete": tr("Fill in what is missing"),
+        "redate": tr("Set updated to today"),
+        "refile": tr("Set domain to the folder"),
+    }.get(finding.fix or "", "")
+
+
+class HealthPage(Page):
+    name = "health"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._found: list[Finding] = []
+        self._similar: list[Finding] = []
+        self.by_kind = Chart(tr("Cards by kind"), upright=False)
+        self.by_month = Chart(tr("New cards by month"), upright=True)
+        charts = row(gap=12)
+        for chart in (self.by_kind, self.by_month):
+            caption = label(chart.accessibleName(), "heading")
+            charts.addWidget(panel(column(caption, chart, margin=12, gap=4), "box"), 1)
+        self.kinds = choices(tr("Show"), {"": tr("All findings"), **_kind_names()})
+        self.kinds.setMinimumWidth(270)
+        self._progress = Line(look="muted")
+        self.list = RowList[Finding](tr("All findings"), tr("Checking…"))
+        self.open_button = button(tr("Open card"), self._open)
+        self.fix_button = button("", self._fix, "primary")
+        bar = row(
+            self.kinds, self._progress, self.open_button, self.fix_button, grow=self._progress
+        )
+        self.lay_out(charts, bar, self.list, grow=self.list)
+        self.kinds.currentIndexChanged.connect(lambda _: self._fill())
+        self.list.chosen.connect(self._show_remedy)
+        self.list.opened.connect(self._open)
+        self._show_remedy()
+
+    @staticmethod
+    def title() -> str:
+        return tr("Health")
+
+    def refresh(self) -> None:
+        if self.session.state.indexing:  # Half a vault would be full of dead links.
+            self._progress.setText(tr("Reading the vault…"))
+        else:
+            self.session.read(self, report, self._show, lane="slow", key="report")
+            self._compare()
+
+    def _compare(self) -> None:
+        def advance(access: Access) -> tuple[list[Finding], int]:
+            return access.library.part(Likenesses).advance(access, _COMPARING_SECONDS)
+
+        if self.isVisible():
+            self.session.read(self, advance, lambda r: self._compared(*r), lane="slow", key="alike")
+
+    def _compared(self, found: list[Finding], left: int) -> None:
+        self._progress.setText(tr("Comparing cards: {count} to go", count=left) if left else "")
+        if found != self._similar:
+            self._similar = found
+            self._fill()
+        if left:
+            QTimer.singleShot(100, self, self._compare)
+
+    def _show(self, found: Report) -> None:
+        kinds = [(name or tr("Top level"), count) for name, count in found.kinds]
+        if len(kinds) > MOST_ROWS:
+            kinds[MOST_ROWS - 1 :] = [(tr("Others"), sum(n for _, n in kinds[MOST_ROWS - 1 :]))]
+        self.by_kind.present(kinds)
+        name_of = partial(QLocale().standaloneMonthName, format=QLocale.FormatType.ShortFormat)
+        self.by_month.present([(name_of(int(month[5:])), count) for month, count in found.months])
+        self._found = found.findings
+        self.list.placeholder = tr("Nothing to mend here.")
+        self._fill()
+
+    def _fill(self) -> None:
+        names, everything = _kind_names(), self._found + self._similar
+        counts = Counter[str](finding.kind for finding in everything)
+        self.kinds.setItemText(0, f"{tr('All findings')} ({len(everything)})")
+        for number, (kind, name) in enumerate(names.items(), 1):
+            self.kinds.setItemText(number, f"{name} ({counts[kind]})")
+        wanted = [kind for kind in names if self.kinds.currentData() in ("", kind)]
+        shown = [f for kind in wanted for f in everything if f.kind == kind][:_MOST_ROWS]
+        self.list.fill([Row(f, f, f.path, dotted(names[f.kind], say(f.detail))) for f in shown])
+        if not self.list.selected:
+            self.list.choose(0)
+        self._show_remedy()
+
+    def _show_remedy(self) -> None:
+        remedy = "".join(map(_remedy, self.list.selected))
+        self.fix_button.setText(remedy)
+        self.fix_button.setVisible(bool(remedy))
+        self.open_button.setEnabled(bool(self.list.selected))
+
+    def _open(self) -> None:
+        for finding in self.list.selected:
+            self.session.card_requested.emit(finding.path)
+
+    def _fix(self) -> None:
+        session, done = self.session, tr("Fixed. Activity can undo it.")
+        for finding in self.list.selected:
+            if finding.fix:
+                session.write(self, partial(fix, finding=finding), lambda _: session.tell(done))
+            else:
+                compare_files(
+                    session, self, finding.other, finding.path, copy=finding.kind == "copy"
+                )

@@ -1,0 +1,133 @@
+"""What each setting is called, what it does, and where it stands on the page."""
+
+from typing import Literal, NamedTuple
+
+from cardkeep.ui.words import tr
+
+
+class Wording(NamedTuple):
+    name: str
+    help: str
+    picks: Literal["", "folder", "file", "inside"] = ""
+    """What its Choose button picks; `inside` is a folder in the vault."""
+
+
+def groups() -> dict[str, dict[str, Wording]]:
+    w = Wording
+    return {
+        tr("Vault"): {
+            "vault": w(
+                tr("Vault folder"),
+                tr("The folder of Markdown notes that holds the cards."),
+                "folder",
+            ),
+            "layout": w(
+                tr("Layout"), tr("An indexed vault has domains and generated index files.")
+            ),
+            "user_file": w(
+                tr("User file"),
+                tr("Given to every conversation. If empty, user.md in the vault."),
+                "file",
+            ),
+            "history_days": w(tr("Days of history"), tr("How long a change can be undone.")),
+        },
+        tr("What agents may do"): {
+            "writes_paused": w(tr("Pause agents' writes"), tr("Agents can still read and search.")),
+            "approve_forget": w(
+                tr("Ask before deleting"), tr("Erasing for good always needs you.")
+            ),
+            "sensitive_scan": w(
+                tr("Guard secrets"),
+                tr("Refuse passwords and keys from agents, and mask those in notes."),
+            ),
+            "import_images": w(
+                tr("Copy outside images"),
+                tr("For images that a card embeds from outside the vault."),
+            ),
+            "hidden_folders": w(
+                tr("Hidden folders"), tr("For agents, these do not exist."), "inside"
+            ),
+            "read_only_folders": w(
+                tr("Read-only folders"), tr("Agents read these and never change them."), "inside"
+            ),
+            "soft_limit": w(
+                tr("Soft limit"),
+                tr("Past this many characters, an agent is told to split the card."),
+            ),
+            "hard_limit": w(tr("Hard limit"), tr("Agents cannot make a card longer. You can.")),
+        },
+        tr("Search"): {
+            "search_limit": w(tr("Results"), tr("How many an agent gets unless it asks for more.")),
+            "search_budget": w(tr("Reply size"), tr("Characters in the reply to one search.")),
+            "max_excerpt": w(tr("Snippet length"), tr("Characters shown of each result.")),
+            "semantic_search": w(
+                tr("Search by meaning"), tr("Turning this on downloads the model.")
+            ),
+            "semantic_model": w(
+                tr("Model"), tr("The model for search by meaning. It runs on this computer.")
+            ),
+        },
+        tr("Context"): {
+            "memory_directory": w(
+                tr("Memory folder"),
+                tr("The notes that agents are told of. If empty, the vault."),
+                "folder",
+            ),
+            "proactive": w(
+                tr("Remember unasked"), tr("Tell agents to save what is worth keeping.")
+            ),
+            "reminders": w(
+                tr("Reminders"), tr("Point an agent to a card when its keywords come up.")
+            ),
+            "project_sources": w(
+                tr("Project memory"), tr("Use the .memory folders of trusted projects.")
+            ),
+            "trusted_projects": w(
+                tr("Trusted projects"), tr("The projects that you have allowed."), "folder"
+            ),
+            "max_context_bytes": w(
+                tr("Context size"), tr("Bytes for the prompt and the index together.")
+            ),
+            "prompt_order": w(
+                tr("Prompt position"), tr("Where it stands in DSH's prompt. Higher is later.")
+            ),
+        },
+        tr("Sync"): {
+            "sync_enabled": w(
+                tr("Sync with git"), tr("Commit, pull and push with the vault's own remote.")
+            ),
+            "sync_interval_seconds": w(tr("Seconds between syncs"), tr("How often a sync runs.")),
+            "sync_credentials": w(
+                tr("Sync tracked credentials"),
+                tr("For credential notes that git already tracks. None is ever added."),
+            ),
+        },
+        tr("Application"): {
+            "language": w(tr("Language"), tr("Of the window and the tray.")),
+            "theme": w(tr("Theme"), tr("Light, dark, or as the system is.")),
+            "start_at_login": w(
+                tr("Start at login"), tr("In the tray, so that agents always find it.")
+            ),
+        },
+        tr("Server"): {
+            "port": w(tr("Port"), tr("On this computer only. 0 picks a free one.")),
+        },
+    }
+
+
+def value_name(value: str) -> str:
+    return {
+        "auto": tr("Detect"),
+        "cards": tr("Cards"),
+        "indexed": tr("Indexed"),
+        "ask": tr("Ask me"),
+        "always": tr("Always"),
+        "never": tr("Never"),
+        "yes": tr("Yes"),
+        "no": tr("No"),
+        "system": tr("Follow the system"),
+        "light": tr("Light"),
+        "dark": tr("Dark"),
+        "en": "English",
+        "zh_CN": "简体中文",
+    }.get(value, value)

@@ -1,0 +1,129 @@
+"""Every setting. A change applies at once."""
+
+from functools import partial
+from typing import Any
+
+from msgspec import inspect
+from PySide6.QtWidgets import QApplication, QLayout, QLineEdit, QWidget
+
+from cardkeep.errors import CardkeepError, Message
+from cardkeep.memory.person.new_vault import top_folders
+from cardkeep.settings import Settings
+from cardkeep.ui.dialogs.base import confirm
+from cardkeep.ui.pages.page import Page
+from cardkeep.ui.pages.setting_texts import Wording, groups
+from cardkeep.ui.parts.basics import (
+    Banner,
+    button,
+    column,
+    label,
+    panel,
+    row,
+    rule,
+    scrolling,
+    styled,
+)
+from cardkeep.ui.parts.controls import Control
+from cardkeep.ui.session import Session
+from cardkeep.ui.words import say, tr
+
+
+def _line(wording: Wording, control: QWidget) -> QLayout:
+    control.setFixedWidth(330)
+    texts = column(None, label(wording.name), label(wording.help, "muted"), None, gap=2)
+    return row(texts, control, gap=16, grow=texts)
+
+
+class SettingsPage(Page):
+    name = "settings"
+    needs_vault = False
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.controls: dict[str, Control] = {}
+        self.problems: dict[str, Banner] = {}
+        self._unmatched = Banner()
+        info = inspect.type_info(Settings)
+        assert isinstance(info, inspect.StructType)
+        kinds = {field.name: field.type for field in info.fields}
+        sections = column(gap=8)
+        sections.setContentsMargins(0, 0, 8, 0)
+        for heading, wordings in groups().items():
+            box = column(margin=14, gap=10)
+            for key, wording in wordings.items():
+                self.controls[key] = control = Control(kinds[key], wording, self._vault)
+                self.problems[key] = Banner()
+                control.edited.connect(partial(self._set, key))
+                if box.count():
+                    box.addWidget(rule())
+                box.addLayout(_line(wording, control))
+                box.addWidget(self.problems[key])
+                if key == "read_only_folders":
+                    box.addWidget(self._unmatched)
+                if key == "port":
+                    box.addLayout(self._server_lines())
+            sections.addWidget(label(heading, "heading"))
+            sections.addWidget(panel(box, "box"))
+            sections.addSpacing(12)
+        self.area = scrolling(sections)
+        setup = button(tr("Set up another vault…"), lambda: session.page_requested.emit("welcome"))
+        self.lay_out(self.area, grow=self.area, tools=(setup,))
+
+    @staticmethod
+    def title() -> str:
+        return tr("Settings")
+
+    def refresh(self) -> None:
+        state = self.session.state
+        for key, control in self.controls.items():
+            control.present(state.vault if key == "vault" else getattr(state.settings, key))
+        self.address.setText(state.url)
+        self.token.setText(state.token)
+        if library := state.library:
+            self.session.run(self, library.unmatched_guards, self._show_unmatched, key="guards")
+
+    def _show_unmatched(self, found: list[Message]) -> None:
+        self._unmatched.announce("\n".join(map(say, found)))
+
+    def _vault(self) -> str:
+        library = self.session.state.library
+        return str(library.folder.root) if library else ""
+
+    def _server_lines(self) -> QLayout:
+        self.address = styled(QLineEdit(readOnly=True), name=tr("Address"))
+        self.token = styled(QLineEdit(readOnly=True), name=tr("Token"))
+        self.token.setEchoMode(QLineEdit.EchoMode.Password)
+        address = row(self.address, button(tr("Copy"), partial(self._copy, self.address)))
+        copy = button(tr("Copy"), partial(self._copy, self.token))
+        token = row(self.token, copy, button(tr("Reset…"), self._reset_token))
+        return column(
+            rule(),
+            _line(
+                Wording(tr("Address"), tr("For agents that speak MCP over HTTP.")), panel(address)
+            ),
+            rule(),
+            _line(Wording(tr("Token"), tr("They send it as a bearer token.")), panel(token)),
+            gap=10,
+        )
+
+    def _copy(self, field: QLineEdit) -> None:
+        QApplication.clipboard().setText(field.text())
+        self.session.tell(tr("Copied."))
+
+    def _reset_token(self) -> None:
+        effect = tr("Agents that use HTTP stop working until you give them the new one.")
+        reset = partial(self.session.run, self, self.session.hub.reset_token)
+        confirm(self, tr("Reset the token?"), effect, tr("Reset"), reset)
+
+    def _set(self, key: str, value: Any) -> None:
+        def refused(error: CardkeepError) -> None:
+            self.problems[key].announce(say(error.message).removeprefix("settings.toml: "), "error")
+            self.controls[key].revert()
+
+        def apply(_: object = None) -> None:
+            self.session.configure(self, {key: value}, lambda _: self.problems[key].hide(), refused)
+
+        if key == "vault" and value.strip():  # A slip here would cut every agent off.
+            self.session.run(self, partial(top_folders, value), apply, refused)
+        else:
+            apply()

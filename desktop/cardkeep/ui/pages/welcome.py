@@ -1,0 +1,199 @@
+"""The first start: a vault, what agents may see of it, and an agent."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QRadioButton, QStackedWidget, QWidget
+
+from cardkeep.desktop.obsidian import known_vaults
+from cardkeep.memory.person.new_vault import start_vault, top_folders
+from cardkeep.notes.names import fold
+from cardkeep.ui.pages.page import Page
+from cardkeep.ui.parts.agent_list import AgentList
+from cardkeep.ui.parts.basics import (
+    button,
+    choices,
+    clear,
+    column,
+    label,
+    menu_text,
+    panel,
+    row,
+    scrolling,
+    styled,
+    tip,
+)
+from cardkeep.ui.parts.controls import pick
+from cardkeep.ui.session import Session
+from cardkeep.ui.words import language_for, tr
+
+
+class Step(QWidget):
+    """Subclass this and list it in `STEPS`. `chosen` holds the settings chosen so far."""
+
+    heading: str
+    text: str
+
+    def __init__(self, session: Session, chosen: dict[str, Any]) -> None:
+        super().__init__()
+        self.session, self.chosen = session, chosen
+
+    def enter(self) -> None:
+        pass
+
+    def leave(self, go_on: Callable[[], None]) -> None:
+        go_on()
+
+
+class VaultStep(Step):
+    def __init__(self, session: Session, chosen: dict[str, Any]) -> None:
+        super().__init__(session, chosen)
+        self.heading = tr("Where should memories live?")
+        self.text = tr(
+            "Cardkeep keeps what agents remember as Markdown cards in a folder of yours."
+        )
+        self.found: dict[str, QRadioButton] = {}
+        self._found = column()
+        self.existing = QRadioButton(tr("A folder that I already have"))
+        self.folder = styled(QLineEdit(), name=tr("Vault folder"))
+        self.new = QRadioButton(tr("A new vault"), checked=True)
+        self.place = styled(QLineEdit(str(Path.home() / "Cardkeep")), name=tr("A new vault"))
+        self.kind = choices(tr("Layout"), {"cards": tr("Cards"), "indexed": tr("Indexed")})
+        rows = []
+        for radio, field, more in (
+            (self.existing, self.folder, ()),
+            (self.new, self.place, (self.kind,)),
+        ):
+            field.textChanged.connect(partial(lambda radio, _: radio.setChecked(True), radio))
+            choose = button(tr("Choose…"), partial(pick, self, str(Path.home()), field.setText))
+            rows.append(row(field, choose, *more))
+            rows[-1].setContentsMargins(26, 0, 0, 8)
+        self.setLayout(column(self._found, self.existing, rows[0], self.new, rows[1], None, gap=10))
+        self._made = ""
+        session.run(self, known_vaults, self._offer)
+
+    def _offer(self, vaults: list[Path]) -> None:
+        for vault in vaults:
+            radio = QRadioButton(menu_text(tr("Obsidian vault “{name}”", name=vault.name)), self)
+            radio.setToolTip(tip(str(vault)))
+            place = label(str(vault), "muted")
+            place.setContentsMargins(24, 0, 0, 8)
+            self._found.addLayout(column(radio, place, gap=2))
+            radio.setChecked(not self.found)
+            self.found[str(vault)] = radio
+
+    def leave(self, go_on: Callable[[], None]) -> None:
+        typed = (self.place if self.new.isChecked() else self.folder).text().strip().strip('"')
+        vault = next((path for path, radio in self.found.items() if radio.isChecked()), typed)
+        vault = os.path.expanduser(vault)
+        if not os.path.isabs(vault):
+            self.session.told.emit(tr("Choose a folder, or type its whole path."), "warning")
+            return
+        make = self.new.isChecked() and vault != self._made
+        indexed = self.kind.currentData() == "indexed"
+        language = language_for(self.session.state.settings.language)
+
+        def prepare() -> None:
+            if make:
+                start_vault(Path(vault), indexed=indexed, language=language)
+            top_folders(vault)
+
+        def prepared(_: None) -> None:
+            self._made = vault if make else self._made
+            self.chosen |= {"vault": vault} | ({"layout": "auto"} if make else {})
+            go_on()
+
+        self.session.run(self, prepare, prepared)
+
+
+class FoldersStep(Step):
+    def __init__(self, session: Session, chosen: dict[str, Any]) -> None:
+        super().__init__(session, chosen)
+        self.heading = tr("Which folders may agents see?")
+        self.text = tr("Untick what is private. Notes at the top of the vault are always seen.")
+        self.boxes: dict[str, QCheckBox] = {}
+        self._list = column()
+        self.setLayout(column(self._list, None))
+
+    def enter(self) -> None:
+        self.session.run(self, partial(top_folders, self.chosen["vault"]), self._offer)
+
+    def _offer(self, folders: list[str]) -> None:
+        clear(self._list)
+        hidden = set(map(fold, self.session.state.settings.hidden_folders))
+        self.boxes = {f: QCheckBox(menu_text(f), checked=fold(f) not in hidden) for f in folders}
+        for widget in self.boxes.values() or [label(tr("This vault has no folders yet."), "muted")]:
+            self._list.addWidget(widget)
+
+    def leave(self, go_on: Callable[[], None]) -> None:
+        offered = set(map(fold, self.boxes))
+        hidden = [f for f in self.session.state.settings.hidden_folders if fold(f) not in offered]
+        hidden += [folder for folder, box in self.boxes.items() if not box.isChecked()]
+        # Only now, and in one go, so that no agent gets a glimpse of a private folder.
+        changes = self.chosen | {"hidden_folders": tuple(hidden)}
+        self.session.configure(self, changes, lambda _: go_on())
+
+
+class AgentStep(Step):
+    def __init__(self, session: Session, chosen: dict[str, Any]) -> None:
+        super().__init__(session, chosen)
+        self.heading = tr("Connect an agent")
+        self.text = tr("Cardkeep adds itself to the agent's settings, and keeps a backup of them.")
+        self.agents = AgentList(session)
+        self.setLayout(column(self.agents, None))
+
+    def enter(self) -> None:
+        self.agents.refresh()
+
+
+STEPS: tuple[type[Step], ...] = (VaultStep, FoldersStep, AgentStep)
+
+
+class WelcomePage(Page):
+    name = "welcome"
+    needs_vault = False
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        chosen: dict[str, Any] = {}
+        self.steps = [kind(session, chosen) for kind in STEPS]
+        self._stack = QStackedWidget()
+        for step in self.steps:
+            self._stack.addWidget(scrolling(column(step)))
+        self._count, self._heading, self._text = label(look="muted"), label(look="title"), label()
+        self.back = button(tr("Back"), lambda: self._go(self._stack.currentIndex() - 1))
+        self.next = button("", self._leave, "primary")
+        self._later = button(tr("Not now"), lambda: session.page_requested.emit("cards"))
+        top = column(self._count, self._heading, self._text, gap=4)
+        buttons = row(self._later, None, self.back, self.next)
+        sheet = panel(column(top, self._stack, buttons, gap=18, grow=self._stack))
+        sheet.setFixedWidth(620)
+        self.setLayout(row(None, sheet, None, margin=30))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self._go(0)
+
+    def _leave(self) -> None:
+        number = self._stack.currentIndex()
+        self.steps[number].leave(lambda: self._go(number + 1))
+
+    def _go(self, number: int) -> None:
+        if number == len(self.steps):
+            self.session.page_requested.emit("cards")
+            return
+        step, last = self.steps[number], number == len(self.steps) - 1
+        self._stack.setCurrentIndex(number)
+        self._count.setText(
+            tr("Step {number} of {count}", number=number + 1, count=len(self.steps))
+        )
+        self._heading.setText(step.heading)
+        self._text.setText(step.text)
+        self.back.setVisible(number > 0)
+        self._later.setVisible(not last)
+        self.next.setText(tr("Finish") if last else tr("Next"))
+        step.enter()

@@ -1,0 +1,227 @@
+"""Labels, buttons and layouts. No text given to them is ever taken for markup."""
+
+import html
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QSplitter,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from cardkeep.ui.theme import icon
+from cardkeep.ui.words import tr
+
+W = TypeVar("W", bound=QWidget)
+B = TypeVar("B", bound=QBoxLayout)
+Item = QWidget | QLayout | None
+"""None is a stretch."""
+Choice = tuple[str, Callable[[], object]]
+
+
+def styled(widget: W, look: str = "", name: str = "") -> W:
+    """`look` picks a rule of the style sheet, and `name` is what a screen reader says."""
+    if look:
+        widget.setProperty("look", look)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+    if name:
+        widget.setAccessibleName(name)
+    return widget
+
+
+def label(text: str = "", look: str = "", *, wrap: bool = True) -> QLabel:
+    widget = QLabel()
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setWordWrap(wrap)
+    widget.setText(text)
+    widget.setProperty("look", look)
+    if wrap:  # A long path has no place to break at, and must not widen the window.
+        widget.setMinimumWidth(40)
+    return widget
+
+
+def tip(text: str) -> str:
+    """A tooltip guesses whether it holds markup, so it is told."""
+    return f"<qt>{html.escape(text)}</qt>" if text else ""
+
+
+def menu_text(text: str) -> str:
+    line = " ".join(text.split())
+    return (line if len(line) <= 60 else line[:59] + "…").replace("&", "&&")
+
+
+def button(text: str, clicked: Callable[[], object], look: str = "") -> QPushButton:
+    widget = QPushButton(text.replace("&", "&&"))
+    widget.setAutoDefault(False)
+    widget.setProperty("look", look)
+    widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+def tool(picture: str, name: str, clicked: Callable[[], object] | None = None) -> QToolButton:
+    """Without `clicked`, it opens the menu that it is given."""
+    widget = styled(QToolButton(), name=name)
+    widget.setIcon(icon(picture))
+    widget.setIconSize(QSize(18, 18))
+    widget.setToolTip(tip(name))
+    widget.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    if clicked:
+        widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+def add_command(
+    menu: QMenu, text: str, run: Callable[[], object], key: str | QKeySequence.StandardKey = ""
+) -> QAction:
+    action = menu.addAction(text)
+    action.setShortcut(QKeySequence(key))
+    action.triggered.connect(lambda: run())
+    return action
+
+
+def choices(name: str, texts: dict[str, str]) -> QComboBox:
+    """`currentData` gives the key of the chosen text."""
+    widget = styled(QComboBox(), name=name)
+    for key, text in texts.items():
+        widget.addItem(text, key)
+    return widget
+
+
+def rule() -> QFrame:
+    return styled(QFrame(), "rule")
+
+
+def row(*items: Item, margin: int = 0, gap: int = 8, grow: Item = None) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, margin, gap, grow)
+
+
+def column(*items: Item, margin: int = 0, gap: int = 8, grow: Item = None) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, margin, gap, grow)
+
+
+def _filled(layout: B, items: Sequence[Item], margin: int, gap: int, grow: Item) -> B:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(gap)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, int(item is grow))
+        else:
+            layout.addWidget(item, int(item is grow))
+    return layout
+
+
+def panel(layout: QLayout, look: str = "") -> QFrame:
+    frame = QFrame()
+    frame.setProperty("look", look)
+    frame.setLayout(layout)
+    return frame
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(panel(layout))
+    return area
+
+
+def split(first: QWidget, second: QWidget, size: int, *, upright: bool = False) -> QSplitter:
+    """The first pane keeps its size when the window's changes."""
+    splitter = QSplitter(Qt.Orientation.Vertical if upright else Qt.Orientation.Horizontal)
+    splitter.setHandleWidth(1)
+    splitter.setChildrenCollapsible(False)
+    splitter.addWidget(first)
+    splitter.addWidget(second)
+    splitter.setStretchFactor(1, 1)
+    splitter.setSizes([size, size])
+    return splitter
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+class Line(QLabel):
+    """One line that ends in an ellipsis where it does not fit."""
+
+    def __init__(self, text: str = "", look: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("look", look)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(" ".join(text[:500].splitlines()))
+        self.setToolTip(tip(self.text()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), int(self.alignment()), text)
+
+
+class Banner(QFrame):
+    """A coloured strip with a text and what can be done about it. Hidden while it has none."""
+
+    def __init__(self, dismissible: bool = False) -> None:
+        super().__init__()
+        self.text = label()
+        self._buttons = row()
+        layout = row(self.text, self._buttons, grow=self.text)
+        layout.setContentsMargins(12, 8, 8, 8)
+        if dismissible:
+            layout.addWidget(tool("close", tr("Dismiss"), self.hide))
+        self.setLayout(layout)
+        self._shown: object = None
+        self.hide()
+
+    def announce(self, text: str, tone: str = "warning", *offers: Choice) -> None:
+        self.text.setText(text)
+        if self._shown != (shown := (tone, [name for name, _ in offers])):
+            self._shown = shown
+            self.setProperty("tone", tone)
+            styled(self, "banner")
+            clear(self._buttons)
+            for name, clicked in offers:
+                self._buttons.addWidget(button(name, clicked))
+        self.setVisible(bool(text))
+
+
+class Empty(QWidget):
+    """Stands where there is nothing to show, and says why and what to do."""
+
+    def __init__(self, picture: str, heading: str = "", text: str = "") -> None:
+        super().__init__()
+        image = label()
+        image.setPixmap(icon(picture).pixmap(QSize(40, 40), self.devicePixelRatioF()))
+        self.heading, self.text = label(heading, "heading"), label(text, "muted")
+        for widget in (image, self.heading, self.text):
+            widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.buttons = row()
+        offers = row(None, self.buttons, None)
+        self.setLayout(column(None, image, self.heading, self.text, offers, None, margin=24))
+
+    def explain(self, heading: str, text: str) -> None:
+        self.heading.setText(heading)
+        self.text.setText(text)

@@ -1,0 +1,51 @@
+"""Lines of text, coloured by how they differ."""
+
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit
+
+from cardkeep.memory.person.merge import Line
+from cardkeep.ui.parts.basics import styled
+from cardkeep.ui.theme import colours, fixed_font
+from cardkeep.ui.words import counted
+
+_MOST_LINES = 3000
+_LONGEST_LINE = 5000
+_SIGNS = {"removed": "− ", "added": "+ ", "same": "  "}
+
+
+class DiffView(QPlainTextEdit):
+    def __init__(self, name: str) -> None:
+        super().__init__(readOnly=True, tabChangesFocus=True, undoRedoEnabled=False)
+        self._lines: list[Line] = []
+        self._colours = colours()
+        styled(self, "box", name)
+        self.setFont(fixed_font())
+
+    def present(self, lines: list[Line]) -> None:
+        self._lines, self._colours = lines, colours()
+        palette = self._colours
+        grounds = {"removed": palette.removed, "added": palette.added, "gap": palette.side}
+        if (left_out := len(lines) - _MOST_LINES) > 0:
+            rest = counted("{count} more line", "{count} more lines", left_out)
+            lines = [*lines[:_MOST_LINES], ("file", rest)]
+        self.clear()
+        cursor = QTextCursor(self.document())
+        cursor.beginEditBlock()
+        for number, (mark, text) in enumerate(lines):
+            block, letters = QTextBlockFormat(), QTextCharFormat()
+            if mark in grounds:
+                block.setBackground(QColor(grounds[mark]))
+            if mark == "file":
+                letters.setFontWeight(QFont.Weight.Bold)
+            if number:
+                cursor.insertBlock()
+            cursor.setBlockFormat(block)
+            cursor.insertText(_SIGNS.get(mark, "") + text[:_LONGEST_LINE], letters)
+        cursor.endEditBlock()
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self._colours is not colours():
+            self.present(self._lines)

@@ -1,0 +1,95 @@
+"""Search as you type, with its list of cards."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from cardkeep.memory.person.browsing import Listed, Listing, Order, Shelf, list_cards
+from cardkeep.notes.names import stem_of
+from cardkeep.search.catalog import Entry
+from cardkeep.ui.parts.basics import column, row, styled
+from cardkeep.ui.parts.rows import Row, RowList
+from cardkeep.ui.session import Session
+from cardkeep.ui.theme import icon
+from cardkeep.ui.words import ago, dotted, tr, who
+
+_FIRST_HITS = 20
+_FIRST_CARDS = 100
+
+
+class Finder(QWidget):
+    listed = Signal(Listing)
+
+    def __init__(self, session: Session, *tools: QWidget) -> None:
+        super().__init__()
+        self._session = session
+        self.shelf = Shelf()
+        self.order: Order = "best"
+        self._limit, self._total = _FIRST_CARDS, 0
+        self.field = styled(QLineEdit(placeholderText=tr("Search")), name=tr("Search"))
+        self.field.setClearButtonEnabled(True)
+        self.field.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        self.list = RowList[Entry](tr("Cards"))
+        self.setLayout(column(row(self.field, *tools, gap=4), self.list))
+        self.field.textChanged.connect(self.restart)
+        self.list.exhausted.connect(self._more)
+
+    def restart(self) -> None:
+        """List from the top, because the question has changed."""
+        self._limit = _FIRST_HITS if self.field.text().strip() else _FIRST_CARDS
+        self.list.scrollToTop()
+        self.refresh()
+
+    def refresh(self) -> None:
+        text = self.field.text()
+        work = partial(list_cards, shelf=self.shelf, text=text, order=self.order, limit=self._limit)
+        self._session.read(self, work, self._fill, lane="list", key="list")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The keys that the search field leaves alone steer the list."""
+        step = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}.get(Qt.Key(event.key()))
+        if step:
+            self.list.choose(self.list.currentIndex().row() + step if self.list.selected else 0)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.list.rows:
+            if not self.list.selected:
+                self.list.choose(0)
+            self.list.opened.emit()
+        elif event.key() == Qt.Key.Key_Escape and self.field.text():
+            self.field.clear()
+        else:
+            super().keyPressEvent(event)
+
+    def _more(self) -> None:
+        if self._total > len(self.list.rows) >= self._limit:
+            self._limit *= 2
+            self.refresh()
+
+    def _fill(self, listing: Listing) -> None:
+        self._total = listing.total
+        self.list.placeholder = self._why_empty()
+        self.list.fill([_row(card, card.entry.path in listing.drafts) for card in listing.cards])
+        self.listed.emit(listing)
+
+    def _why_empty(self) -> str:
+        if self._session.state.indexing:
+            return tr("Reading the vault…")
+        if self.field.text().strip():
+            return tr("No card matches. Try fewer or other words.")
+        if self.shelf.kind == "trash":
+            return tr("The trash is empty.")
+        if self.shelf.kind == "drafts":
+            return tr("Everything is saved.")
+        return tr("No cards yet. Write one, or ask an agent to remember something.")
+
+
+def _row(card: Listed, unsaved: bool) -> Row[Entry]:
+    entry = card.entry
+    detail = dotted(
+        entry.path.rpartition("/")[0].rpartition("/")[2],
+        ago(entry.modified) if entry.modified else "",
+        who(entry.source),
+    )
+    title = entry.title or stem_of(entry.path)
+    return Row(entry.path, entry, title, detail, card.snippet, card.marks, unsaved)

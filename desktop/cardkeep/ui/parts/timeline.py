@@ -1,0 +1,134 @@
+"""Events with their differences and Undo: of the whole vault, or of one card."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from cardkeep.memory.operations.history import undo
+from cardkeep.memory.person.activity import Event, change_lines, events, text_after
+from cardkeep.memory.person.editing import SET_ASIDE
+from cardkeep.memory.person.merge import Line
+from cardkeep.memory.requests import Undo
+from cardkeep.notes.names import stem_of
+from cardkeep.ui.parts.basics import button, column, label, panel, row, split
+from cardkeep.ui.parts.diff_view import DiffView
+from cardkeep.ui.parts.rows import Row, RowList
+from cardkeep.ui.session import Session
+from cardkeep.ui.words import action_name, ago, clock, dotted, tr, who
+
+_PAGE = 200
+
+
+def headline(event: Event) -> str:
+    subject = event.subject if event.action == "search" else stem_of(event.subject)
+    return tr("{action}: {subject}", action=action_name(event.action), subject=subject)
+
+
+class Timeline(QWidget):
+    version_chosen = Signal(str)
+
+    def __init__(self, session: Session, *, of_one_card: bool) -> None:
+        super().__init__()
+        self._session = session
+        self._path, self._changes, self._looks, self._limit = "", True, True, _PAGE
+        self._shown: Event | None = None
+        nothing = tr("Nothing yet. What you and your agents do will be listed here.")
+        self.list = RowList[Event](tr("Versions") if of_one_card else tr("Activity"), nothing)
+        self.diff = DiffView(tr("What changed"))
+        self._about = label(look="muted")
+        self.undo_button = button(tr("Undo this change"), self._undo)
+        self.other_button = (
+            button(tr("Use this version"), self._use)
+            if of_one_card
+            else button(tr("Open card"), self._open)
+        )
+        self._of_one_card = of_one_card
+        bar = row(self._about, self.other_button, self.undo_button, grow=self._about)
+        detail, listing = column(bar, self.diff), column(self.list)
+        detail.setContentsMargins(*((0, 10, 0, 0) if of_one_card else (14, 0, 0, 0)))
+        listing.setContentsMargins(*((0, 6, 0, 6) if of_one_card else (0, 0, 8, 0)))
+        panes = split(
+            panel(listing), panel(detail), 170 if of_one_card else 300, upright=of_one_card
+        )
+        self.setLayout(column(panes))
+        self.list.chosen.connect(self._show_selected)
+        self.list.exhausted.connect(self._more)
+        self._show_selected()
+
+    def narrow(self, path: str = "", *, changes: bool = True, looks: bool = True) -> None:
+        self._path, self._changes, self._looks = path, changes, looks
+        self._refresh()
+
+    def _refresh(self) -> None:
+        work = partial(
+            events, limit=self._limit, path=self._path, changes=self._changes, looks=self._looks
+        )
+        self._session.read(self, work, self._fill, key="events")
+
+    def _more(self) -> None:
+        if len(self.list.rows) == self._limit:
+            self._limit += _PAGE
+            self._refresh()
+
+    def _fill(self, found: list[Event]) -> None:
+        self.list.fill(
+            [
+                Row(
+                    event.change.id if event.change else event.time,
+                    event,
+                    action_name(event.action) if self._of_one_card else headline(event),
+                    dotted(
+                        who(event.client),
+                        ago(event.time),
+                        tr("undone") if event.change and event.change.undone else "",
+                    ),
+                )
+                for event in found
+            ]
+        )
+        if not self.list.selected:
+            self.list.choose(0)
+        self._show_selected()
+
+    def _show_selected(self) -> None:
+        event = next(iter(self.list.selected), None)
+        change = event.change if event else None
+        self.undo_button.setEnabled(bool(change and not change.undone))
+        self.other_button.setEnabled(
+            bool(change if self._of_one_card else event and event.action != "search")
+        )
+        rescued = event and event.action in ("rescue", SET_ASIDE)
+        self.undo_button.setText(tr("Bring this text back") if rescued else tr("Undo this change"))
+        if event == self._shown:
+            return
+        self._shown = event
+        self._about.setText(dotted(who(event.client), clock(event.time)) if event else "")
+        self.diff.present([("same", event.subject)] if event and not change else [])
+        if change:
+
+            def show(lines: list[Line]) -> None:
+                if event == self._shown:
+                    self.diff.present(lines)
+
+            self._session.read(self, partial(change_lines, change=change.id), show, key="diff")
+
+    def _undo(self) -> None:
+        if self._shown and (change := self._shown.change):
+            done = tr("Undone.")
+            work = partial(undo, request=Undo(change.id))
+            self._session.write(self, work, lambda _: self._session.tell(done))
+
+    def _open(self) -> None:
+        if self._shown:
+            self._session.card_requested.emit(self._shown.subject)
+
+    def _use(self) -> None:
+        if self._shown and (change := self._shown.change):
+            path = self._path
+
+            def use(text: str | None) -> None:
+                if text is not None and path == self._path:
+                    self.version_chosen.emit(text)
+
+            self._session.read(self, partial(text_after, change=change.id, path=path), use)

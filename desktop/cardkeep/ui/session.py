@@ -1,0 +1,266 @@
+"""What the window knows of the running core, and its only way to call it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Protocol, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from cardkeep import signals
+from cardkeep.errors import CardkeepError, Message, NoVault
+from cardkeep.memory.access import Access
+from cardkeep.memory.approvals import Approval
+from cardkeep.memory.clients import PERSON
+from cardkeep.memory.host import Host
+from cardkeep.memory.library import Library
+from cardkeep.memory.person.drafts import Drafts
+from cardkeep.memory.service import call
+from cardkeep.settings import Settings
+from cardkeep.ui.jobs import Job, Jobs, Lane
+from cardkeep.ui.words import say, tr
+
+T = TypeVar("T")
+Failed = Callable[[CardkeepError], object]
+
+_PULSE_MS = 1000
+_CALM_MS = 150
+_CALM_WHILE_INDEXING_MS = 1000
+_PATIENCE_SECONDS = 0.25
+
+
+class Hub(Protocol):
+    """The running server."""
+
+    url: str
+    token: str
+    notice: Message | None
+    changed: signals.Signal[None]
+    show_requested: signals.Signal[None]
+
+    def start(self) -> None: ...
+
+    def reset_token(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class State:
+    settings: Settings = field(default_factory=Settings)
+    vault: str = ""
+    library: Library | None = None
+    trouble: Message | None = None
+    """Why the vault cannot be shown."""
+    bad_settings: Message | None = None
+    waiting: tuple[Approval, ...] = ()
+    indexing: tuple[int, int] | None = None
+    """Files done and due; both 0 while they are being counted."""
+    url: str = ""
+    token: str = ""
+    notice: Message | None = None
+    known: bool = False
+    """False until the core has been asked for the first time."""
+
+    def summary(self) -> str:
+        if self.trouble:
+            return tr("No vault is open")
+        if self.indexing and self.indexing[1]:
+            return tr("Indexing {done} of {due}", done=self.indexing[0], due=self.indexing[1])
+        if self.indexing:
+            return tr("Reading the vault…")
+        if self.settings.writes_paused:
+            return tr("Agents' writes are paused")
+        return tr("Ready for agents") if self.url or self.notice else tr("Starting…")
+
+
+class Session(QObject):
+    changed = Signal(State, State)
+    """The old and the new state."""
+    files_changed = Signal(object)
+    stirred = Signal()
+    """Files, drafts or the history have changed. Several changes give one signal."""
+    erased = Signal(object)
+    told = Signal(str, str)
+    """A text for the person, and its tone."""
+    show_requested = Signal()
+    card_requested = Signal(str)
+    page_requested = Signal(str)
+    review_requested = Signal(object)
+    _posted = Signal(object)
+
+    def __init__(self, host: Host, hub: Hub, parent: QObject) -> None:
+        super().__init__(parent)
+        self.host, self.hub = host, hub
+        self.jobs = Jobs(self)
+        self.state = State(host.settings_file.current, host.vault)
+        self._posted.connect(self._run_posted, Qt.ConnectionType.QueuedConnection)
+        self._calm = QTimer(self, singleShot=True)
+        self._calm.timeout.connect(self.stirred)
+        self._pulse = QTimer(self, interval=_PULSE_MS)
+        self._pulse.timeout.connect(self.check)
+        self._watched: list[Callable[[], None]] = []
+        self._heard = [
+            self._hear(host.settings_file.changed, lambda _: self.check()),
+            self._hear(hub.changed, lambda _: self.check()),
+            self._hear(hub.show_requested, lambda _: self.show_requested.emit()),
+        ]
+
+    def start(self) -> None:
+        self.run(self, self.host.start, lane="state")
+        self.hub.start()
+        self.check()
+        self._pulse.start()
+
+    def close(self) -> None:
+        self._pulse.stop()
+        self._calm.stop()
+        self.jobs.close()
+        for disconnect in self._heard:
+            disconnect()
+        self._watch(self.state.library, None)
+
+    def run(
+        self,
+        owner: QObject,
+        work: Callable[[], T],
+        then: Callable[[T], object] | None = None,
+        failed: Failed | None = None,
+        *,
+        lane: Lane = "read",
+        key: str = "",
+    ) -> None:
+        """Do `work` on another thread. A refusal goes to `failed`, or else is shown."""
+        self.jobs.start(Job(owner, work, then, failed or self.complain, lane, key))
+
+    def read(
+        self,
+        owner: QObject,
+        work: Callable[[Access], T],
+        then: Callable[[T], object] | None = None,
+        failed: Failed | None = None,
+        *,
+        lane: Lane = "read",
+        key: str = "",
+    ) -> None:
+        """Ask the vault that is on show, without waiting for the first indexing."""
+        if not (library := self.state.library):
+            return
+        patience = 0 if self.state.indexing else _PATIENCE_SECONDS
+
+        def deliver(result: T) -> None:
+            if then and library is self.state.library:
+                then(result)
+
+        def refused(error: CardkeepError) -> None:
+            if isinstance(error, NoVault) and lane != "write":
+                self.check()  # The window then says so in place of the page.
+            else:
+                (failed or self.complain)(error)
+
+        asked = partial(call, library, PERSON, work, patience)
+        self.run(owner, asked, deliver, refused, lane=lane, key=key)
+
+    def write(
+        self,
+        owner: QObject,
+        work: Callable[[Access], T],
+        then: Callable[[T], object] | None = None,
+        failed: Failed | None = None,
+    ) -> None:
+        self.read(owner, work, then, failed, lane="write")
+
+    def configure(
+        self,
+        owner: QObject,
+        changes: dict[str, Any],
+        then: Callable[[Settings], object] | None = None,
+        failed: Failed | None = None,
+    ) -> None:
+        def update() -> Settings:
+            settings = self.host.settings_file.update(**changes)
+            if "vault" in changes:
+                self.host.override = ""  # Choosing a vault here outranks --vault.
+            return settings
+
+        self.run(owner, update, then, failed, lane="state")
+        self.check()
+
+    def complain(self, error: CardkeepError) -> None:
+        self.told.emit(say(error.message), "error")
+
+    def tell(self, text: str) -> None:
+        self.told.emit(text, "info")
+
+    def check(self) -> None:
+        self.run(self, self._look, self._adopt, lane="state", key="look")
+
+    def stir(self) -> None:
+        if not self._calm.isActive():
+            self._calm.start(_CALM_WHILE_INDEXING_MS if self.state.indexing else _CALM_MS)
+
+    def _look(self) -> State:
+        host, hub = self.host, self.hub
+        settings, problem = host.settings_file.current, host.settings_file.problem
+        library, trouble, indexing = None, None, None
+        waiting: tuple[Approval, ...] = ()
+        try:
+            library = host.library()
+            done, due = library.follower.progress
+            if done < due:
+                indexing = done, due
+            elif not library.follower.settle(0.05):
+                first = library is not self.state.library or self.state.indexing
+                indexing = (0, 0) if first else None
+            library.folder.identity()
+            waiting = tuple(library.approvals.pending())
+        except CardkeepError as error:
+            trouble = error.message
+        bad = problem.message if problem else None
+        server = hub.url, hub.token, hub.notice
+        return State(settings, host.vault, library, trouble, bad, waiting, indexing, *server, True)
+
+    def _adopt(self, new: State) -> None:
+        old, self.state = self.state, new
+        if new.library is not old.library:
+            self._watch(old.library, new.library)
+        if new != old:
+            self.changed.emit(old, new)
+        if (old.library, old.trouble, old.indexing) != (new.library, new.trouble, new.indexing):
+            if new.indexing and old.indexing:
+                self.stir()
+            else:
+                self.stirred.emit()
+
+    def _watch(self, old: Library | None, new: Library | None) -> None:
+        for disconnect in self._watched:
+            disconnect()
+        self._watched = []
+        if old:
+            old.approvals.stop_asking()
+        if new:
+            new.approvals.can_ask = True
+            self._watched = [
+                self._hear(new.follower.changed, self._note_files),
+                self._hear(new.follower.progressed, lambda _: self.check()),
+                self._hear(new.approvals.changed, lambda _: self.check()),
+                self._hear(new.active, lambda _: self.stir()),
+                self._hear(new.part(Drafts).erased, self.erased.emit),
+            ]
+
+    def _note_files(self, paths: list[str]) -> None:
+        self.files_changed.emit(paths)
+        self.stir()
+        if self.state.waiting or self.state.indexing:
+            self.check()
+
+    def _hear(self, signal: signals.Signal[T], slot: Callable[[T], object]) -> Callable[[], None]:
+        """Call `slot` on the Qt thread, whichever thread emits. Gives the way to stop that."""
+
+        def post(value: T) -> None:
+            self._posted.emit(partial(slot, value))
+
+        signal.connect(post)
+        return partial(signal.disconnect, post)
+
+    def _run_posted(self, slot: Callable[[], object]) -> None:
+        if self._pulse.isActive():
+            slot()

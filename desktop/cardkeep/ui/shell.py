@@ -1,0 +1,141 @@
+"""The running app: window, tray and dialogs, kept in step with the settings."""
+
+import logging
+from functools import partial
+from types import TracebackType
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication
+from shiboken6 import isValid
+
+from cardkeep.desktop.login import set_start_at_login
+from cardkeep.memory.host import Host
+from cardkeep.ui.dialogs.approving import Asker
+from cardkeep.ui.dialogs.base import Dialog, inform
+from cardkeep.ui.session import Hub, Session, State
+from cardkeep.ui.theme import apply_theme, icon
+from cardkeep.ui.tray import Tray
+from cardkeep.ui.window import Window
+from cardkeep.ui.words import speak, tr
+
+log = logging.getLogger(__name__)
+
+_PAINT_PATIENCE_MS = 500
+# At login the tray may come up after Cardkeep.
+_TRAY_PATIENCE_MS = 5000
+
+
+class Shell(QObject):
+    quit_requested = Signal()
+
+    def __init__(self, app: QApplication, host: Host, hub: Hub) -> None:
+        super().__init__()
+        self._app = app
+        self._started = False
+        self._crash: Dialog | None = None
+        self.session = session = Session(host, hub, self)
+        speak(session.state.settings.language)
+        self._apply_theme()
+        app.setWindowIcon(icon("cardkeep"))
+        app.setQuitOnLastWindowClosed(False)
+        app.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        session.changed.connect(self._follow)
+        self.window = self._new_window()
+        self.tray = Tray(session, self)
+        self.asker = Asker(session, self)
+        self.tray.quit_requested.connect(self.quit_requested)
+        self.asker.arrived.connect(self.tray.notify)
+        session.show_requested.connect(self.show)
+        session.card_requested.connect(self.show)
+        session.told.connect(self._tell_if_hidden)
+
+    def start(self, *, hidden: bool) -> None:
+        """The server and the index wait until the window has been painted."""
+        self.tray.show()
+        if hidden:
+            QTimer.singleShot(_TRAY_PATIENCE_MS, self, self._show_if_unreachable)
+        else:
+            self.window.painted.connect(self._start_core, Qt.ConnectionType.QueuedConnection)
+            self.window.show()
+        QTimer.singleShot(0 if hidden else _PAINT_PATIENCE_MS, self, self._start_core)
+
+    def show(self) -> None:
+        self.window.setWindowState(self.window.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.window.show()
+        self.window.raise_()
+        self.window.activateWindow()
+
+    def close(self) -> None:
+        self.window.remember()
+        self.asker.close()
+        self.session.close()
+        self.tray.hide()
+        self.window.hide()
+        for owned in (self.tray.menu, self.window, self):
+            owned.deleteLater()
+
+    def report_crash(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        log.error("The window met an unexpected error", exc_info=(kind, error, trace))
+        if not (self._crash and isValid(self._crash)):
+            text = tr(
+                "Cardkeep met an error that it did not expect ({name}). Your notes are safe. The "
+                "log in {folder} says where it happened.",
+                name=kind.__name__,
+                folder=self.session.host.home.logs,
+            )
+            self._crash = inform(None, tr("Something went wrong"), text)
+
+    def _start_core(self) -> None:
+        if not self._started:
+            self._started = True
+            self.session.start()
+
+    def _new_window(self) -> Window:
+        window = Window(self.session)
+        window.quit_requested.connect(self.quit_requested)
+        window.closed.connect(self._quit_without_tray)
+        return window
+
+    def _quit_without_tray(self) -> None:
+        if not Tray.isSystemTrayAvailable():
+            self.quit_requested.emit()
+
+    def _show_if_unreachable(self) -> None:
+        if not Tray.isSystemTrayAvailable() and not self.window.isVisible():
+            self.window.showMinimized()
+
+    def _tell_if_hidden(self, text: str, tone: str) -> None:
+        if tone == "error" and not self.window.isVisible():
+            self.tray.notify(text)
+
+    def _apply_theme(self) -> None:
+        apply_theme(self._app, self.session.state.settings.theme)
+
+    def _follow(self, old: State, new: State) -> None:
+        if old.settings.theme != new.settings.theme:
+            self._apply_theme()
+        if old.settings.language != new.settings.language:
+            speak(new.settings.language)
+            self._reword()
+        at_login = new.settings.start_at_login
+        # At each start too, as the installation may have moved.
+        if at_login != old.settings.start_at_login or (at_login and not old.known):
+            work = partial(set_start_at_login, self.session.host.home, at_login)
+            self.session.run(self, work, lane="state")
+
+    def _reword(self) -> None:
+        """Another language is another window. Unsaved text comes along as a draft."""
+        old = self.window
+        old.remember()
+        path, shelf = old.cards.note.wanted, old.cards.finder.shelf
+        old.cards.note.close()
+        self.window = self._new_window()
+        self.window.go(shelf)
+        self.window.go(old.place)
+        if path:
+            self.window.cards.show_card(path)
+        self.window.setVisible(old.isVisible())
+        old.hide()
+        old.deleteLater()

@@ -1,0 +1,179 @@
+"""Shelves of cards above, the other pages below."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import (
+    QFrame,
+    QProgressBar,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
+
+from cardkeep.memory.person.browsing import Shelf, Shelves, shelves
+from cardkeep.ui.pages.page import Page
+from cardkeep.ui.parts.basics import Line, column
+from cardkeep.ui.parts.rows import Index, paint_backdrop
+from cardkeep.ui.session import Session
+from cardkeep.ui.theme import colours, icon
+from cardkeep.ui.words import tr
+
+USER_FILE = "user file"
+Place = Shelf | str
+"""A shelf, a page's name, or `USER_FILE`."""
+
+_PLACE, _ICON, _COUNT, _URGENT = (Qt.ItemDataRole.UserRole + n for n in range(4))
+_HEIGHT = 30
+_MOST_FOLDERS = 2000
+
+
+class _Painter(QStyledItemDelegate):
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(50, _HEIGHT)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        palette, box, picture = colours(), option.rect.adjusted(8, 0, -8, 0), index.data(_ICON)
+        painter.save()
+        paint_backdrop(painter, option, palette.hover)
+        if picture:
+            icon(picture).paint(painter, QRect(box.left(), box.center().y() - 8, 18, 18))
+            box.setLeft(box.left() + 26)
+        if count := index.data(_COUNT):
+            width = max(option.fontMetrics.horizontalAdvance(str(count)) + 10, 18)
+            pill = QRect(box.right() - width + 3, box.center().y() - 8, width, 18)
+            box.setRight(pill.left() - 2)
+            if urgent := index.data(_URGENT):
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(QColor(palette.accent))
+                painter.drawRoundedRect(pill, 9, 9)
+            painter.setPen(QColor("white" if urgent else palette.muted))
+            painter.drawText(pill, int(Qt.AlignmentFlag.AlignCenter), str(count))
+        painter.setPen(QColor(palette.text if picture else palette.muted))
+        text = option.fontMetrics.elidedText(index.data(), Qt.TextElideMode.ElideRight, box.width())
+        painter.drawText(box, int(Qt.AlignmentFlag.AlignVCenter), text)
+        painter.restore()
+
+
+class Sidebar(QFrame):
+    chosen = Signal(object)
+
+    def __init__(self, session: Session, pages: Sequence[type[Page]]) -> None:
+        super().__init__()
+        self.setObjectName("sidebar")
+        self.setMinimumWidth(170)
+        self._session, self._pages = session, pages
+        self.items: dict[Place, QTreeWidgetItem] = {}
+        self._place: Place = Shelf()
+        self.shelves, self._page_list = self._tree(tr("Folders and tags")), self._tree(tr("Pages"))
+        self._page_list.setFixedHeight(_HEIGHT * len(pages) + 2)
+        self._add(self.shelves, Shelf(), tr("All cards"), "cards")
+        self._add(self.shelves, USER_FILE, tr("About me"), "person")
+        self._add(self.shelves, Shelf("drafts"), tr("Unsaved"), "draft").setHidden(True)
+        self._add(self.shelves, Shelf("trash"), tr("Trash"), "trash")
+        self._groups = {
+            "folder": QTreeWidgetItem(self.shelves, [tr("Folders")]),
+            "tag": QTreeWidgetItem(self.shelves, [tr("Tags")]),
+        }
+        for group in self._groups.values():
+            group.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            group.setExpanded(True)
+            group.setHidden(True)
+        for page in pages:
+            self._add(self._page_list, page.name, page.title(), page.name)
+        self.status, self.progress = Line(look="muted"), QProgressBar(textVisible=False)
+        self.progress.setAccessibleName(tr("Reading the vault…"))
+        foot = column(self.progress, self.status, gap=4)
+        foot.setContentsMargins(8, 0, 8, 0)
+        self.setLayout(column(self.shelves, self._page_list, foot, margin=8))
+        session.stirred.connect(self._count)
+        session.changed.connect(self._show_state)
+        self._show_state()
+        self._count()
+
+    def mark(self, place: Place) -> None:
+        """Show where the window is, without emitting `chosen`."""
+        self._place, item = place, self.items.get(place)
+        for tree in (self.shelves, self._page_list):
+            tree.blockSignals(True)
+            tree.clearSelection()
+            if item and item.treeWidget() is tree:
+                tree.setCurrentItem(item)
+            tree.blockSignals(False)
+
+    def _tree(self, name: str) -> QTreeWidget:
+        tree = QTreeWidget(headerHidden=True, rootIsDecorated=False, indentation=14)
+        tree.setAccessibleName(name)
+        tree.setUniformRowHeights(True)
+        tree.setItemDelegate(_Painter(tree))
+        tree.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+        tree.itemSelectionChanged.connect(lambda: self._note_choice(tree))
+        return tree
+
+    def _add(
+        self, parent: QTreeWidget | QTreeWidgetItem, place: Place, text: str, picture: str
+    ) -> QTreeWidgetItem:
+        self.items[place] = item = QTreeWidgetItem(parent)
+        item.setText(0, text)
+        item.setData(0, _PLACE, place)
+        item.setData(0, _ICON, picture)
+        return item
+
+    def _note_choice(self, tree: QTreeWidget) -> None:
+        for item in tree.selectedItems():
+            self.chosen.emit(item.data(0, _PLACE))
+
+    def _count(self) -> None:
+        self._session.read(self, shelves, self._fill, lane="slow", key="shelves")
+
+    def _fill(self, found: Shelves) -> None:
+        counts = {
+            Shelf(): found.total,
+            Shelf("drafts"): found.drafts,
+            Shelf("trash"): found.trashed,
+        }
+        counts |= {Shelf("folder", name): n for name, n in found.folders[:_MOST_FOLDERS]}
+        counts |= {Shelf("tag", name): count for name, count in found.tags}
+        if counts.keys() != {place for place in self.items if isinstance(place, Shelf)}:
+            self._regrow([shelf for shelf in counts if shelf.name])
+        for shelf, count in counts.items():
+            self.items[shelf].setData(0, _COUNT, count)
+        self.items[Shelf("drafts")].setHidden(not found.drafts and self._place != Shelf("drafts"))
+        if isinstance(self._place, Shelf) and self._place not in self.items:
+            self.chosen.emit(Shelf())
+
+    def _regrow(self, named: list[Shelf]) -> None:
+        old = [place for place in self.items if isinstance(place, Shelf) and place.name]
+        opened = {shelf for shelf in old if self.items.pop(shelf).isExpanded()}
+        scrolled = self.shelves.verticalScrollBar().value()
+        self.shelves.blockSignals(True)
+        for group in self._groups.values():
+            group.takeChildren()
+        for shelf in named:
+            above, _, name = (
+                shelf.name.rpartition("/") if shelf.kind == "folder" else ("", "", shelf.name)
+            )
+            parent = self.items[Shelf("folder", above)] if above else self._groups[shelf.kind]
+            self._add(parent, shelf, name, shelf.kind).setExpanded(shelf in opened)
+        for group in self._groups.values():
+            group.setHidden(not group.childCount())
+        self.mark(self._place)
+        self.shelves.verticalScrollBar().setValue(scrolled)
+
+    def _show_state(self) -> None:
+        state = self._session.state
+        for page in self._pages:
+            item, badge = self.items[page.name], page.badge(state)
+            item.setData(0, _COUNT, badge)
+            item.setData(0, _URGENT, True)
+            item.setData(0, Qt.ItemDataRole.AccessibleDescriptionRole, str(badge or ""))
+        done, due = state.indexing or (0, 1)
+        self.progress.setRange(0, due)
+        self.progress.setValue(done)
+        self.progress.setVisible(bool(state.indexing))
+        self.status.setText(state.summary())
+        if not state.library:
+            self._fill(Shelves())

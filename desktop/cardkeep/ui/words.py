@@ -1,0 +1,125 @@
+"""The window's words, in the person's language.
+
+packaging/translations.py collects the literal texts given to `tr` and `counted`.
+"""
+
+import time
+
+from PySide6.QtCore import QCoreApplication, QDateTime, QLibraryInfo, QLocale, QTranslator
+
+from cardkeep.errors import Message
+from cardkeep.resource_files import resource
+
+CONTEXT = "Cardkeep"
+
+
+def tr(template: str, /, **facts: object) -> str:
+    return QCoreApplication.translate(CONTEXT, template).format_map(facts)
+
+
+def counted(one: str, many: str, count: int, /, **facts: object) -> str:
+    return tr(one if count == 1 else many, count=f"{count:,}", **facts)
+
+
+def say(message: Message) -> str:
+    """A message of the core. Its `kind` of secret is a phrase of its own."""
+    kinds = {
+        "password": tr("password"),
+        "key or token": tr("key or token"),
+        "API key": tr("API key"),
+        "private key": tr("private key"),
+    }
+    facts = dict(message.facts)
+    if facts.get("kind") in kinds:
+        facts["kind"] = kinds[str(facts["kind"])]
+    return tr(message.template, **facts)
+
+
+def language_for(setting: str) -> str:
+    if setting != "system":
+        return setting
+    return "zh_CN" if QLocale.system().uiLanguages()[0].startswith("zh") else "en"
+
+
+def speak(setting: str) -> None:
+    """Use this language for all that is worded from now on."""
+    app = QCoreApplication.instance()
+    assert app
+    for old in app.findChildren(QTranslator):
+        app.removeTranslator(old)
+        old.setParent(None)
+    language = language_for(setting)
+    system = QLocale.system()
+    QLocale.setDefault(system if system.name().startswith(language) else QLocale(language))
+    own_of_qt = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    for name, folder in (("qtbase", own_of_qt), ("cardkeep", str(resource("i18n")))):
+        translator = QTranslator(app)
+        if translator.load(f"{name}_{language}", folder):
+            app.installTranslator(translator)
+
+
+def ago(moment: float) -> str:
+    minutes = int(time.time() - moment) // 60
+    if -1 <= minutes < 1:
+        return tr("just now")
+    if 0 < minutes < 60:
+        return tr("{count} min ago", count=minutes)
+    if 0 < minutes < 24 * 60:
+        return tr("{count} h ago", count=minutes // 60)
+    if 0 < minutes < 7 * 24 * 60:
+        return counted("{count} day ago", "{count} days ago", minutes // (24 * 60))
+    return QDateTime.fromSecsSinceEpoch(int(moment)).toString("yyyy-MM-dd")
+
+
+def clock(moment: float) -> str:
+    then = QDateTime.fromSecsSinceEpoch(int(moment))
+    today = then.date() == QDateTime.currentDateTime().date()
+    return then.toString("HH:mm:ss" if today else "yyyy-MM-dd HH:mm")
+
+
+def who(client: str) -> str:
+    return {"person": tr("You"), "editor": tr("Another editor")}.get(client, client)
+
+
+def action_name(action: str) -> str:
+    return {
+        "save": tr("Saved"),
+        "write": tr("Wrote"),
+        "update": tr("Updated"),
+        "edit": tr("Edited"),
+        "new": tr("Created"),
+        "copy": tr("Saved a copy"),
+        "rename": tr("Renamed"),
+        "move": tr("Moved"),
+        "link": tr("Linked"),
+        "unlink": tr("Unlinked"),
+        "trash": tr("Moved to trash"),
+        "erase": tr("Erased"),
+        "restore": tr("Restored"),
+        "undo": tr("Undid a change"),
+        "image": tr("Added an image"),
+        "index": tr("Rebuilt the index files"),
+        "import": tr("Imported"),
+        "fix": tr("Fixed"),
+        "rescue": tr("Hand edit rescued"),
+        "set aside": tr("Unsaved text set aside"),
+        "read": tr("Read"),
+        "search": tr("Searched"),
+    }.get(action, action)
+
+
+def relation_name(reading: str) -> str:
+    return {
+        "related": tr("related"),
+        "causes": tr("causes"),
+        "caused_by": tr("caused by"),
+        "explains": tr("explains"),
+        "explained_by": tr("explained by"),
+        "part_of": tr("part of"),
+        "has_part": tr("has part"),
+        "contradicts": tr("contradicts"),
+    }.get(reading, reading)
+
+
+def dotted(*parts: str) -> str:
+    return "  ·  ".join(filter(None, parts))

@@ -1,0 +1,136 @@
+"""Draw the manual's screenshots into docs/images, from a sample vault.
+
+    xvfb-run python packaging/screenshots.py              the manual's
+    xvfb-run python packaging/screenshots.py --all DIR    every page, language and theme
+
+QT_SCALE_FACTOR=2 draws them at 200%.
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+sys.path.insert(0, str(ROOT))
+
+from PySide6.QtCore import QEvent  # noqa: E402
+from PySide6.QtWidgets import QApplication, QWidget  # noqa: E402
+
+from cardkeep.server.hub import Hub  # noqa: E402
+from cardkeep.ui.dialogs.arranging import LinkDialog  # noqa: E402
+from cardkeep.ui.dialogs.comparing import Comparison  # noqa: E402
+from cardkeep.ui.pages.settings import SettingsPage  # noqa: E402
+from cardkeep.ui.pages.welcome import WelcomePage  # noqa: E402
+from cardkeep.ui.shell import Shell  # noqa: E402
+from cardkeep.ui.window import PAGES  # noqa: E402
+from tests.support.vaults import Keeper  # noqa: E402
+
+MANUAL = ("window", "conflict", "delete", "activity", "health")
+CHECKLIST = """Ship on **Tuesdays**, never before a holiday.
+
+## Steps
+1. Run `make test` on a clean checkout.
+2. Bump the version and tag it.
+3. Clear the page cache: see [[Cache-key-missed-the-locale]].
+4. Post the notes in the team channel.
+
+## If it goes wrong
+Roll back first, then restore from [[Backup-with-snapshots]]."""
+
+
+def tour(app: QApplication, keeper: Keeper, shell: Shell) -> Iterator[tuple[str, QWidget]]:
+    def settle(until: Callable[[], object] = lambda: True) -> None:
+        quiet = deadline = time.monotonic()
+        while time.monotonic() - quiet < 0.25 and time.monotonic() < deadline + 20:
+            app.processEvents()
+            app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            time.sleep(0.005)
+            quiet = quiet if shell.session.jobs.idle and until() else time.monotonic()
+
+    agent, window = keeper.agent("Claude Code"), shell.window
+    cards, editor = window.cards, window.cards.editor
+    agent.save(title="Code style", content="Small functions. See [[Naming]].", kind="user")
+    path = agent.save(
+        title="Release checklist", content=CHECKLIST, kind="projects", tags=["release"]
+    )["path"]
+    agent.link(source="Code style", target=path, type="part_of")
+    agent.search(query="how do we release")
+    agent.update(title=path, mode="str", find="Bump the version", content="Raise the version")
+    window.resize(1024, 640)
+    settle(lambda: shell.session.state.url)
+    window.show_card(path)
+    for number, name in reversed(
+        list(enumerate(("window", "preview", "properties", "links", "versions")))
+    ):
+        editor.tabs.setCurrentIndex(number)
+        settle()
+        yield name, window
+    cards.finder.field.setText("cache")
+    editor.body.insertPlainText("Ask for a review first.\n")
+    agent.update(title=path, mode="str", find="team channel", content="release channel")
+    settle(lambda: cards.note.in_conflict)
+    yield "search", window
+    editor.compare()
+    settle()
+    for comparison in window.findChildren(Comparison):
+        yield "conflict", comparison
+        comparison.reject()
+    (linking := LinkDialog(shell.session, window, [path])).show()
+    settle()
+    yield "link", linking
+    linking.reject()
+    card = keeper.library.catalog.get("02-Projects/灯塔项目发布流程.md")
+    for kind, name, about, version, detail in (
+        ("forget", "delete", card.path, card.version, "permanent"),
+        ("credentials", "credentials", "", "", ""),
+    ):
+        keeper.library.approvals.ask(
+            kind, about, "Claude Code", "", version=version, detail=detail, wait=False
+        )
+        settle(lambda: shell.asker.dialog and shell.asker.dialog.allow.isEnabled())
+        yield name, shell.asker.dialog
+        shell.asker.dialog.reject()
+    for page in PAGES:
+        window.go(page.name)
+        settle()
+        yield page.name, window
+    yield "all-settings", window.page(SettingsPage).area.widget()
+    window.go("welcome")
+    window.page(WelcomePage).steps[0].folder.setText(str(keeper.vault))
+    for number in range(3):
+        settle()
+        yield f"welcome-{number + 1}", window
+        window.page(WelcomePage).next.click()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--all", type=Path, metavar="DIR")
+    folder = parser.parse_args().all
+    app = QApplication([])
+    looks = [(language, theme) for language in ("en", "zh_CN") for theme in ("light", "dark")]
+    for language, theme in looks if folder else looks[:1]:
+        with tempfile.TemporaryDirectory() as scratch:
+            os.environ["HOME"] = scratch
+            keeper = Keeper(Path(scratch))
+            keeper.use("cards")
+            keeper.set(language=language, theme=theme)
+            hub = Hub(keeper.host, "window")
+            shell = Shell(app, keeper.host, hub)
+            shell.start(hidden=False)
+            for name, widget in tour(app, keeper, shell):
+                if folder:
+                    widget.grab().save(str(folder / f"{language}-{theme}-{name}.png"))
+                elif name in MANUAL:
+                    widget.grab().save(str(ROOT / "docs" / "images" / f"{name}.png"))
+            shell.close()
+            hub.stop()
+            keeper.host.close()
+
+
+if __name__ == "__main__":
+    main()
