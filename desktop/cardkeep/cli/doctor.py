@@ -132,6 +132,8 @@ def _vault_and_index(home: Home, named: str, vault: str) -> Iterator[Check]:
         yield Check("index", "failed", found["error"], mend)
         return
     yield Check("index", "ok", f"{stats['data']['total']} cards, and search answers.")
+    for warning in stats["data"]["warnings"]:
+        yield Check("folders", "note", warning, "Until its name is right, it guards nothing.")
     if stats["data"]["unreadable"]:
         yield Check("notes", "note", "some cannot be read.", "cardkeep stats lists them.")
     context = _asked(home, named, "Preview", {"cwd": "", "message": ""})

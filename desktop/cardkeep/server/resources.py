@@ -2,18 +2,18 @@
 
 import bisect
 from collections.abc import Mapping
+from functools import partial
 from urllib.parse import quote, unquote
 
-import msgspec
-
-from cardkeep.errors import CardkeepError, Conflict, Invalid, NotFound
+from cardkeep.errors import CardkeepError, Invalid, NotFound
+from cardkeep.limits import MAX_NOTE_BYTES
 from cardkeep.memory.access import Access
 from cardkeep.memory.clients import Client
 from cardkeep.memory.context.conversation import Memo, remind
 from cardkeep.memory.context.gathering import gathered
 from cardkeep.memory.context.rules import UNAVAILABLE, rules_for
 from cardkeep.memory.context.view import description_of
-from cardkeep.memory.operations.read import Card, read
+from cardkeep.memory.operations.read import read
 from cardkeep.memory.requests import Read
 from cardkeep.memory.service import call
 from cardkeep.server.calls import Caller
@@ -91,7 +91,8 @@ class Resources:
                 text = f"{context.prompt}\n\n{context.index.text}".strip()
         elif uri.startswith(_CARD):
             path = unquote(uri.removeprefix(_CARD))
-            card = call(self._caller.library(), client, lambda access: _whole(access, path))
+            whole = partial(read, request=Read(path=path), page=MAX_NOTE_BYTES)
+            card = call(self._caller.library(), client, whole)
             text = text_of(card, for_agent=True)
         else:
             raise NotFound("Cardkeep has no such resource.")
@@ -122,14 +123,3 @@ class Resources:
                 return cards, entry.path
         self._paths = []
         return cards, ""
-
-
-def _whole(access: Access, path: str) -> Card:
-    """A resource has no pages."""
-    pages = [read(access, Read(path=path))]
-    while offset := pages[-1].next_offset:
-        pages.append(read(access, Read(path=path, offset=offset)))
-        if pages[-1].version != pages[0].version:
-            raise Conflict("{path} changed while it was read. Read it again.", path=path)
-    body = "".join(page.body for page in pages)
-    return msgspec.structs.replace(pages[0], body=body, next_offset=None)

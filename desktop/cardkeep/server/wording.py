@@ -157,6 +157,7 @@ def _statistics(stats: Statistics, for_agent: bool) -> Lines:
         yield _listed(label, items, stats.counts[name])
     yield f"Links to other places: {stats.external_links}." if stats.external_links else ""
     yield _PARTIAL if stats.partial else ""
+    yield from (f"Note: {warning}" for warning in stats.warnings)
 
 
 @lines_of.register

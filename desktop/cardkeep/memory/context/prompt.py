@@ -10,8 +10,8 @@ from cardkeep.memory.context.room import Room, size_of
 from cardkeep.memory.context.rules import BRIEF_RULES, UNAVAILABLE, rules_for
 from cardkeep.memory.context.shelves import Shelves
 from cardkeep.memory.context.sources import Guard
+from cardkeep.memory.masking import Masker
 from cardkeep.notes.note import parse_note
-from cardkeep.notes.secrets import mask
 from cardkeep.settings import Settings
 from cardkeep.vault.folder import Folder
 
@@ -86,4 +86,4 @@ def _read(data: bytes, name: str, path: str) -> _UserFile:
         return _UserFile(problem=Message.of("The user file is left out: it is a credential."))
     if note.refusal:
         return _UserFile(problem=note.refusal.message)
-    return _UserFile(mask(note.lf_text.strip()), path)
+    return _UserFile(Masker(note).field(note.lf_text.strip()), path)

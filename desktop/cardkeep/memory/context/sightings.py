@@ -14,7 +14,7 @@ _writing = threading.Lock()
 
 
 class Sightings:
-    """Stores a name at most once a minute, and never on the caller's thread."""
+    """Stores a name at most once a minute, so that calls do not wait for the disk."""
 
     def __init__(self) -> None:
         self._stored: dict[str, float] = {}
@@ -23,7 +23,7 @@ class Sightings:
         now = time.time()
         if abs(now - self._stored.get(name, 0)) > _PRECISION_SECONDS:
             self._stored = _newest(self._stored | {name: now})
-            threading.Thread(target=_store, args=(home, name, now), name="seen").start()
+            _store(home, name, now)
 
 
 def _store(home: Home, name: str, now: float) -> None:

@@ -12,7 +12,6 @@ from cardkeep.errors import CardkeepError, Message
 from cardkeep.memory.context.keywords import Keywords
 from cardkeep.memory.masking import Masker
 from cardkeep.notes.note import Note, parse_note
-from cardkeep.notes.secrets import mask
 from cardkeep.search.catalog import Catalog, Entry
 from cardkeep.vault.folder import Folder
 
@@ -184,4 +183,4 @@ def _opened(note: Note) -> Opened:
     if any(str(key.value).lower() == "defaultopen" and value.style for key, value in pairs):
         problem = Message.of("{path} needs defaultopen: true, without quotes.", path=note.path)
         return Opened(None, problem)
-    return Opened(mask(note.body))
+    return Opened(Masker(note).body)

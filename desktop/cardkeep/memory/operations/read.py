@@ -59,7 +59,7 @@ class Card(msgspec.Struct, frozen=True):
     warnings: list[Message]
 
 
-def read(access: Access, request: Read) -> Card:
+def read(access: Access, request: Read, page: int = PAGE) -> Card:
     note = access.load_to_show(find_note(access, request.path.strip() or request.title))
     if access.is_agent and access.layout.is_generated(note.path):
         note = as_of_now(access, note)
@@ -67,7 +67,7 @@ def read(access: Access, request: Read) -> Card:
     text = _section(masker.body, request.section) if request.section.strip() else masker.body
     if request.offset and request.offset >= len(text):
         raise Invalid("offset is past the end: there are {length} characters.", length=len(text))
-    end = min(request.offset + PAGE, len(text)) if access.is_agent else len(text)
+    end = min(request.offset + page, len(text)) if access.is_agent else len(text)
     if request.section.strip():
         span = find_section(note.body, request.section)
         raw = note.body[slice(*span)] if span else ""

@@ -48,6 +48,7 @@ class Statistics(msgspec.Struct, frozen=True):
     counts: dict[str, int]
     """The full length of each list, as long ones are cut."""
     partial: bool
+    warnings: list[Message]
 
 
 def stats(access: Access, request: Stats) -> Statistics:
@@ -88,4 +89,5 @@ def statistics(access: Access, longest: int | None) -> Statistics:
             "unreadable": len(unreadable),
         },
         partial=not access.complete,
+        warnings=[] if access.is_agent else access.library.unmatched_guards(),
     )
