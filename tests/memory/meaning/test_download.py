@@ -78,7 +78,8 @@ def test_a_cancelled_download_goes_on_where_it_stopped(keeper, agent, cards, hub
     hub.second_half.clear()
     keeper.set(semantic_search=True, semantic_model=NAME)
     eventually(lambda: meaning.status.percent >= 40, 60)
-    assert meaning.status.stage == "downloading"
+    assert agent.found("sedan") == ["Things/Tesla.md"]
+    assert "% downloaded" in agent.text
     meaning.cancel()
     assert seen[-1].stage == "off"
     hub.second_half.set()

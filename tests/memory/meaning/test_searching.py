@@ -3,6 +3,7 @@
 import pytest
 
 from cardkeep.memory.clients import PERSON
+from cardkeep.memory.meaning.part import Meaning
 from cardkeep.memory.service import call
 from cardkeep.memory.similar import similar_cards
 
@@ -18,8 +19,11 @@ def test_a_card_is_found_by_other_words_until_the_switch_goes_off(keeper, agent)
     assert hit["snippet"].startswith("Bought a white Model 3")
     assert agent.found("food allergy") == ["People/Lena.md"]
 
+    assert keeper.library.part(Meaning).covers(TESLA)
+
     keeper.set(semantic_search=False)
     assert agent.found("my car") == []
+    assert not keeper.library.part(Meaning).covers(TESLA)
 
 
 @pytest.mark.parametrize(
@@ -101,7 +105,9 @@ def test_pages_total_and_threshold_describe_one_ranking(keeper, agent, ready, cu
 
 
 def test_an_archived_card_is_found_by_meaning_and_comes_last(keeper, agent, ready, cards):
-    keeper.write("Volvo.md", "---\nstatus: archived\n---\nBought a red sedan in 2009. I drove it to work.")
+    keeper.write(
+        "Volvo.md", "---\nstatus: archived\n---\nBought a red sedan in 2009. I drove it to work."
+    )
     ready()
     assert agent.found("my car") == [TESLA, "Volvo.md"]
 

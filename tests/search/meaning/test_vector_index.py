@@ -1,10 +1,12 @@
+import sys
+
 import pytest
 
 pytest.importorskip("onnxruntime", reason="needs the extra `semantic`")
 
 import numpy as np
 
-from cardkeep.search.meaning.vectors import VectorIndex
+from cardkeep.search.meaning.vectors import VectorIndex, cosines
 
 
 def test_a_scan_agrees_with_plain_arithmetic_after_many_changes():
@@ -29,3 +31,12 @@ def test_a_scan_agrees_with_plain_arithmetic_after_many_changes():
     assert {card.path: card.nearness for card in found} == pytest.approx(expected, abs=1e-3)
     assert [card.path for card in found] == sorted(expected, key=expected.get, reverse=True)
     assert len(found) > 16
+
+
+def test_thousands_of_searches_do_not_wear_the_interpreter_out():
+    rows = np.array([[3, 4], [0, 0]], np.int8)
+    references = sys.getrefcount(None)
+    for _ in range(2000):
+        near = cosines(rows[0], rows)
+    assert sys.getrefcount(None) > references - 1000
+    assert near.tolist() == pytest.approx([1, 0], abs=1e-3)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 # A search waits for work that is nearly done, until this long after that work came up.
-_START_SECONDS, _CHANGE_SECONDS = 15.0, 3.0
+_START_SECONDS, _CHANGE_SECONDS, _DOWNLOAD_SECONDS = 15.0, 3.0, 3.0
 _NEARLY_DONE = 100
 _REPORT_SECONDS = 0.2
 # Two vaults may ask for the same model at once.
@@ -88,14 +88,12 @@ class Embedder:
         self._thread.join(1 if self.status.stage == "downloading" else None)
 
     def settle(self) -> None:
-        def settled() -> bool:
-            return not self.status.is_busy or len(self._due) > _NEARLY_DONE
-
         with self._state:
-            self._state.wait_for(
-                lambda: settled() or self._stopped.is_set(),
-                self._worth_waiting_until - time.monotonic(),
-            )
+            while self.status.is_busy and len(self._due) <= _NEARLY_DONE:
+                left = self._worth_waiting_until - time.monotonic()
+                if left <= 0 or self._stopped.is_set():
+                    return
+                self._state.wait(min(left, _REPORT_SECONDS))
 
     def _run(self) -> None:
         try:
@@ -124,11 +122,13 @@ class Embedder:
         require_extra()
         source = Source(self.model, self._library.cache.parent)
         if not source.is_here:
+            self._worth_waiting_until = time.monotonic() + _DOWNLOAD_SECONDS
             self._show(Status("downloading"))
             with _downloading:
                 self._check()
                 if not source.is_here:
                     source.download(lambda *sizes: self._show(Status("downloading", *sizes)))
+            self._worth_waiting_until = time.monotonic() + _START_SECONDS
         self._show(Status("loading"))
         try:
             from cardkeep.memory.meaning.engine import Engine

@@ -52,6 +52,11 @@ class Meaning(Part):
         embedder = self._follow_switch()
         return embedder.engine if embedder else None
 
+    def covers(self, path: str) -> bool:
+        """Whether a card has its vectors, so that `similar_cards` weighs its meaning too."""
+        engine = embedder.engine if (embedder := self._embedder) else None
+        return engine is not None and path in engine.vectors
+
     def cancel(self) -> None:
         """Turn the switch off. What has been downloaded and embedded is kept for next time."""
         self.library.settings_file.update(semantic_search=False)

@@ -60,6 +60,9 @@ class VectorIndex:
     def __len__(self) -> int:
         return len(self._slots)
 
+    def __contains__(self, path: str) -> bool:
+        return path in self._slots
+
     def put(self, path: str, passages: Vectors, chinese: bool) -> None:
         whole = whole_card(passages)
         with self._lock:
@@ -130,11 +133,11 @@ class VectorIndex:
 
 def cosines(vector: Vectors, rows: Vectors) -> Floats:
     """0 where either is all zeros. numpy would take ten times as long over bytes."""
-    distances = np.ones((1, len(rows)), np.float32)
-    if len(rows) and vector.any():
-        simsimd.cdist(vector[None], rows, "cosine", out=distances)
-    near: Floats = 1 - distances[0]
-    return near
+    if not (len(rows) and vector.any()):
+        return np.zeros(len(rows), np.float32)
+    # Not with `out=`: simsimd then drops a reference to None, which in time ends Python 3.11.
+    distances = simsimd.cdist(vector[None], rows, "cosine")
+    return (1 - np.asarray(distances).reshape(-1)).astype(np.float32)
 
 
 def _with_room(array: NDArray[Any], rows: int) -> NDArray[Any]:
