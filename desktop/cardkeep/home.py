@@ -2,6 +2,9 @@
 
 import os
 import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -46,14 +49,30 @@ def write_whole(path: Path, data: bytes, mode: int = 0o600) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        patiently(lambda: draft.replace(path))
     finally:
         draft.unlink(missing_ok=True)
 
 
-def own_command() -> list[str]:
-    """The command that starts this installation of Cardkeep."""
-    if getattr(sys, "frozen", False):
-        return [sys.executable]
+def patiently(change: Callable[[], object]) -> None:
+    """Windows refuses to rename or delete a file while a reader or a virus scanner has it open."""
+    for _ in range(20 if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            change()
+            return
+        time.sleep(0.05)
+    change()
+
+
+def own_command(*, windowed: bool = False) -> list[str]:
+    """The command that starts this installation of Cardkeep, today and after an upgrade.
+
+    Windows has two programs. Agents and workers need the one with standard input and output, and
+    the tray needs the `windowed` one, which opens no console.
+    """
+    program = Path(sys.executable)  # Unresolved: a virtual environment's Python is a link.
+    if sys.platform == "win32":
+        twin = program.with_stem(program.stem.removesuffix("w") + "w" * windowed)
+        program = twin if twin.exists() else program
     # -P keeps the working directory, which may be anybody's project, off the import path.
-    return [sys.executable, "-P", "-m", "cardkeep"]
+    return [str(program), *([] if getattr(sys, "frozen", False) else ["-P", "-m", "cardkeep"])]

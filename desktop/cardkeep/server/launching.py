@@ -21,12 +21,13 @@ def has_desktop() -> bool:
 def start_server(home: Home, vault: str, attempt: Callable[[], Link | None]) -> Link | None:
     """The tray app on a desktop; a headless server without one, or if the app cannot start."""
     named = ["--default-vault", vault] if vault else []
-    headless = ["serve", "--until-idle", *named]
+    tray = [*own_command(windowed=True), "--hidden", *named]
+    headless = [*own_command(), "serve", "--until-idle", *named]
     deadline = time.monotonic() + _PATIENCE_SECONDS
     # A second headless try covers a server that was just stopping when the first one looked.
-    for arguments in [["--hidden", *named]] * has_desktop() + [headless, headless]:
+    for command in [tray] * has_desktop() + [headless, headless]:
         with suppress(OSError):
-            process = _spawn(home, arguments)
+            process = _spawn(home, command)
             while time.monotonic() < deadline:
                 ended = process.poll() is not None
                 if link := attempt():
@@ -37,17 +38,27 @@ def start_server(home: Home, vault: str, attempt: Callable[[], Link | None]) -> 
     return None
 
 
-def _spawn(home: Home, arguments: list[str]) -> "subprocess.Popen[bytes]":
+def _spawn(home: Home, command: list[str]) -> "subprocess.Popen[bytes]":
     """Detached, so that it outlives this agent and holds none of its pipes or folders."""
     home.create()
     chosen = {"CARDKEEP_HOME": str(home.data)} if os.environ.get("CARDKEEP_HOME") else {}
-    return subprocess.Popen(
-        [*own_command(), *arguments],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        cwd=home.data,
-        env=os.environ | chosen,
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )
+
+    def start(windows_flags: int) -> "subprocess.Popen[bytes]":
+        return subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            cwd=home.data,
+            env=os.environ | chosen,
+            start_new_session=True,
+            creationflags=windows_flags,
+        )
+
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+        # An agent may keep its children in a job that ends with it, and may forbid leaving that.
+        with suppress(PermissionError):
+            return start(flags | subprocess.CREATE_BREAKAWAY_FROM_JOB)
+    return start(flags)
