@@ -26,6 +26,7 @@ def notices(bundled: Iterable[str]) -> str:
         _section("Cardkeep's search data", _search_data()),
         _section(f"Python {sys.version.split()[0]}", [_read(_python_licence())]),
         _section("Qt and Qt for Python", _qt()),
+        _section("Run-time code", [_read(_TEXTS / "runtimes.txt")]),
         *(_package(distribution(name)) for name in sorted(names, key=str.lower)),
     ]
     return "\n\n".join(sections) + "\n"

@@ -1,0 +1,141 @@
+"""Cardkeep, installed outside the checkout in each way that the manual offers.
+
+The wheel and the git URL borrow this environment's dependencies, unless CARDKEEP_FULL_SIZE=1.
+CARDKEEP_PROGRAM names the console program that an installer has put in place.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+from cardkeep import __version__
+from tests.support import processes
+from tests.support.sizes import size
+from tests.support.vaults import eventually, snapshot
+from tests.sync.machines import git
+
+ROOT = Path(__file__).parents[2]
+OFFLINE = size(["--no-deps", "--no-build-isolation", "--no-index"], full=[])
+
+
+def pip(*arguments, python=sys.executable):
+    done = subprocess.run([python, "-m", "pip", *arguments], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def install(folder, source):
+    venv.create(folder, with_pip=not OFFLINE, symlinks=sys.platform != "win32")
+    paths = sysconfig.get_paths("venv", vars={"base": folder, "platbase": folder})
+    if OFFLINE:  # Python does not follow .pth files from there, so the checkout stays unseen.
+        Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    pip("install", "--ignore-installed", *OFFLINE, source, python=Path(paths["scripts"], "python"))
+    return Path(paths["scripts"], "cardkeep")
+
+
+@pytest.fixture(scope="module", params=["wheel", "git", "installer"])
+def installed(request, tmp_path_factory):
+    """The command, and the folder that holds all of the installation."""
+    if request.param == "installer":
+        if not (named := os.environ.get("CARDKEEP_PROGRAM")):
+            pytest.skip("CARDKEEP_PROGRAM names no installed bundle")
+        folder = Path(named).resolve().parent
+        return Path(named), folder.parent if sys.platform == "darwin" else folder
+    folder = tmp_path_factory.mktemp("安装 here")
+    if request.param == "wheel":
+        pip("wheel", "--no-deps", *OFFLINE, "--wheel-dir", folder, ROOT)
+        (source,) = folder.glob("*.whl")
+    elif (ROOT / ".git").exists():
+        source = f"git+{ROOT.as_uri()}"
+    else:
+        pytest.skip("this copy is no git repository")
+    return install(folder / "environment", source), folder
+
+
+@pytest.fixture
+def app(installed, installation, tmp_path, monkeypatch):
+    monkeypatch.setattr(processes, "own_command", lambda: [installed[0]])
+    monkeypatch.chdir(tmp_path)
+    installation.env |= dict.fromkeys(("HOME", "USERPROFILE"), str(tmp_path))
+    installation.env["DSH_HOME"] = str(tmp_path / "dsh")
+    for name in ("PYTHONPATH", "XDG_CONFIG_HOME"):
+        installation.env.pop(name, None)
+    return installation
+
+
+def log_of(app):
+    file = app.home.logs / "cardkeep.log"
+    return file.read_text("utf-8") if file.exists() else ""
+
+
+def test_it_holds_every_committed_resource(installed):
+    if not (ROOT / ".git").exists():
+        pytest.skip("this copy is no git repository")
+    packed = snapshot(next(installed[1].glob("**/cardkeep/resources")))
+    committed = git(ROOT / "resources", "ls-tree", "-r", "--name-only", "HEAD").splitlines()
+    assert set(committed) <= packed.keys()
+    kinds = {(path.partition("/")[0], Path(path).suffix) for path in packed}
+    assert kinds >= {
+        *(("icons", ".svg"), ("i18n", ".qm"), ("templates", ".md")),
+        *(("search", ".txt"), ("dsh-bridge", ".mjs")),
+    }
+
+
+def test_the_window_opens_in_chinese_and_serves_an_agent(app):
+    # Enough notes to start the index workers, which are copies of the program.
+    for number in range(2000):
+        (app.vault / f"Note {number}.md").write_text(f"Shelf {number} is empty.\n")
+    (app.vault / "Tea.md").write_text("記憶體 of the kettle\n", "utf-8")
+    app.configure(language="zh_CN")
+    app.env["QT_QPA_PLATFORM"] = "offscreen"
+    window = app.start()
+    eventually(lambda: app.endpoint() or window.poll() is not None, 120)
+    agent = app.pipe()
+    saved = agent.save(title="发布流程", content="We shipped on Wednesday.")
+    assert agent.stats()["total"] == 2002
+    assert agent.found("记忆") == ["Tea.md"]  # Needs the table of traditional characters.
+    assert agent.found("shipping") == [saved["path"]]
+    assert window.poll() is None
+    assert log_of(app) == ""
+
+
+def test_dsh_gets_the_bridge_and_a_command_that_starts_a_server(app, installed, monkeypatch):
+    app.json("connect", "dsh")
+    bridge = Path(app.env["DSH_HOME"], "cardkeep-bridge")
+    assert "cardkeep" in (bridge / "index.mjs").read_text("utf-8")
+    launch = json.loads((bridge / "launch.json").read_bytes())
+    assert Path(launch["command"]).is_relative_to(installed[1])
+    assert __version__ not in launch["command"]
+    monkeypatch.setattr(processes, "own_command", lambda: [launch["command"], *launch["args"][:-1]])
+    assert app.pipe().save(title="Tea", content="Green.")["action"] == "created"
+
+
+def test_sync_runs_the_systems_git_with_the_persons_environment(app, tmp_path):
+    git(tmp_path, "init", "--bare", "remote.git")
+    git(app.vault, "init")
+    git(app.vault, "config", "user.name", "Test")
+    git(app.vault, "config", "user.email", "test@example.invalid")
+    git(app.vault, "remote", "add", "origin", tmp_path / "remote.git")
+    hook = app.vault / ".git/hooks/pre-push"
+    hook.write_bytes(b'#!/bin/sh\necho "$LD_LIBRARY_PATH" > .git/seen\n')
+    hook.chmod(0o755)
+    app.json("save", "Tea", stdin="Green.")
+    app.json("sync")
+    assert "Green." in git(tmp_path / "remote.git", "log", "--all", "--patch")
+    seen = (app.vault / ".git/seen").read_text().strip()
+    assert seen == app.env.get("LD_LIBRARY_PATH", "")
+
+
+@pytest.mark.parametrize("installed", ["installer"], indirect=True)
+def test_the_bundle_has_its_notices_and_leaves_out_the_gpl_plugins(installed):
+    text = next(installed[1].glob("**/NOTICES.txt")).read_text("utf-8")
+    for needed in ("GNU LESSER GENERAL PUBLIC", "OpenCC", "\nPython 3", "\ntantivy ", "\nnumpy "):
+        assert needed in text
+    names = " ".join(file.name.lower() for file in installed[1].rglob("*"))
+    assert "virtualkeyboard" not in names
+    assert "libreadline" not in names
