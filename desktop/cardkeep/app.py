@@ -2,33 +2,52 @@
 
 import gc
 import logging
+import os
 import signal
+import stat
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Any
+from typing import Any, TextIO
 
 from filelock import FileLock, Timeout
 
-from cardkeep.errors import Invalid, NoVault
-from cardkeep.home import Home
+from cardkeep.errors import CardkeepError, Invalid, NoVault
+from cardkeep.home import Home, remove
 from cardkeep.logs import start_logging
 from cardkeep.memory.host import Host
 from cardkeep.server.commands import answer_command
 from cardkeep.server.hub import Hub, Mode
 from cardkeep.server.link import connect
+from cardkeep.settings import SettingsFile
 
 log = logging.getLogger(__name__)
 
 
 def run_window(home: Home, vault: str, default_vault: str, *, hidden: bool) -> int:
-    with _serving(home, "window", vault, default_vault, quietly=hidden) as parts:
-        if not parts:
-            return 0
-        from cardkeep.ui.main import run
+    try:
+        with _serving(home, "window", vault, default_vault, quietly=hidden) as parts:
+            if not parts:
+                return 0
+            from cardkeep.ui.main import run
 
-        return run(*parts, hidden=hidden)
+            return run(*parts, hidden=hidden)
+    except (CardkeepError, OSError) as error:
+        if not hidden and not _is_read(sys.stderr):
+            from cardkeep.ui.failed_start import show_failure
+
+            show_failure(error, SettingsFile(home.settings_file).current.language)
+        raise
+
+
+def _is_read(stream: TextIO | None) -> bool:
+    """False after a double-click, when errors would reach nobody."""
+    with suppress(OSError, ValueError):
+        if stream:
+            mode = os.fstat(stream.fileno()).st_mode
+            return stream.isatty() or stat.S_ISFIFO(mode) or stat.S_ISREG(mode)
+    return False
 
 
 def serve(
@@ -53,7 +72,7 @@ def serve(
             except NoVault as error:  # It may be chosen or mounted later.
                 log.warning("%s: %s", error.code, error)
         stopped: list[int] = []
-        for number in (signal.SIGTERM, signal.SIGINT):
+        for number in (signal.SIGTERM, signal.SIGINT, getattr(signal, "SIGBREAK", signal.SIGINT)):
             signal.signal(number, lambda number, _: stopped.append(number))
         hub.changed.connect(lambda _: print(f"Cardkeep serves {hub.url}", file=sys.stderr))
         hub.start()
@@ -111,6 +130,7 @@ def _ownership(home: Home) -> Iterator[bool]:
         lock.acquire(timeout=0)
     try:
         if lock.is_locked:
+            remove(home.link_file)  # After a kill; trying a dead port takes seconds on Windows.
             start_logging(home)
             # Indexing makes many long-lived objects and few cycles.
             gc.set_threshold(50_000, 20, 100)

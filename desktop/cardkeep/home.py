@@ -54,6 +54,10 @@ def write_whole(path: Path, data: bytes, mode: int = 0o600) -> None:
         draft.unlink(missing_ok=True)
 
 
+def remove(path: Path) -> None:
+    patiently(lambda: path.unlink(missing_ok=True))
+
+
 def patiently(change: Callable[[], object]) -> None:
     """Windows refuses to rename or delete a file while a reader or a virus scanner has it open."""
     for _ in range(20 if sys.platform == "win32" else 0):

@@ -7,6 +7,7 @@ import posixpath
 import threading
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_origin
 
@@ -16,6 +17,7 @@ from msgspec import Meta
 from cardkeep.errors import CardkeepError, Invalid, IoFailure
 from cardkeep.home import write_whole
 from cardkeep.notes.text import decode
+from cardkeep.paths import inside
 from cardkeep.signals import Signal
 
 log = logging.getLogger(__name__)
@@ -131,9 +133,9 @@ def _absolute(key: str, text: str) -> str:
 def _in_vault(key: str, text: str, vault: str) -> str:
     path = _path(key, text).replace("\\", "/")
     if os.path.isabs(path):
-        real, root = Path(os.path.realpath(path)), os.path.realpath(vault)
-        if vault and real.is_relative_to(root):
-            path = real.relative_to(root).as_posix()
+        real = Path(os.path.realpath(path))
+        if vault and (relative := inside(real, vault)):
+            path = relative
         elif os.path.splitdrive(path)[0] or (
             len(real.parts) > 1 and os.path.exists(Path(*real.parts[:2]))
         ):
@@ -205,7 +207,11 @@ class SettingsFile:
 
         with self._lock:
             text = self._text()
-            parse_settings(_load(text) | changes)
+            values = _load(text)
+            new = parse_settings(values | changes)
+            # The person agreed to sync one vault, having seen what it would send.
+            if new.sync_enabled and not _same_folder(new.vault, values.get("vault", "")):
+                changes = {"sync_enabled": False} | changes
             document = tomlkit.parse(text)
             for key, value in changes.items():
                 document[key] = list(value) if isinstance(value, tuple) else value
@@ -225,6 +231,13 @@ class SettingsFile:
             raise Invalid("settings.toml is not UTF-8 text. Save it as UTF-8.") from None
         except OSError as error:
             raise IoFailure.because(error, str(self.path)) from error
+
+
+def _same_folder(vault: str, written: Any) -> bool:
+    with suppress(Invalid):
+        before = parse_settings({"vault": written}).vault
+        return os.path.realpath(before) == os.path.realpath(vault) if before else not vault
+    return False
 
 
 def _load(text: str) -> dict[str, Any]:

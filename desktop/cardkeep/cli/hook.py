@@ -25,15 +25,11 @@ Json = dict[str, Any]
 
 
 def configure(name: str, parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--home", metavar="DIR", help="in place of CARDKEEP_HOME")
     parser.set_defaults(run=_run)
 
 
 def _run(options: argparse.Namespace, home: Home) -> NoReturn:
     try:
-        if options.home:
-            os.environ["CARDKEEP_HOME"] = options.home
-            home = Home.from_environment()
         _answer(json.loads(sys.stdin.buffer.read()), home, options.vault)
     finally:
         os._exit(0)  # Without waiting for a thread that is stuck on a hung server.

@@ -50,6 +50,8 @@ def main() -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     options = _parse(sys.argv[1:])
+    if options.home:
+        os.environ["CARDKEEP_HOME"] = options.home
     home = Home.from_environment()
     try:
         return int(options.run(options, home))
@@ -82,13 +84,14 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
         if name in arguments:
             _add_shared(command)
             importlib.import_module(f"cardkeep.cli.{module}").configure(name, command)
-    return parser.parse_args(arguments, argparse.Namespace(vault="", json=False))
+    return parser.parse_args(arguments, argparse.Namespace(vault="", home="", json=False))
 
 
 def _add_shared(parser: argparse.ArgumentParser) -> None:
     """These may stand before or after the command."""
     add = parser.add_argument
     add("--vault", type=_folder, default=argparse.SUPPRESS, metavar="DIR", help="for this run")
+    add("--home", type=_folder, default=argparse.SUPPRESS, metavar="DIR", help="as CARDKEEP_HOME")
     add("--json", action="store_true", default=argparse.SUPPRESS, help="print the result as JSON")
 
 

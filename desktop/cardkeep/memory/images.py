@@ -12,6 +12,7 @@ from cardkeep.notes.edit import with_body
 from cardkeep.notes.links import Mention, retarget
 from cardkeep.notes.names import file_stem, fold, stem_of
 from cardkeep.notes.note import Note
+from cardkeep.paths import inside
 from cardkeep.vault.folder import Folder, has_dot_part
 from cardkeep.vault.layout import ASSETS
 from cardkeep.vault.steps import Step
@@ -159,7 +160,7 @@ def outside_file(access: Access, target: str) -> Path:
 def read_outside(access: Access, target: str) -> tuple[str, bytes]:
     file = outside_file(access, target)
     # A link named like an image must not bring in another kind of file, or a hidden one.
-    if not is_image(file.name) or file.is_relative_to(access.folder.root):
+    if not is_image(file.name) or inside(file, access.folder.root):
         raise NotFound("There is no file {path}.", path=target)
     return file.name, Folder(file.parent).read(file.name, MAX_IMAGE_BYTES).data
 

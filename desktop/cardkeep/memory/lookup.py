@@ -91,9 +91,7 @@ def _at(access: Access, name: str) -> str | None:
         return path
     if twins := access.catalog.twins(path):
         return only(name, twins).path
-    place = access.folder.absolute(path)
-    # Windows also opens a file under other names, such as PRIVAT~1, which no guard would know.
-    if os.path.isfile(place) and fold(os.path.realpath(place)) == fold(place):
+    if os.path.isfile(access.folder.absolute(path)):
         access.library.follower.notice([path])
         return path
     return path if access.layout.is_user_file(path) else None

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Literal
 
 from cardkeep.errors import IoFailure, Message
-from cardkeep.home import write_whole
+from cardkeep.home import remove, write_whole
 from cardkeep.memory.host import Host
 from cardkeep.server.calls import Caller, Clients
 from cardkeep.server.commands import answer_command
@@ -51,7 +51,7 @@ class Hub:
         self._wake: asyncio.Event | None = None
         self._stopping = False
         self._thread = threading.Thread(target=self._run_http, name="http", daemon=True)
-        host.home.endpoint_file.unlink(missing_ok=True)
+        remove(host.home.endpoint_file)
         host.settings_file.changed.connect(lambda _: self._nudge())
         self._links.start()
 
@@ -74,7 +74,7 @@ class Hub:
         self._nudge()
         if self._thread.ident:
             self._thread.join(10)
-        self._host.home.endpoint_file.unlink(missing_ok=True)
+        remove(self._host.home.endpoint_file)
 
     def reset_token(self) -> None:
         self.token = self._new_token()

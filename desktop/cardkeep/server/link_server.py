@@ -4,16 +4,18 @@ import hmac
 import json
 import secrets
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from cardkeep.home import Home, write_whole
+from cardkeep.home import Home, remove, write_whole
 from cardkeep.server.link import Link
 
 _LONGEST_HELLO = 16_384
-_FINISHING_SECONDS = 10
+# On Windows, shutting a socket down does not wake its reader, so the whole wait is spent.
+_FINISHING_SECONDS = 2 if sys.platform == "win32" else 10
 
 
 class LinkServer:
@@ -38,7 +40,7 @@ class LinkServer:
 
     def stop(self) -> None:
         """Stop reading, and let the calls under way finish."""
-        self._home.link_file.unlink(missing_ok=True)
+        remove(self._home.link_file)
         with self._lock:
             self._stopping = True
             links = dict(self._links)

@@ -7,8 +7,9 @@ import shutil
 import signal
 import sys
 import time
-from collections.abc import Callable
 from contextlib import suppress
+
+from cardkeep.home import patiently
 
 _WRITER_PATIENCE_SECONDS = 2.0
 _UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP)
@@ -63,20 +64,11 @@ def _rename_with(flag: int, source: str, target: str) -> bool:
     return result == 0
 
 
-def _patiently(rename: Callable[[str, str], None], source: str, target: str) -> None:
-    """On Windows, a virus scanner or sync tool that has a file open blocks its rename briefly."""
-    for _ in range(20 if sys.platform == "win32" else 0):
-        with suppress(PermissionError):
-            return rename(source, target)
-        time.sleep(0.05)
-    return rename(source, target)
-
-
 def swap(staged: str, target: str) -> bool:
     """Put `staged` in `target`'s place. True if the displaced file now has the staged name."""
     if _rename_with(_EXCHANGE, staged, target):
         return True
-    _patiently(os.replace, staged, target)
+    patiently(lambda: os.replace(staged, target))
     return False
 
 
@@ -88,7 +80,7 @@ def rename_without_replacing(source: str, target: str) -> None:
     if taken and not os.path.samefile(source, target):
         raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), target)
     if taken or not _rename_with(_KEEP_TARGET, source, target):
-        _patiently(os.rename, source, target)
+        patiently(lambda: os.rename(source, target))
 
 
 def read_settled(path: str) -> bytes | None:

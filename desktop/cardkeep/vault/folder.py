@@ -3,6 +3,7 @@
 import os
 import posixpath
 import stat
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,7 @@ from pathlib import Path
 from cardkeep.errors import Invalid, IoFailure, Message, NotFound, NoVault, OutsideVault, TooLong
 from cardkeep.limits import MAX_NOTE_BYTES, MIB
 from cardkeep.notes.names import fold
+from cardkeep.paths import inside
 from cardkeep.vault.disk import read_settled
 
 _LONGEST_PATH = 4096
@@ -59,24 +61,18 @@ class Folder:
             raise Invalid("That is not a usable path.")
         path = text
         if os.path.isabs(text):
-            # The vault itself may be reached through a link, as /tmp and /var are on macOS.
-            given = Path(os.path.normpath(text))
-            root = next((up for up in (given, *given.parents) if self._is_root(up)), None)
-            path = given.relative_to(root).as_posix() if root else ".."
+            path = inside(text, self.root) or ".."
         path = posixpath.normpath(path.replace("\\", "/"))
         if path.split("/")[0] in ("", "..") or os.path.splitdrive(path)[0]:
             raise OutsideVault("{path} is outside the vault.", path=text)
         return path
-
-    def _is_root(self, path: Path) -> bool:
-        return os.path.realpath(path) == str(self.root)
 
     def absolute(self, path: str) -> str:
         """Where a vault path is on disk, after checking that no link leads it elsewhere."""
         place = self._prefix[:-1]
         for part in path.split("/"):
             place += os.sep + part
-            if part in ("", "..") or _is_link(place):
+            if part in ("", "..") or _is_link(place) or _is_alias(place, part):
                 raise OutsideVault("{path} leads through a link or out of the vault.", path=path)
         return place
 
@@ -158,6 +154,14 @@ def has_text_name(path: str, skipped: dict[str, Message]) -> bool:
         skipped[shown] = Message.of("The name of {path} is not UTF-8. Rename it.", path=shown)
         return False
     return True
+
+
+def _is_alias(place: str, part: str) -> bool:
+    """Windows also opens a file by a short name, a stream's name, or with dots and spaces added."""
+    if sys.platform != "win32" or part == ".":
+        return False
+    odd = part.endswith((".", " ")) or ":" in part or "\\" in part
+    return odd or ("~" in part and fold(os.path.realpath(place)) != fold(place))
 
 
 def _is_link(place: str) -> bool:

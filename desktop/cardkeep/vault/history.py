@@ -245,6 +245,7 @@ class History:
             )
         db.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+            "PRAGMA fullfsync = ON;"
         )
         if not found:
             db.executescript(_SCHEMA)

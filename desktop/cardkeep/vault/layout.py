@@ -10,6 +10,7 @@ from cardkeep.errors import CardkeepError
 from cardkeep.limits import MIB
 from cardkeep.notes.names import fold, original_of
 from cardkeep.notes.roles import Role
+from cardkeep.paths import inside
 from cardkeep.vault.folder import Folder
 
 TRASH = "_trashed"
@@ -41,9 +42,7 @@ class Layout:
         indexed = setting == "indexed" or (setting == "auto" and _looks_indexed(folder))
         user = folder.root / (user_file or "user.md")
         # A user file that is a link protects the note that it leads to.
-        real = Path(os.path.realpath(user))
-        inside = real.is_relative_to(folder.root)
-        key = fold(real.relative_to(folder.root).as_posix()) if inside else ""
+        key = fold(inside(os.path.realpath(user), folder.root) or "")
         return cls(indexed, indexed or _has_changelog(folder), user, key)
 
     def is_user_file(self, path: str) -> bool:

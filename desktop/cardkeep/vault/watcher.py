@@ -32,6 +32,7 @@ class Watcher(events.FileSystemEventHandler):
 
     def __init__(self, root: Path, notice: Callable[[Iterable[str]], None]) -> None:
         self._root = str(root)
+        self._depth = len(root.parts)
         self._notice = notice
         self._observer: BaseObserver | None = None
         self.lost_root = False
@@ -62,5 +63,6 @@ class Watcher(events.FileSystemEventHandler):
         if isinstance(event, events.DirDeletedEvent) and event.src_path == self._root:
             self.lost_root = True
         places = (os.fsdecode(place) for place in (event.src_path, event.dest_path) if place)
-        paths = (place[len(self._root) :].replace(os.sep, "/").lstrip("/") for place in places)
+        # By parts, because macOS may spell the root with its accents decomposed.
+        paths = ("/".join(Path(place).parts[self._depth :]) for place in places)
         self._notice([path for path in paths if not has_dot_part(path)])

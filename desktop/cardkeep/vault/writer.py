@@ -14,6 +14,7 @@ from contextlib import suppress
 from functools import partial
 
 from cardkeep.errors import Conflict, IoFailure
+from cardkeep.home import patiently
 from cardkeep.vault import disk
 from cardkeep.vault.folder import Folder
 from cardkeep.vault.history import History, Plan
@@ -150,7 +151,7 @@ class Writer:
             if replaces:
                 self._swap(step, sibling, place)
             elif step.after is None:
-                os.replace(place, sibling)
+                patiently(lambda: os.replace(place, sibling))
             else:
                 disk.rename_without_replacing(origin if step.source else sibling, place)
         except (FileExistsError, FileNotFoundError):
@@ -256,4 +257,4 @@ def _overlapped(
 
 def _remove(place: str) -> None:
     with suppress(FileNotFoundError):
-        os.unlink(place)
+        patiently(lambda: os.unlink(place))
