@@ -89,8 +89,8 @@ def test_a_note_that_becomes_a_credential_loses_its_vectors(keeper, switched_on,
     (keeper.vault / "Things").rename(keeper.vault / "credentials")
     keeper.rescan()
     ready()
-    keeper.library.tend()
-    assert not is_on_disk(keeper.home, vector)
+    keeper.host.start()
+    eventually(lambda: not is_on_disk(keeper.home, vector))
 
 
 @pytest.mark.parametrize("on", [True, False])

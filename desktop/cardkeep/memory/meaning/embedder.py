@@ -148,6 +148,7 @@ class Embedder:
 
     def _keep_up(self, engine: "Engine") -> None:
         self._resume(engine)
+        release_free_memory()
         lower_thread_priority()
         while True:
             with self._state:

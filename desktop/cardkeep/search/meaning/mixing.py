@@ -44,7 +44,7 @@ class Meanings:
 
 def noise_floor(cards: int) -> float:
     """What the nearest of so many unrelated cards exceeds for about one query in ten."""
-    return 0.04 + 0.09 * math.sqrt(2 * math.log(max(cards, 10)))
+    return 0.08 + 0.08 * math.sqrt(2 * math.log(max(cards, 10)))
 
 
 def mixed_search(words: TextIndex, query: Query, meanings: Meanings) -> Found:

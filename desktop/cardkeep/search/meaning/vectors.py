@@ -137,7 +137,8 @@ def cosines(vector: Vectors, rows: Vectors) -> Floats:
         return np.zeros(len(rows), np.float32)
     # Not with `out=`: simsimd then drops a reference to None, which in time ends Python 3.11.
     distances = simsimd.cdist(vector[None], rows, "cosine")
-    return (1 - np.asarray(distances).reshape(-1)).astype(np.float32)
+    near: Floats = 1 - np.asarray(distances, np.float32).reshape(-1)
+    return near
 
 
 def _with_room(array: NDArray[Any], rows: int) -> NDArray[Any]:
