@@ -2,7 +2,7 @@
 
 import pytest
 
-from cardkeep.memory.requests import Forget
+from cardkeep.memory.requests import Forget, Save
 from cardkeep.memory.syncing import outgoing
 from cardkeep.memory.syncing.operation import Sync
 from cardkeep.sync.failures import CredentialsCommitted
@@ -199,3 +199,61 @@ def test_the_preview_shows_what_would_go_and_changes_nothing(desk):
     assert preview.with_secrets == [".obsidian/data.json", "Wifi.md"]
     assert (preview.tracked_credentials, preview.kept_back) == ([ROUTER], ["Key.md"])
     assert (everything_in(desk.top), desk.git("status", "--porcelain")) == before
+
+
+def test_what_only_a_credential_note_shows_stays_with_it(desk, remote):
+    desk.write("credentials/codes.png", PASSWORD)
+    desk.person(Save(title="Bank", kind="credentials", content="![](credentials/codes.png)"))
+    desk.write("Pasted image 1.png", PASSWORD + "1")
+    desk.write("files/Scan 2.pdf", PASSWORD + "2")
+    desk.write("logo.png", "shared")
+    desk.write("Open.md", "![[logo.png]]")
+    links = "![[Pasted image 1.png|200]] [scan](../files/Scan%202.pdf) ![[logo.png]]"
+    desk.write("me/Key.md", TYPED + links)
+
+    assert "_assets/Bank/codes.png" in desk.sync().kept_back
+    (desk.vault / "me/Key.md").unlink()
+    desk.rescan()
+    desk.sync()
+
+    assert not [text for text in (PASSWORD, "Bank") if text in everything_in(remote)]
+    assert desk.git("show", "origin/main:logo.png") == "shared"
+
+
+def test_so_does_an_image_of_one_that_git_ignores(desk, remote):
+    desk.set(sync_credentials="yes")
+    desk.write(".gitignore", "credentials/\n")
+    desk.write(ROUTER, "![[codes.png]]")
+    desk.write("codes.png", PASSWORD)
+
+    assert desk.sync().kept_back == ["codes.png"]
+    assert PASSWORD not in everything_in(remote)
+
+
+@pytest.mark.usefixtures("tracked")
+def test_an_image_follows_a_tracked_one_after_a_yes(desk):
+    desk.write(ROUTER, "![[codes.png]]")
+    desk.write("codes.png", "picture")
+    assert desk.sync().kept_back == ["codes.png", ROUTER]
+
+    desk.set(sync_credentials="yes")
+
+    assert desk.sync().kept_back == []
+    assert desk.git("show", "origin/main:codes.png") == "picture"
+
+
+@pytest.mark.parametrize("fate", ["forgotten", "renamed"])
+def test_a_changelog_line_stays_back_after_its_note_has_gone(desk, remote, fate):
+    desk.use("indexed")
+    desk.write("me/Wifi.md", TYPED)
+    line = f"- 2026-10-04 10:00 `me/Wifi.md` 写入 — {PASSWORD}\n"
+    desk.write("CHANGELOG.md", desk.text("CHANGELOG.md") + line)
+    desk.sync()
+
+    place = "me/Network.md" if fate == "renamed" else "../Wifi.md"
+    (desk.vault / "me/Wifi.md").rename(desk.vault / place)
+    desk.rescan()
+    desk.sync()
+    desk.sync()
+
+    assert PASSWORD not in everything_in(remote)

@@ -9,7 +9,7 @@ import pytest
 from cardkeep.memory.sync_status import SyncStatus
 from cardkeep.memory.syncing import syncer
 from cardkeep.memory.syncing.syncer import Syncer
-from tests.support.vaults import eventually
+from tests.support.vaults import eventually, write_settings
 from tests.sync.machines import git, script
 
 
@@ -65,6 +65,21 @@ def test_another_vault_that_a_client_names_is_not_synced(desk, laptop):
     other.tend()
 
     assert other.part(Syncer).status == SyncStatus("off")
+
+
+def test_choosing_another_vault_turns_sync_off(desk, laptop, remote):
+    desk.set(sync_enabled=True)
+    desk.set(vault=f"{desk.vault}{os.sep}")
+    assert desk.host.settings_file.current.sync_enabled
+    laptop.write("Unseen.md", "not previewed\n")
+
+    desk.set(vault=str(laptop.vault))
+    desk.library.tend()
+    assert desk.syncer.status.state == "off"
+
+    write_settings(desk.home, vault=str(laptop.vault), port=0, sync_enabled=True)
+    desk.library.tend()
+    eventually(lambda: "Unseen.md" in on_remote(remote))
 
 
 def test_a_hanging_remote_holds_up_neither_agents_nor_quitting(desk, tmp_path):

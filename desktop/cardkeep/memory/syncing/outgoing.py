@@ -5,15 +5,17 @@ import os
 import re
 import stat
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from cardkeep.errors import OutsideVault
 from cardkeep.limits import MIB
 from cardkeep.memory.library import Library
+from cardkeep.memory.syncing.attachments import Attachments
 from cardkeep.memory.syncing.rules import OBSIDIAN_TRASH, is_credential
 from cardkeep.notes.names import original_of
 from cardkeep.notes.text import version_of
 from cardkeep.sync.objects import Objects
-from cardkeep.sync.worktree import edited_files
+from cardkeep.sync.worktree import Edited, edited_files
 from cardkeep.vault.disk import read_settled
 from cardkeep.vault.layout import CHANGELOG, INDEX, KB, is_generated_index
 
@@ -24,7 +26,7 @@ _LISTED_PATH = re.compile(rb"- [\d :-]*`([^`]+)`")
 
 
 class Outgoing:
-    """One look at the vault. `credentials` are versions of those that the last look kept back."""
+    """One look at the vault. `credentials` are versions of what the last look kept back."""
 
     def __init__(self, library: Library, objects: Objects, credentials: Iterable[str]) -> None:
         self.kept_back: list[str] = []
@@ -40,7 +42,8 @@ class Outgoing:
 
     def files(self) -> Iterator[tuple[str, bytes | None]]:
         """Each path to commit with its bytes, or with None if the file is gone."""
-        edits = edited_files(self._objects.repository)
+        # Attachments come last, once it is known which notes stay.
+        edits = sorted(edited_files(self._objects.repository), key=_is_new_attachment)
         committed = self._objects.read(edited.committed for edited in edits)
         for edited in edits:
             path, old = edited.path, committed.get(edited.committed)
@@ -54,24 +57,38 @@ class Outgoing:
                 continue
             if new is None and not edited.committed:
                 continue
-            if self._stays(path, old, new):
+            if self._stays(edited, old, new):
                 self.kept_back.append(path)
                 if (data := new or old) and data.strip():
                     self.credentials.add(version_of(data))
+                    if not _is_new_attachment(edited):
+                        self._attachments.stays(path, data)
             elif new and path == CHANGELOG and self._library.follower.layout.indexed:
-                if (log := self._without_credentials(old or b"", new)) != old:
+                if (log := self._log_without_credentials(old or b"", new)) != old:
                     yield path, log
             elif new and path in (INDEX, KB) and self._lists_credentials(old or b"", new):
                 self.index_is_stale = True
             else:
                 yield path, new
 
-    def _stays(self, path: str, old: bytes | None, new: bytes | None) -> bool:
+    @cached_property
+    def _attachments(self) -> Attachments:
+        head = self._objects.repository.commit_at("HEAD") if self._consent else ""
+        synced = tracked_credentials(self._library, self._objects, head) if head else []
+        return Attachments(self._library, synced)
+
+    def _stays(self, edited: Edited, old: bytes | None, new: bytes | None) -> bool:
+        path = edited.path
         if old is not None and is_credential(path, old):
             return new is None or not self._consent
         if new is None:
             return False
-        return is_credential(path, new) or (old is None and self._came_from_one(path, new))
+        if is_credential(path, new):
+            return True
+        if _is_new_attachment(edited):
+            private = self._attachments.of_credential(path) or self._came_from_one(path, new)
+            return private and not self._attachments.of_synced_note(path)
+        return old is None and self._came_from_one(path, new)
 
     def _came_from_one(self, path: str, data: bytes) -> bool:
         """A credential note dragged out of its folder, or a conflict copy of one."""
@@ -81,15 +98,21 @@ class Outgoing:
         return known or bool(original and original.credential)
 
     def _lists_credentials(self, old: bytes, new: bytes) -> bool:
-        return is_generated_index(new) and self._without_credentials(old, new) != new
+        return is_generated_index(new) and any(map(self._quotes_one, _added_lines(old, new)))
 
-    def _without_credentials(self, old: bytes, new: bytes) -> bytes:
-        """Other tools logged the start of whatever they wrote to a credential note."""
-        known = set(old.splitlines())
+    def _log_without_credentials(self, old: bytes, new: bytes) -> bytes:
+        """Other tools logged the start of whatever they wrote to a credential note.
+
+        Such a line is remembered, as it tells nothing once its note has been moved or forgotten.
+        """
+        withheld = {
+            line
+            for line in _added_lines(old, new)
+            if self._quotes_one(line) or version_of(line) in self._earlier
+        }
+        self.credentials.update(map(version_of, withheld))
         lines = new.splitlines(keepends=True)
-        return b"".join(
-            line for line in lines if line.rstrip(b"\r\n") in known or not self._quotes_one(line)
-        )
+        return b"".join(line for line in lines if line.rstrip(b"\r\n") not in withheld)
 
     def _quotes_one(self, line: bytes) -> bool:
         if not (listed := _LISTED_PATH.match(line)):
@@ -113,6 +136,14 @@ class Outgoing:
         if status.st_size > MAX_SYNCED_BYTES:
             raise OSError(errno.EFBIG, os.strerror(errno.EFBIG))
         return read_settled(place) if stat.S_ISREG(status.st_mode) else None
+
+
+def _is_new_attachment(edited: Edited) -> bool:
+    return not edited.committed and not edited.path.lower().endswith(".md")
+
+
+def _added_lines(old: bytes, new: bytes) -> set[bytes]:
+    return set(new.splitlines()) - set(old.splitlines())
 
 
 def unsent_files(objects: Objects, ours: str, theirs: str) -> Iterator[tuple[str, bytes]]:
