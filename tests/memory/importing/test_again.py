@@ -1,6 +1,7 @@
 """Importing into a vault that has a past."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -155,3 +156,19 @@ def test_cancelling_at_any_stage_leaves_nothing(keeper, mover, when):
 
     assert snapshot(keeper.vault) == {}
     assert keeper.library.history.changes() == []
+
+
+def test_an_agent_saves_while_a_preview_is_planned(mover, agent):
+    saves = []
+
+    def save_meanwhile(stage, done, total):
+        if stage == "planning":
+            saves.append(pool.submit(agent.save, title="Tea", content="Green.").result(10))
+
+    source = mover.graph(("Tea", "Black."))
+    with ThreadPoolExecutor(1) as pool:
+        shown = mover.preview(source, save_meanwhile)
+
+    assert [save["action"] for save in saves] == ["created"]
+    with pytest.raises(Conflict):
+        mover.bring(source, version=shown.version)

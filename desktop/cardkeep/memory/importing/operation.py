@@ -9,15 +9,14 @@ import msgspec
 
 from cardkeep.errors import Conflict, Invalid, NotFound
 from cardkeep.memory.access import Access
-from cardkeep.memory.changes import commit, writing
+from cardkeep.memory.changes import commit, wait_for_whole_view, writing
 from cardkeep.memory.importing.folders import is_markdown, read_notes
 from cardkeep.memory.importing.graph import read_graph
-from cardkeep.memory.importing.marks import ACTION, Mark
+from cardkeep.memory.importing.marks import ACTION
 from cardkeep.memory.importing.places import Arrival
 from cardkeep.memory.importing.planning import Plan
 from cardkeep.memory.importing.records import Format, Progress, Remark, Source, Stage
 from cardkeep.memory.requests import Request
-from cardkeep.notes.text import version_of
 from cardkeep.vault.folder import Folder, has_dot_part
 
 State = Literal["preview", "imported", "unchanged"]
@@ -67,7 +66,7 @@ def _unwatched(stage: Stage, done: int, total: int) -> None:
 def import_memories(access: Access, request: Import, progress: Progress = _unwatched) -> Imported:
     """The preview, or with `confirm` the import. `progress` is called for every record."""
     source = _read(access, request.source, progress)
-    return _planned_and_made(access, request, source, progress)
+    return (_made if request.confirm else _previewed)(access, request, source, progress)
 
 
 def _read(access: Access, given: str, progress: Progress) -> Source:
@@ -86,27 +85,28 @@ def _read(access: Access, given: str, progress: Progress) -> Source:
     return read_notes(place, vault, screens, progress)
 
 
+def _previewed(access: Access, request: Import, source: Source, progress: Progress) -> Imported:
+    """It holds up no writer: if one takes a name meanwhile, the version no longer fits."""
+    wait_for_whole_view(access)  # Or it would miss titles that are taken.
+    plan = Plan(
+        Access(access.library, access.client), source, request.kind, request.again, progress
+    )
+    return _result("preview" if plan.steps else "unchanged", source, plan)
+
+
 @writing
-def _planned_and_made(
-    access: Access, request: Import, source: Source, progress: Progress
-) -> Imported:
-    """A preview waits for the whole index too, or it would miss titles that are taken."""
+def _made(access: Access, request: Import, source: Source, progress: Progress) -> Imported:
     plan = Plan(access, source, request.kind, request.again, progress)
-    shown = [[card.path for card in plan.cards], [Mark.of(r).content for r in source.records]]
-    version = version_of(msgspec.json.encode(shown))
-    if not plan.steps or not request.confirm:
-        return _result("preview" if plan.steps else "unchanged", source, plan, version)
-    if request.version not in ("", version):
+    if not plan.steps:
+        return _result("unchanged", source, plan)
+    if request.version not in ("", plan.version):
         raise Conflict("The source or the vault has changed since the preview. Preview it again.")
     progress("writing", 0, len(plan.steps))
     commit(access, ACTION, plan.steps, staged=partial(progress, "writing"))
-    change = max(access.library.history.with_action(ACTION))
-    return _result("imported", source, plan, version, change)
+    return _result("imported", source, plan, max(access.library.history.with_action(ACTION)))
 
 
-def _result(
-    state: State, source: Source, plan: Plan, version: str, change: int | None = None
-) -> Imported:
+def _result(state: State, source: Source, plan: Plan, change: int | None = None) -> Imported:
     created = sum(card.action == "created" for card in plan.cards)
     return Imported(
         state,
@@ -120,6 +120,6 @@ def _result(
         plan.cards,
         plan.skipped,
         plan.warnings,
-        version,
+        plan.version,
         change,
     )

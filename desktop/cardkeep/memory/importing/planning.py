@@ -14,6 +14,7 @@ from cardkeep.memory.placing import folder_for
 from cardkeep.notes.names import stem_of
 from cardkeep.notes.note import parse_note
 from cardkeep.notes.roles import Role
+from cardkeep.notes.text import version_of
 from cardkeep.vault.steps import Step
 
 
@@ -41,9 +42,11 @@ class Plan:
         self._due: list[_Due] = []
         self._steps: dict[str, Step] = {}
         names = {}
+        contents = []
         for done, record in enumerate(source.records, 1):
             progress("comparing", done, len(source.records))
-            names[record.note.path] = self._place(record, again)
+            names[record.note.path] = self._place(record, mark := Mark.of(record), again)
+            contents.append(mark.content)
         notes = sum(entry.role is not Role.FILE for entry in access.catalog.entries())
         check_count(notes + sum(due.card.action == "created" for due in self._due))
         self._linker = Linker(access, source, names)
@@ -55,10 +58,11 @@ class Plan:
         self.steps = [*self.images, *self._steps.values()]
         self.warnings = list(dict.fromkeys(self._linker.warnings))
         self.skipped.sort(key=lambda remark: (remark.file, remark.line))
+        self.version = version_of(ascii(([card.path for card in self.cards], contents)).encode())
+        """The same for two plans that write the same records to the same cards."""
 
-    def _place(self, record: Record, again: bool) -> str:
+    def _place(self, record: Record, mark: Mark, again: bool) -> str:
         """Decide what becomes of a record. Returns what a link to it must say."""
-        mark = Mark.of(record)
         earlier = self._marks.earlier(mark)
         if not earlier or (again and not earlier.entry) or _would_expose(record, earlier):
             card = self._places.take(record)
