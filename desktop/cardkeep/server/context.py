@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from cardkeep.errors import Invalid
-from cardkeep.memory.context.conversation import Memo, catch_up, remind
+from cardkeep.memory.context.conversation import Memo, ask_about_projects, catch_up, remind
 from cardkeep.memory.context.gathering import PATIENCE_SECONDS, Asker, gathered
 from cardkeep.memory.context.preview import Preview, preview, preview_of
 from cardkeep.memory.host import Host
@@ -50,14 +50,14 @@ def _context(asker: Asker, step: Step) -> Json:
 def _remind(asker: Asker, step: Step) -> Json:
     with gathered(asker, step.cwd, patience=_PROMPT_PATIENCE_SECONDS) as context:
         messages, memo = remind(context, step.memo or Memo(), step.said)
-    return {"messages": messages, "memo": memo}
+    return {"messages": messages, "memo": ask_about_projects(context, memo)}
 
 
 def _hook(asker: Asker, step: Step) -> Json:
     patience = PATIENCE_SECONDS if step.starting else _PROMPT_PATIENCE_SECONDS
     with gathered(asker, step.cwd, patience=patience, characters=_HOOK_CHARACTERS) as context:
         text, memo = catch_up(context, step.memo or Memo(), step.said)
-    return {"text": text, "memo": memo}
+    return {"text": text, "memo": ask_about_projects(context, memo)}
 
 
 def _command(asker: Asker, step: Step) -> Json:

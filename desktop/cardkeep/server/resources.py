@@ -9,7 +9,7 @@ from cardkeep.errors import CardkeepError, Invalid, NotFound
 from cardkeep.limits import MAX_NOTE_BYTES
 from cardkeep.memory.access import Access
 from cardkeep.memory.clients import Client
-from cardkeep.memory.context.conversation import Memo, remind
+from cardkeep.memory.context.conversation import Memo, ask_about_projects, remind
 from cardkeep.memory.context.gathering import gathered
 from cardkeep.memory.context.rules import UNAVAILABLE, rules_for
 from cardkeep.memory.context.view import description_of
@@ -103,6 +103,7 @@ class Resources:
             raise Invalid("The only prompt is context, which takes cwd and message.")
         with gathered(self._caller.asker(client), arguments.get("cwd", "")) as context:
             messages, _ = remind(context, Memo(), arguments.get("message", ""))
+        ask_about_projects(context, Memo())
         text = "\n\n".join(filter(None, (context.prompt, context.index.text, *messages)))
         return {"messages": [{"role": "user", "content": {"type": "text", "text": text}}]}
 

@@ -1,8 +1,11 @@
 import sys
+import threading
+import traceback
 
 import pytest
 
 from cardkeep.memory.context.preview import preview
+from cardkeep.memory.context.shelves import VaultShelves
 from cardkeep.memory.requests import Decide, Forget, ListApprovals
 from tests.support.vaults import eventually
 
@@ -201,3 +204,49 @@ def test_the_same_files_give_the_same_bytes_whatever_their_history(keeper, agent
     assert given("seal").text == followed
     assert "Two." in followed
     assert "c.md" not in followed
+
+
+def test_a_secret_in_a_name_is_masked_too(keeper, given):
+    token = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
+    keeper.write(f"{token}.md", "---\ndefaultopen: true\n---\nText.")
+    keeper.write(f"broken {token}.md", "---\n[\n---\nText.")
+    keeper.write(f"{token}/deep.md", "---\nkeywords: kiwi\n---\nText.")
+
+    shown = given("kiwi")
+
+    assert "/deep.md" in shown.reminder_text
+    assert token not in shown.text
+
+
+def test_an_outside_folders_trash_brings_no_reminder(keeper, reminded, tmp_path):
+    for path in ("_trashed/old.md", "_drafts/new.md"):
+        write(tmp_path / "notes" / path, "---\nkeywords: kiwi\n---\nText.")
+    keeper.set(memory_directory=str(tmp_path / "notes"))
+
+    assert reminded("kiwi") == [str(tmp_path / "notes/_drafts/new.md")]
+
+
+def test_asking_about_a_project_during_an_erasure_hangs_neither(keeper, say, tmp_path):
+    write(tmp_path / "app/.memory/style.md", "Tabs.")
+    card = keeper.write("Old.md", "Text.")
+    library = keeper.library
+    library.approvals.ask("forget", "Old.md", "tester", "", version="lapsed", wait=False)
+    shelves = library.part(VaultShelves).shelves
+    step = threading.Thread(target=say, args=("hi", tmp_path / "app"))
+
+    # An erasure holds the writer's lock while it clears what context has kept of the card.
+    with library.writer.lock:
+        card.unlink()
+        step.start()
+        eventually(lambda: _is_in(step, "drop_lapsed"))
+        if free := shelves.lock.acquire(timeout=5):
+            shelves.lock.release()
+    step.join()
+
+    assert free
+    assert [waiting.kind for waiting in keeper.person(ListApprovals())] == ["project"]
+
+
+def _is_in(thread, function):
+    stack = traceback.extract_stack(sys._current_frames()[thread.ident])
+    return any(frame.name == function for frame in stack)

@@ -25,7 +25,7 @@ class Memo(msgspec.Struct, frozen=True):
 
 
 def remind(context: Context, memo: Memo, said: str) -> tuple[list[str], Memo]:
-    """The messages for this step. It also puts new projects to the person."""
+    """The messages for this step."""
     had, new = set(memo.marks), []
     found = context.reminders(said, memo.pending, lambda path: _mark(path) in had)
     new += [_mark(reminder.path) for reminder in found.given]
@@ -33,17 +33,25 @@ def remind(context: Context, memo: Memo, said: str) -> tuple[list[str], Memo]:
     if (nudge := context.write_reminder) and _mark(nudge) not in had:
         messages.append(nudge)
         new.append(_mark(nudge))
+    return messages, msgspec.structs.replace(_marked(memo, new), pending=tuple(found.pending))
+
+
+def ask_about_projects(context: Context, memo: Memo) -> Memo:
+    """Put new projects to the person, once the block that gathered `context` has ended.
+
+    Asking may wait for the writer, and a writer that erases a card waits for that block.
+    """
+    asked = []
     if access := context.access:
         for root in sorted(map(str, context.sources.to_ask)):
-            if _mark(root) not in had:
+            if _mark(root) not in memo.marks:
                 with suppress(CardkeepError):  # The next step asks again.
                     client = access.client
                     access.library.approvals.ask(
                         "project", root, client.name, client.key, wait=False
                     )
-                    new.append(_mark(root))
-    marks = (*memo.marks, *new)[-_MOST_MARKS:]
-    return messages, msgspec.structs.replace(memo, marks=marks, pending=tuple(found.pending))
+                    asked.append(_mark(root))
+    return _marked(memo, asked)
 
 
 def catch_up(context: Context, memo: Memo, said: str) -> tuple[str, Memo]:
@@ -56,6 +64,10 @@ def catch_up(context: Context, memo: Memo, said: str) -> tuple[str, Memo]:
     texts += [context.index.text] * (index != memo.index)
     messages, memo = remind(context, memo, said)
     return "\n\n".join(filter(None, texts + messages)), Memo(memo.marks, (), prompt, index)
+
+
+def _marked(memo: Memo, marks: list[str]) -> Memo:
+    return msgspec.structs.replace(memo, marks=(*memo.marks, *marks)[-_MOST_MARKS:])
 
 
 def _mark(text: str) -> str:

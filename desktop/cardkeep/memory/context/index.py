@@ -9,6 +9,7 @@ from cardkeep.limits import KIB
 from cardkeep.memory.context.room import Room, size_of
 from cardkeep.memory.context.sources import Source
 from cardkeep.memory.context.view import MOST_NOTICES
+from cardkeep.notes.secrets import mask
 from cardkeep.search.catalog import Entry
 
 _ADVISED_BODY = 8 * KIB
@@ -83,7 +84,7 @@ class _Block:
             line = self._line(entry) + _NOT_EXPANDED
             problem = entry.problem or (entry.length <= room.size and self._view.open(path).problem)
             if problem:
-                line = f"\n- {self._name(entry)}\n  Not expanded: {problem}"
+                line = f"\n- {self._name(entry)}{_because(problem)}"
                 self._notices.append(problem)
             else:
                 self._expandable.append(entry)
@@ -117,12 +118,12 @@ class _Block:
 
     def list_entries(self, room: Room) -> None:
         for name in sorted(self._view.folders):
-            if not room.take(line := f"\n- {name}"):
+            if not room.take(line := f"\n- {mask(name)}"):
                 break
             self._folders.append(line)
         for path in self._view.listed:
             if entry := self._view.get(path):
-                reason = f"\n  Not expanded: {entry.problem}" if entry.problem else ""
+                reason = _because(entry.problem) if entry.problem else ""
                 if not room.take(line := self._line(entry) + reason):
                     break
                 self._lines[path] = line
@@ -157,7 +158,7 @@ class _Block:
         return notes, len(self._view.folders) - len(self._folders)
 
     def _name(self, entry: Entry) -> str:
-        return entry.path[len(self._view.top) :]
+        return mask(entry.path[len(self._view.top) :])
 
     def _line(self, entry: Entry) -> str:
         description = self._view.describe(entry)
@@ -184,6 +185,10 @@ def _heading(source: Source, *, explains: bool) -> str:
         f"# Memory\nThe top level of {where}, as background. Read a note with memory_read, and "
         "find the rest with memory_search."
     )
+
+
+def _because(problem: Message) -> str:
+    return f"\n  Not expanded: {mask(str(problem))}"
 
 
 def _more(count: int, what: str) -> str:

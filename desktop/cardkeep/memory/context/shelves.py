@@ -21,6 +21,7 @@ from cardkeep.notes.roles import Role
 from cardkeep.search.catalog import Catalog, Entry
 from cardkeep.settings import Settings
 from cardkeep.vault.folder import Folder, has_text_name, is_under, stamp_of
+from cardkeep.vault.layout import TRASH
 from cardkeep.vault.watcher import Watcher
 
 MOST_FILES = 100_000
@@ -92,7 +93,8 @@ class Shelf:
             self._walk_due = 0  # For what changed before it started.
 
     def _is_note(self, path: str) -> bool:
-        return path[-3:].lower() == ".md" and not original_of(path) and self._admits(path)
+        dead = original_of(path) or is_under(path, (TRASH,))
+        return path[-3:].lower() == ".md" and not dead and self._admits(path)
 
     def _read(self, path: str) -> Entry | None:
         try:

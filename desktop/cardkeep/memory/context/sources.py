@@ -10,6 +10,7 @@ from cardkeep.memory.context.projects import find_projects
 from cardkeep.memory.context.shelves import Shelves, VaultShelves, global_folder, other_vault
 from cardkeep.memory.context.view import View
 from cardkeep.notes.note import parse_note
+from cardkeep.notes.secrets import mask
 from cardkeep.settings import Settings
 from cardkeep.vault.folder import is_under
 from cardkeep.vault.layout import TRASH
@@ -27,7 +28,7 @@ class Source:
 
     def shown(self, inner: str = "") -> str:
         """Without the account's name, unless the agent has it from its working directory."""
-        path, home = self.path(inner), os.path.join(os.path.expanduser("~"), "")
+        path, home = self.path(mask(inner)), os.path.join(os.path.expanduser("~"), "")
         shorten = self.folder and not self.is_project and path.startswith(home) and home != os.sep
         return f"~{os.sep}{path[len(home) :]}" if shorten else path
 
