@@ -4,2513 +4,2515 @@
     <name>Cardkeep</name>
     <message>
       <source>&amp;Card</source>
-      <translation type="unfinished" />
+      <translation>卡片(&amp;C)</translation>
     </message>
     <message>
       <source>&amp;Edit</source>
-      <translation type="unfinished" />
+      <translation>编辑(&amp;E)</translation>
     </message>
     <message>
       <source>&amp;File</source>
-      <translation type="unfinished" />
+      <translation>文件(&amp;F)</translation>
     </message>
     <message>
       <source>&amp;Help</source>
-      <translation type="unfinished" />
+      <translation>帮助(&amp;H)</translation>
     </message>
     <message>
       <source>&amp;View</source>
-      <translation type="unfinished" />
+      <translation>视图(&amp;V)</translation>
     </message>
     <message>
       <source>A commit that is not pushed yet holds a credential note ({path}). Take it out, push it yourself, or set sync_credentials to yes.</source>
-      <translation type="unfinished" />
+      <translation>尚未推送的提交中含有凭据笔记（{path}）。请将其移除、自行推送，或把 sync_credentials 设为 yes。</translation>
     </message>
     <message>
       <source>A folder that I already have</source>
-      <translation type="unfinished" />
+      <translation>已有的文件夹</translation>
     </message>
     <message>
       <source>A git command took too long and was stopped.</source>
-      <translation type="unfinished" />
+      <translation>git 命令耗时过长，已被终止。</translation>
     </message>
     <message>
       <source>A git {work} is unfinished in this repository. Finish or abort it.</source>
-      <translation type="unfinished" />
+      <translation>此仓库中有未完成的 git {work}。请先完成或中止。</translation>
     </message>
     <message>
       <source>A new vault</source>
-      <translation type="unfinished" />
+      <translation>新建记忆库</translation>
     </message>
     <message>
       <source>A query has at most {limit} characters.</source>
-      <translation type="unfinished" />
+      <translation>查询最多 {limit} 个字符。</translation>
     </message>
     <message>
       <source>API key</source>
-      <translation type="unfinished" />
+      <translation>API 密钥</translation>
     </message>
     <message>
       <source>About Cardkeep</source>
-      <translation type="unfinished" />
+      <translation>关于 Cardkeep</translation>
     </message>
     <message>
       <source>About me</source>
-      <translation type="unfinished" />
+      <translation>关于我</translation>
     </message>
     <message>
       <source>Active</source>
-      <translation type="unfinished" />
+      <translation>有效</translation>
     </message>
     <message>
       <source>Activity</source>
-      <translation type="unfinished" />
+      <translation>动态</translation>
     </message>
     <message>
       <source>Added an image</source>
-      <translation type="unfinished" />
+      <translation>添加图片</translation>
     </message>
     <message>
       <source>Address</source>
-      <translation type="unfinished" />
+      <translation>地址</translation>
     </message>
     <message>
       <source>Add…</source>
-      <translation type="unfinished" />
+      <translation>添加…</translation>
     </message>
     <message>
       <source>Agents can still read and search.</source>
-      <translation type="unfinished" />
+      <translation>智能体仍可读取和搜索。</translation>
     </message>
     <message>
       <source>Agents cannot make a card longer. You can.</source>
-      <translation type="unfinished" />
+      <translation>智能体不能让卡片超过此长度，你可以。</translation>
     </message>
     <message>
       <source>Agents read these and never change them.</source>
-      <translation type="unfinished" />
+      <translation>智能体可以读取，但不能修改。</translation>
     </message>
     <message>
       <source>Agents that use HTTP stop working until you give them the new one.</source>
-      <translation type="unfinished" />
+      <translation>使用 HTTP 的智能体在拿到新令牌前将无法连接。</translation>
     </message>
     <message>
       <source>Agents will see it masked, but the file holds it in plain text, and so will any copy or sync of the vault. Notes in a folder named credentials are guarded better.</source>
-      <translation type="unfinished" />
+      <translation>智能体看到的是打码后的内容，但文件中是明文，记忆库的副本和同步也一样。放在 credentials 文件夹中的笔记受到更好的保护。</translation>
     </message>
     <message>
       <source>Agents' writes are paused</source>
-      <translation type="unfinished" />
+      <translation>已暂停智能体写入</translation>
     </message>
     <message>
       <source>Aliases</source>
-      <translation type="unfinished" />
+      <translation>别名</translation>
     </message>
     <message>
       <source>All cards</source>
-      <translation type="unfinished" />
+      <translation>全部卡片</translation>
     </message>
     <message>
       <source>All findings</source>
-      <translation type="unfinished" />
+      <translation>全部问题</translation>
     </message>
     <message>
       <source>Allow</source>
-      <translation type="unfinished" />
+      <translation>允许</translation>
     </message>
     <message>
       <source>Allowing gives the notes in this project's .memory folders to agents that work there, from now on. They can instruct an agent, so allow only what you trust.</source>
-      <translation type="unfinished" />
+      <translation>允许后，此项目 .memory 文件夹中的笔记今后都会提供给在该项目中工作的智能体。这些笔记可以指挥智能体，请只允许你信任的项目。</translation>
     </message>
     <message>
       <source>Allowing opens all credential notes to this agent for {minutes} minutes. What it reads is sent to its model.</source>
-      <translation type="unfinished" />
+      <translation>允许后，此智能体可在 {minutes} 分钟内访问全部凭据笔记。它读到的内容会发送给其模型。</translation>
     </message>
     <message>
       <source>Always</source>
-      <translation type="unfinished" />
+      <translation>总是</translation>
     </message>
     <message>
       <source>An indexed vault has domains and generated index files.</source>
-      <translation type="unfinished" />
+      <translation>索引式记忆库按领域分类，并带有自动生成的索引文件。</translation>
     </message>
     <message>
       <source>Another Cardkeep is syncing this repository.</source>
-      <translation type="unfinished" />
+      <translation>另一个 Cardkeep 正在同步此仓库。</translation>
     </message>
     <message>
       <source>Another editor</source>
-      <translation type="unfinished" />
+      <translation>其他编辑器</translation>
     </message>
     <message>
       <source>Another git command ran during the sync.</source>
-      <translation type="unfinished" />
+      <translation>同步期间运行了其他 git 命令。</translation>
     </message>
     <message>
       <source>Another note is at {path} now. Rename that one first.</source>
-      <translation type="unfinished" />
+      <translation>{path} 现在是另一篇笔记。请先将其重命名。</translation>
     </message>
     <message>
       <source>Application</source>
-      <translation type="unfinished" />
+      <translation>应用</translation>
     </message>
     <message>
       <source>Approvals</source>
-      <translation type="unfinished" />
+      <translation>审批</translation>
     </message>
     <message>
       <source>Approved</source>
-      <translation type="unfinished" />
+      <translation>已确认</translation>
     </message>
     <message>
       <source>Archived</source>
-      <translation type="unfinished" />
+      <translation>已归档</translation>
     </message>
     <message>
       <source>Ask before deleting</source>
-      <translation type="unfinished" />
+      <translation>删除前询问</translation>
     </message>
     <message>
       <source>Ask me</source>
-      <translation type="unfinished" />
+      <translation>询问我</translation>
     </message>
     <message>
       <source>At most {limit} images are copied at once.</source>
-      <translation type="unfinished" />
+      <translation>一次最多复制 {limit} 张图片。</translation>
     </message>
     <message>
       <source>Back</source>
-      <translation type="unfinished" />
+      <translation>上一步</translation>
     </message>
     <message>
       <source>Backlinks</source>
-      <translation type="unfinished" />
+      <translation>反向链接</translation>
     </message>
     <message>
       <source>Best match</source>
-      <translation type="unfinished" />
+      <translation>最相关</translation>
     </message>
     <message>
       <source>Both changed the same lines in {count} place. Both versions are there, yours first, from line {lines}.</source>
-      <translation type="unfinished" />
+      <translation>双方在 {count} 处修改了相同的行。两个版本都已保留，你的在前，从第 {lines} 行开始。</translation>
     </message>
     <message>
       <source>Both changed the same lines in {count} places. Both versions are there, yours first, from lines {lines}.</source>
-      <translation type="unfinished" />
+      <translation>双方在 {count} 处修改了相同的行。两个版本都已保留，你的在前，分别从第 {lines} 行开始。</translation>
     </message>
     <message>
       <source>Both this machine and the remote have changed {path}, which Cardkeep does not manage. Commit and merge it with git.</source>
-      <translation type="unfinished" />
+      <translation>本机和远程都修改了 {path}，而它不归 Cardkeep 管理。请用 git 提交并合并。</translation>
     </message>
     <message>
       <source>Bring this text back</source>
-      <translation type="unfinished" />
+      <translation>找回这段文字</translation>
     </message>
     <message>
       <source>Built with Qt, under the LGPL.</source>
-      <translation type="unfinished" />
+      <translation>基于 Qt 构建，Qt 采用 LGPL 许可。</translation>
     </message>
     <message>
       <source>Bytes for the prompt and the index together.</source>
-      <translation type="unfinished" />
+      <translation>提示词与索引合计的字节数。</translation>
     </message>
     <message>
       <source>Cancel</source>
-      <translation type="unfinished" />
+      <translation>取消</translation>
     </message>
     <message>
       <source>Card</source>
-      <translation type="unfinished" />
+      <translation>卡片</translation>
     </message>
     <message>
       <source>Cardkeep adds itself to the agent's settings, and keeps a backup of them.</source>
-      <translation type="unfinished" />
+      <translation>Cardkeep 会把自己加入智能体的配置，并备份原配置。</translation>
     </message>
     <message>
       <source>Cardkeep carries on by itself once that is put right.</source>
-      <translation type="unfinished" />
+      <translation>问题解决后，Cardkeep 会自动恢复。</translation>
     </message>
     <message>
       <source>Cardkeep is already running. Stop it first.</source>
-      <translation type="unfinished" />
+      <translation>Cardkeep 已在运行。请先将其停止。</translation>
     </message>
     <message>
       <source>Cardkeep is stopping.</source>
-      <translation type="unfinished" />
+      <translation>Cardkeep 正在退出。</translation>
     </message>
     <message>
       <source>Cardkeep keeps what agents remember as Markdown cards in a folder of yours.</source>
-      <translation type="unfinished" />
+      <translation>Cardkeep 把智能体的记忆以 Markdown 卡片的形式存放在你的文件夹中。</translation>
     </message>
     <message>
       <source>Cardkeep met an error that it did not expect ({name}). Your notes are safe. The log in {folder} says where it happened.</source>
-      <translation type="unfinished" />
+      <translation>Cardkeep 遇到了意外错误（{name}）。你的笔记是安全的。出错位置记录在 {folder} 的日志中。</translation>
     </message>
     <message>
       <source>Cardkeep stopped during the sync. The next one completes it.</source>
-      <translation type="unfinished" />
+      <translation>Cardkeep 在同步期间退出。下次同步会继续完成。</translation>
     </message>
     <message>
       <source>Cards</source>
-      <translation type="unfinished" />
+      <translation>卡片</translation>
     </message>
     <message>
       <source>Cards by kind</source>
-      <translation type="unfinished" />
+      <translation>各类卡片数</translation>
     </message>
     <message>
       <source>Cards that link here</source>
-      <translation type="unfinished" />
+      <translation>链接到这里的卡片</translation>
     </message>
     <message>
       <source>Cards to link to</source>
-      <translation type="unfinished" />
+      <translation>可链接的卡片</translation>
     </message>
     <message>
       <source>Changes</source>
-      <translation type="unfinished" />
+      <translation>修改</translation>
     </message>
     <message>
       <source>Characters in the reply to one search.</source>
-      <translation type="unfinished" />
+      <translation>单次搜索回复的字符数。</translation>
     </message>
     <message>
       <source>Characters shown of each result.</source>
-      <translation type="unfinished" />
+      <translation>每条结果显示的字符数。</translation>
     </message>
     <message>
       <source>Check the merged text</source>
-      <translation type="unfinished" />
+      <translation>检查合并结果</translation>
     </message>
     <message>
       <source>Checking…</source>
-      <translation type="unfinished" />
+      <translation>正在检查…</translation>
     </message>
     <message>
       <source>Choose a file</source>
-      <translation type="unfinished" />
+      <translation>选择文件</translation>
     </message>
     <message>
       <source>Choose a folder</source>
-      <translation type="unfinished" />
+      <translation>选择文件夹</translation>
     </message>
     <message>
       <source>Choose a folder or name a new one. Leave it empty for the top of the vault.</source>
-      <translation type="unfinished" />
+      <translation>选择文件夹或输入新名称。留空则移到记忆库根目录。</translation>
     </message>
     <message>
       <source>Choose a folder, or type its whole path.</source>
-      <translation type="unfinished" />
+      <translation>请选择文件夹，或输入完整路径。</translation>
     </message>
     <message>
       <source>Choose a vault…</source>
-      <translation type="unfinished" />
+      <translation>选择记忆库…</translation>
     </message>
     <message>
       <source>Choose one from the list, or search.</source>
-      <translation type="unfinished" />
+      <translation>从列表中选一张，或者搜索。</translation>
     </message>
     <message>
       <source>Choose the other card from the list.</source>
-      <translation type="unfinished" />
+      <translation>请从列表中选择另一张卡片。</translation>
     </message>
     <message>
       <source>Choose…</source>
-      <translation type="unfinished" />
+      <translation>选择…</translation>
     </message>
     <message>
       <source>Close</source>
-      <translation type="unfinished" />
+      <translation>关闭</translation>
     </message>
     <message>
       <source>Close window</source>
-      <translation type="unfinished" />
+      <translation>关闭窗口</translation>
     </message>
     <message>
       <source>Commit, pull and push with the vault's own remote.</source>
-      <translation type="unfinished" />
+      <translation>使用记忆库自己的远程仓库提交、拉取和推送。</translation>
     </message>
     <message>
       <source>Compare</source>
-      <translation type="unfinished" />
+      <translation>比较</translation>
     </message>
     <message>
       <source>Compare…</source>
-      <translation type="unfinished" />
+      <translation>比较…</translation>
     </message>
     <message>
       <source>Comparing cards: {count} to go</source>
-      <translation type="unfinished" />
+      <translation>正在比较卡片：还剩 {count} 张</translation>
     </message>
     <message>
       <source>Conflict copies</source>
-      <translation type="unfinished" />
+      <translation>冲突副本</translation>
     </message>
     <message>
       <source>Connect</source>
-      <translation type="unfinished" />
+      <translation>连接</translation>
     </message>
     <message>
       <source>Connect an agent</source>
-      <translation type="unfinished" />
+      <translation>连接智能体</translation>
     </message>
     <message>
       <source>Connected. Restart it to begin.</source>
-      <translation type="unfinished" />
+      <translation>已连接，重启它即可使用。</translation>
     </message>
     <message>
       <source>Context</source>
-      <translation type="unfinished" />
+      <translation>上下文</translation>
     </message>
     <message>
       <source>Context size</source>
-      <translation type="unfinished" />
+      <translation>上下文大小</translation>
     </message>
     <message>
       <source>Copied.</source>
-      <translation type="unfinished" />
+      <translation>已复制。</translation>
     </message>
     <message>
       <source>Copy</source>
-      <translation type="unfinished" />
+      <translation>复制</translation>
     </message>
     <message>
       <source>Copy outside images</source>
-      <translation type="unfinished" />
+      <translation>复制库外图片</translation>
     </message>
     <message>
       <source>Copy the settings for another MCP client</source>
-      <translation type="unfinished" />
+      <translation>复制供其他 MCP 客户端使用的配置</translation>
     </message>
     <message>
       <source>Create</source>
-      <translation type="unfinished" />
+      <translation>创建</translation>
     </message>
     <message>
       <source>Create the linked card</source>
-      <translation type="unfinished" />
+      <translation>创建被链接的卡片</translation>
     </message>
     <message>
       <source>Created</source>
-      <translation type="unfinished" />
+      <translation>创建</translation>
     </message>
     <message>
       <source>Created the folder {folder}.</source>
-      <translation type="unfinished" />
+      <translation>已创建文件夹 {folder}。</translation>
     </message>
     <message>
       <source>Credentials belong in a folder named credentials.</source>
-      <translation type="unfinished" />
+      <translation>凭据应放在名为 credentials 的文件夹中。</translation>
     </message>
     <message>
       <source>Credentials need the user's consent, and the user will decide in Cardkeep. Do not call again until they say so.</source>
-      <translation type="unfinished" />
+      <translation>访问凭据需要用户同意，用户将在 Cardkeep 中决定。在此之前请勿再次调用。</translation>
     </message>
     <message>
       <source>Credentials need the user's consent.</source>
-      <translation type="unfinished" />
+      <translation>访问凭据需要用户同意。</translation>
     </message>
     <message>
       <source>Cut</source>
-      <translation type="unfinished" />
+      <translation>剪切</translation>
     </message>
     <message>
       <source>Dark</source>
-      <translation type="unfinished" />
+      <translation>深色</translation>
     </message>
     <message>
       <source>Days of history</source>
-      <translation type="unfinished" />
+      <translation>历史保留天数</translation>
     </message>
     <message>
       <source>Dead links</source>
-      <translation type="unfinished" />
+      <translation>失效链接</translation>
     </message>
     <message>
       <source>Decide later</source>
-      <translation type="unfinished" />
+      <translation>稍后决定</translation>
     </message>
     <message>
       <source>Delete {count} cards?</source>
-      <translation type="unfinished" />
+      <translation>删除 {count} 张卡片？</translation>
     </message>
     <message>
       <source>Delete “{title}”?</source>
-      <translation type="unfinished" />
+      <translation>删除“{title}”？</translation>
     </message>
     <message>
       <source>Delete…</source>
-      <translation type="unfinished" />
+      <translation>删除…</translation>
     </message>
     <message>
       <source>Detect</source>
-      <translation type="unfinished" />
+      <translation>自动识别</translation>
     </message>
     <message>
       <source>Disconnect</source>
-      <translation type="unfinished" />
+      <translation>断开</translation>
     </message>
     <message>
       <source>Dismiss</source>
-      <translation type="unfinished" />
+      <translation>关闭提示</translation>
     </message>
     <message>
       <source>Draft</source>
-      <translation type="unfinished" />
+      <translation>草稿</translation>
     </message>
     <message>
       <source>Duplicates</source>
-      <translation type="unfinished" />
+      <translation>重名卡片</translation>
     </message>
     <message>
       <source>Edited</source>
-      <translation type="unfinished" />
+      <translation>编辑</translation>
     </message>
     <message>
       <source>Embedding failed: {reason}</source>
-      <translation type="unfinished" />
+      <translation>向量计算失败：{reason}</translation>
     </message>
     <message>
       <source>Erase for good</source>
-      <translation type="unfinished" />
+      <translation>永久抹除</translation>
     </message>
     <message>
       <source>Erase for good instead of moving to the trash</source>
-      <translation type="unfinished" />
+      <translation>永久抹除，而不是移到回收站</translation>
     </message>
     <message>
       <source>Erased</source>
-      <translation type="unfinished" />
+      <translation>抹除</translation>
     </message>
     <message>
       <source>Erased.</source>
-      <translation type="unfinished" />
+      <translation>已抹除。</translation>
     </message>
     <message>
       <source>Erasing also removes every earlier version. It cannot be undone.</source>
-      <translation type="unfinished" />
+      <translation>抹除会同时清除所有历史版本，且无法撤销。</translation>
     </message>
     <message>
       <source>Erasing for good always needs you.</source>
-      <translation type="unfinished" />
+      <translation>永久抹除始终需要你确认。</translation>
     </message>
     <message>
       <source>Everything</source>
-      <translation type="unfinished" />
+      <translation>全部</translation>
     </message>
     <message>
       <source>Everything is saved.</source>
-      <translation type="unfinished" />
+      <translation>所有内容都已保存。</translation>
     </message>
     <message>
       <source>Fill in what is missing</source>
-      <translation type="unfinished" />
+      <translation>补全缺失项</translation>
     </message>
     <message>
       <source>Finish</source>
-      <translation type="unfinished" />
+      <translation>完成</translation>
     </message>
     <message>
       <source>Fixed</source>
-      <translation type="unfinished" />
+      <translation>修复</translation>
     </message>
     <message>
       <source>Fixed. Activity can undo it.</source>
-      <translation type="unfinished" />
+      <translation>已修复。可在“动态”中撤销。</translation>
     </message>
     <message>
       <source>Folder</source>
-      <translation type="unfinished" />
+      <translation>文件夹</translation>
     </message>
     <message>
       <source>Folders</source>
-      <translation type="unfinished" />
+      <translation>文件夹</translation>
     </message>
     <message>
       <source>Folders and tags</source>
-      <translation type="unfinished" />
+      <translation>文件夹和标签</translation>
     </message>
     <message>
       <source>Folders go at most {limit} levels deep.</source>
-      <translation type="unfinished" />
+      <translation>文件夹最多 {limit} 层。</translation>
     </message>
     <message>
       <source>Folders that start with _ or . hold no cards.</source>
-      <translation type="unfinished" />
+      <translation>以 _ 或 . 开头的文件夹不存放卡片。</translation>
     </message>
     <message>
       <source>Follow the system</source>
-      <translation type="unfinished" />
+      <translation>跟随系统</translation>
     </message>
     <message>
       <source>For agents that speak MCP over HTTP.</source>
-      <translation type="unfinished" />
+      <translation>供通过 HTTP 使用 MCP 的智能体连接。</translation>
     </message>
     <message>
       <source>For agents, these do not exist.</source>
-      <translation type="unfinished" />
+      <translation>对智能体而言，这些文件夹不存在。</translation>
     </message>
     <message>
       <source>For credential notes that git already tracks. None is ever added.</source>
-      <translation type="unfinished" />
+      <translation>仅针对 git 已跟踪的凭据笔记，不会新增跟踪。</translation>
     </message>
     <message>
       <source>For images that a card embeds from outside the vault.</source>
-      <translation type="unfinished" />
+      <translation>针对卡片中嵌入的记忆库之外的图片。</translation>
     </message>
     <message>
       <source>Git does not know who you are. Set its user.name and user.email.</source>
-      <translation type="unfinished" />
+      <translation>Git 不知道你是谁。请设置 user.name 和 user.email。</translation>
     </message>
     <message>
       <source>Git has an unresolved conflict in {path}. Resolve it.</source>
-      <translation type="unfinished" />
+      <translation>Git 在 {path} 中有未解决的冲突。请先解决。</translation>
     </message>
     <message>
       <source>Git is locked by {lock}. If no git is running, delete it.</source>
-      <translation type="unfinished" />
+      <translation>Git 被 {lock} 锁定。如果没有 git 在运行，请删除该文件。</translation>
     </message>
     <message>
       <source>Git is not installed, or not on the PATH.</source>
-      <translation type="unfinished" />
+      <translation>未安装 Git，或它不在 PATH 中。</translation>
     </message>
     <message>
       <source>Give a path inside the vault, such as work/Name.md.</source>
-      <translation type="unfinished" />
+      <translation>请给出记忆库内的路径，例如 work/Name.md。</translation>
     </message>
     <message>
       <source>Give the card's title or path.</source>
-      <translation type="unfinished" />
+      <translation>请给出卡片的标题或路径。</translation>
     </message>
     <message>
       <source>Give this card to every conversation</source>
-      <translation type="unfinished" />
+      <translation>把这张卡片提供给每次对话</translation>
     </message>
     <message>
       <source>Given to every conversation. If empty, user.md in the vault.</source>
-      <translation type="unfinished" />
+      <translation>会提供给每次对话。留空则为记忆库中的 user.md。</translation>
     </message>
     <message>
       <source>Guard secrets</source>
-      <translation type="unfinished" />
+      <translation>保护机密</translation>
     </message>
     <message>
       <source>Hand edit rescued</source>
-      <translation type="unfinished" />
+      <translation>救回手动编辑</translation>
     </message>
     <message>
       <source>Hard limit</source>
-      <translation type="unfinished" />
+      <translation>硬上限</translation>
     </message>
     <message>
       <source>Health</source>
-      <translation type="unfinished" />
+      <translation>健康</translation>
     </message>
     <message>
       <source>Hidden folders</source>
-      <translation type="unfinished" />
+      <translation>隐藏的文件夹</translation>
     </message>
     <message>
       <source>How long a change can be undone.</source>
-      <translation type="unfinished" />
+      <translation>修改在多长时间内可以撤销。</translation>
     </message>
     <message>
       <source>How many an agent gets unless it asks for more.</source>
-      <translation type="unfinished" />
+      <translation>智能体未指定时返回的条数。</translation>
     </message>
     <message>
       <source>How often a sync runs.</source>
-      <translation type="unfinished" />
+      <translation>多久同步一次。</translation>
     </message>
     <message>
       <source>Importance</source>
-      <translation type="unfinished" />
+      <translation>重要性</translation>
     </message>
     <message>
       <source>Imported</source>
-      <translation type="unfinished" />
+      <translation>导入</translation>
     </message>
     <message>
       <source>In the tray, so that agents always find it.</source>
-      <translation type="unfinished" />
+      <translation>在托盘中运行，智能体随时都能找到它。</translation>
     </message>
     <message>
       <source>Indexed</source>
-      <translation type="unfinished" />
+      <translation>索引式</translation>
     </message>
     <message>
       <source>Indexing failed. The log says where.</source>
-      <translation type="unfinished" />
+      <translation>索引失败，详见日志。</translation>
     </message>
     <message>
       <source>Indexing {done} of {due}</source>
-      <translation type="unfinished" />
+      <translation>正在索引 {done} / {due}</translation>
     </message>
     <message>
       <source>Installed</source>
-      <translation type="unfinished" />
+      <translation>已安装</translation>
     </message>
     <message>
       <source>It wants to search them.</source>
-      <translation type="unfinished" />
+      <translation>它想搜索这些凭据。</translation>
     </message>
     <message>
       <source>It wants {path}.</source>
-      <translation type="unfinished" />
+      <translation>它想访问 {path}。</translation>
     </message>
     <message>
       <source>Keep left</source>
-      <translation type="unfinished" />
+      <translation>保留左侧</translation>
     </message>
     <message>
       <source>Keep mine</source>
-      <translation type="unfinished" />
+      <translation>保留我的</translation>
     </message>
     <message>
       <source>Keep right</source>
-      <translation type="unfinished" />
+      <translation>保留右侧</translation>
     </message>
     <message>
       <source>Keywords</source>
-      <translation type="unfinished" />
+      <translation>关键词</translation>
     </message>
     <message>
       <source>Language</source>
-      <translation type="unfinished" />
+      <translation>语言</translation>
     </message>
     <message>
       <source>Last changed</source>
-      <translation type="unfinished" />
+      <translation>最近修改</translation>
     </message>
     <message>
       <source>Layout</source>
-      <translation type="unfinished" />
+      <translation>布局</translation>
     </message>
     <message>
       <source>Layout rules</source>
-      <translation type="unfinished" />
+      <translation>布局规则</translation>
     </message>
     <message>
       <source>Left empty, the vault's usual folder is used.</source>
-      <translation type="unfinished" />
+      <translation>留空则使用记忆库的默认文件夹。</translation>
     </message>
     <message>
       <source>Light</source>
-      <translation type="unfinished" />
+      <translation>浅色</translation>
     </message>
     <message>
       <source>Light, dark, or as the system is.</source>
-      <translation type="unfinished" />
+      <translation>浅色、深色或跟随系统。</translation>
     </message>
     <message>
       <source>Link</source>
-      <translation type="unfinished" />
+      <translation>链接</translation>
     </message>
     <message>
       <source>Link by file name</source>
-      <translation type="unfinished" />
+      <translation>改用文件名链接</translation>
     </message>
     <message>
       <source>Link {count} card to another</source>
-      <translation type="unfinished" />
+      <translation>把 {count} 张卡片链接到另一张</translation>
     </message>
     <message>
       <source>Link {count} cards to another</source>
-      <translation type="unfinished" />
+      <translation>把 {count} 张卡片链接到另一张</translation>
     </message>
     <message>
       <source>Linked</source>
-      <translation type="unfinished" />
+      <translation>链接</translation>
     </message>
     <message>
       <source>Links</source>
-      <translation type="unfinished" />
+      <translation>链接</translation>
     </message>
     <message>
       <source>Links in these notes could not be updated: {paths}</source>
-      <translation type="unfinished" />
+      <translation>以下笔记中的链接未能更新：{paths}</translation>
     </message>
     <message>
       <source>Links that Obsidian cannot follow</source>
-      <translation type="unfinished" />
+      <translation>Obsidian 无法打开的链接</translation>
     </message>
     <message>
       <source>Links to it are updated.</source>
-      <translation type="unfinished" />
+      <translation>指向它的链接会一并更新。</translation>
     </message>
     <message>
       <source>Link…</source>
-      <translation type="unfinished" />
+      <translation>链接…</translation>
     </message>
     <message>
       <source>Lists stop after {limit} items.</source>
-      <translation type="unfinished" />
+      <translation>列表最多显示 {limit} 项。</translation>
     </message>
     <message>
       <source>Long-term memory for AI agents, which you can see and control. MIT licence.</source>
-      <translation type="unfinished" />
+      <translation>看得见、管得住的 AI 智能体长期记忆。采用 MIT 许可。</translation>
     </message>
     <message>
       <source>Memory folder</source>
-      <translation type="unfinished" />
+      <translation>记忆文件夹</translation>
     </message>
     <message>
       <source>Merge</source>
-      <translation type="unfinished" />
+      <translation>合并</translation>
     </message>
     <message>
       <source>Merged text</source>
-      <translation type="unfinished" />
+      <translation>合并后的文字</translation>
     </message>
     <message>
       <source>Mine, typed at {time}</source>
-      <translation type="unfinished" />
+      <translation>我的版本，输入于 {time}</translation>
     </message>
     <message>
       <source>Mode {mode} needs {name}.</source>
-      <translation type="unfinished" />
+      <translation>模式 {mode} 需要 {name}。</translation>
     </message>
     <message>
       <source>Mode {mode} takes no {name}. Did you mean mode {other}?</source>
-      <translation type="unfinished" />
+      <translation>模式 {mode} 不接受 {name}。是否想用模式 {other}？</translation>
     </message>
     <message>
       <source>Model</source>
-      <translation type="unfinished" />
+      <translation>模型</translation>
     </message>
     <message>
       <source>More actions</source>
-      <translation type="unfinished" />
+      <translation>更多操作</translation>
     </message>
     <message>
       <source>Move</source>
-      <translation type="unfinished" />
+      <translation>移动</translation>
     </message>
     <message>
       <source>Move to credentials</source>
-      <translation type="unfinished" />
+      <translation>移到 credentials</translation>
     </message>
     <message>
       <source>Move to trash</source>
-      <translation type="unfinished" />
+      <translation>移到回收站</translation>
     </message>
     <message>
       <source>Move {count} card</source>
-      <translation type="unfinished" />
+      <translation>移动 {count} 张卡片</translation>
     </message>
     <message>
       <source>Move {count} cards</source>
-      <translation type="unfinished" />
+      <translation>移动 {count} 张卡片</translation>
     </message>
     <message>
       <source>Moved</source>
-      <translation type="unfinished" />
+      <translation>移动</translation>
     </message>
     <message>
       <source>Moved to the trash.</source>
-      <translation type="unfinished" />
+      <translation>已移到回收站。</translation>
     </message>
     <message>
       <source>Moved to trash</source>
-      <translation type="unfinished" />
+      <translation>移到回收站</translation>
     </message>
     <message>
       <source>Move…</source>
-      <translation type="unfinished" />
+      <translation>移动…</translation>
     </message>
     <message>
       <source>Near-duplicates</source>
-      <translation type="unfinished" />
+      <translation>近似重复</translation>
     </message>
     <message>
       <source>Never</source>
-      <translation type="unfinished" />
+      <translation>从不</translation>
     </message>
     <message>
       <source>New card</source>
-      <translation type="unfinished" />
+      <translation>新建卡片</translation>
     </message>
     <message>
       <source>New cards by month</source>
-      <translation type="unfinished" />
+      <translation>每月新增卡片</translation>
     </message>
     <message>
       <source>New card…</source>
-      <translation type="unfinished" />
+      <translation>新建卡片…</translation>
     </message>
     <message>
       <source>Newest</source>
-      <translation type="unfinished" />
+      <translation>最新创建</translation>
     </message>
     <message>
       <source>Next</source>
-      <translation type="unfinished" />
+      <translation>下一步</translation>
     </message>
     <message>
       <source>No</source>
-      <translation type="unfinished" />
+      <translation>否</translation>
     </message>
     <message>
       <source>No card is called {name} so far: indexing goes on.</source>
-      <translation type="unfinished" />
+      <translation>目前没有名为 {name} 的卡片，索引仍在进行。</translation>
     </message>
     <message>
       <source>No card is called {name}.</source>
-      <translation type="unfinished" />
+      <translation>没有名为 {name} 的卡片。</translation>
     </message>
     <message>
       <source>No card is called {name}. Near titles: {titles}.</source>
-      <translation type="unfinished" />
+      <translation>没有名为 {name} 的卡片。相近的标题：{titles}。</translation>
     </message>
     <message>
       <source>No card is open</source>
-      <translation type="unfinished" />
+      <translation>未打开卡片</translation>
     </message>
     <message>
       <source>No card links here.</source>
-      <translation type="unfinished" />
+      <translation>没有卡片链接到这里。</translation>
     </message>
     <message>
       <source>No card matches. Try fewer or other words.</source>
-      <translation type="unfinished" />
+      <translation>没有匹配的卡片。试试减少或更换关键词。</translation>
     </message>
     <message>
       <source>No cards yet. Write one, or ask an agent to remember something.</source>
-      <translation type="unfinished" />
+      <translation>还没有卡片。写一张，或让智能体记点什么。</translation>
     </message>
     <message>
       <source>No link will break.</source>
-      <translation type="unfinished" />
+      <translation>不会有链接失效。</translation>
     </message>
     <message>
       <source>No links yet. Type [[ in the text, or choose Link in the Card menu.</source>
-      <translation type="unfinished" />
+      <translation>还没有链接。在正文中输入 [[，或在“卡片”菜单中选择“链接”。</translation>
     </message>
     <message>
       <source>No preview for this kind of image.</source>
-      <translation type="unfinished" />
+      <translation>无法预览此类图片。</translation>
     </message>
     <message>
       <source>No request {id} is waiting. It lapses when its card changes.</source>
-      <translation type="unfinished" />
+      <translation>没有等待中的请求 {id}。卡片变动后请求会失效。</translation>
     </message>
     <message>
       <source>No vault is chosen. Pick one in Cardkeep's settings.</source>
-      <translation type="unfinished" />
+      <translation>尚未选择记忆库。请在 Cardkeep 的设置中选择。</translation>
     </message>
     <message>
       <source>No vault is open</source>
-      <translation type="unfinished" />
+      <translation>未打开记忆库</translation>
     </message>
     <message>
       <source>None</source>
-      <translation type="unfinished" />
+      <translation>无</translation>
     </message>
     <message>
       <source>Not found on this computer</source>
-      <translation type="unfinished" />
+      <translation>本机未找到</translation>
     </message>
     <message>
       <source>Not now</source>
-      <translation type="unfinished" />
+      <translation>暂不设置</translation>
     </message>
     <message>
       <source>Not set</source>
-      <translation type="unfinished" />
+      <translation>未设置</translation>
     </message>
     <message>
       <source>Nothing is waiting. Agents ask here before they delete a card, read credentials, copy an outside image or use a project's memory.</source>
-      <translation type="unfinished" />
+      <translation>没有待办请求。智能体删除卡片、读取凭据、复制库外图片或使用项目记忆之前，会在这里请求你的同意。</translation>
     </message>
     <message>
       <source>Nothing to change: give content or a property.</source>
-      <translation type="unfinished" />
+      <translation>没有可修改的内容：请提供正文或属性。</translation>
     </message>
     <message>
       <source>Nothing to mend here.</source>
-      <translation type="unfinished" />
+      <translation>这里没有需要修复的问题。</translation>
     </message>
     <message>
       <source>Nothing yet. What you and your agents do will be listed here.</source>
-      <translation type="unfinished" />
+      <translation>暂无记录。你和智能体的操作会列在这里。</translation>
     </message>
     <message>
       <source>Obsidian could not be started.</source>
-      <translation type="unfinished" />
+      <translation>无法启动 Obsidian。</translation>
     </message>
     <message>
       <source>Obsidian vault “{name}”</source>
-      <translation type="unfinished" />
+      <translation>Obsidian 仓库“{name}”</translation>
     </message>
     <message>
       <source>Of the window and the tray.</source>
-      <translation type="unfinished" />
+      <translation>窗口和托盘使用的语言。</translation>
     </message>
     <message>
       <source>On this computer only. 0 picks a free one.</source>
-      <translation type="unfinished" />
+      <translation>仅限本机访问。填 0 则自动选择空闲端口。</translation>
     </message>
     <message>
       <source>One line that says what the card holds</source>
-      <translation type="unfinished" />
+      <translation>用一句话说明卡片内容</translation>
     </message>
     <message>
       <source>One machine has a file and another a folder at {path}. Rename it here.</source>
-      <translation type="unfinished" />
+      <translation>{path} 在一台机器上是文件，在另一台上是文件夹。请在本机将其重命名。</translation>
     </message>
     <message>
       <source>Only the first {limit} files of a memory folder count.</source>
-      <translation type="unfinished" />
+      <translation>记忆文件夹中只有前 {limit} 个文件有效。</translation>
     </message>
     <message>
       <source>Only the user changes {path}.</source>
-      <translation type="unfinished" />
+      <translation>只有用户能修改 {path}。</translation>
     </message>
     <message>
       <source>Only the user decides whether {path} is a credential.</source>
-      <translation type="unfinished" />
+      <translation>只有用户能决定 {path} 是否为凭据。</translation>
     </message>
     <message>
       <source>Only the user sets defaultopen.</source>
-      <translation type="unfinished" />
+      <translation>只有用户能设置 defaultopen。</translation>
     </message>
     <message>
       <source>Only the user starts a sync.</source>
-      <translation type="unfinished" />
+      <translation>只有用户能发起同步。</translation>
     </message>
     <message>
       <source>Only words were searched. The model for search by meaning is {percent}% downloaded; that goes on while Cardkeep runs.</source>
-      <translation type="unfinished" />
+      <translation>本次只按字词搜索。语义搜索模型已下载 {percent}%，Cardkeep 运行期间会继续下载。</translation>
     </message>
     <message>
       <source>Only words were searched. {reason}</source>
-      <translation type="unfinished" />
+      <translation>本次只按字词搜索。{reason}</translation>
     </message>
     <message>
       <source>Open Cardkeep</source>
-      <translation type="unfinished" />
+      <translation>打开 Cardkeep</translation>
     </message>
     <message>
       <source>Open card</source>
-      <translation type="unfinished" />
+      <translation>打开卡片</translation>
     </message>
     <message>
       <source>Open in Obsidian</source>
-      <translation type="unfinished" />
+      <translation>在 Obsidian 中打开</translation>
     </message>
     <message>
       <source>Open the log folder</source>
-      <translation type="unfinished" />
+      <translation>打开日志文件夹</translation>
     </message>
     <message>
       <source>Optional</source>
-      <translation type="unfinished" />
+      <translation>可选</translation>
     </message>
     <message>
       <source>Other names, separated by commas</source>
-      <translation type="unfinished" />
+      <translation>其他名称，用逗号分隔</translation>
     </message>
     <message>
       <source>Others</source>
-      <translation type="unfinished" />
+      <translation>其他</translation>
     </message>
     <message>
       <source>Oversized cards</source>
-      <translation type="unfinished" />
+      <translation>超长卡片</translation>
     </message>
     <message>
       <source>Pages</source>
-      <translation type="unfinished" />
+      <translation>页面</translation>
     </message>
     <message>
       <source>Past this many characters, an agent is told to split the card.</source>
-      <translation type="unfinished" />
+      <translation>超过此字符数时，会建议智能体拆分卡片。</translation>
     </message>
     <message>
       <source>Paste</source>
-      <translation type="unfinished" />
+      <translation>粘贴</translation>
     </message>
     <message>
       <source>Pause agents' writes</source>
-      <translation type="unfinished" />
+      <translation>暂停智能体写入</translation>
     </message>
     <message>
       <source>Point an agent to a card when its keywords come up.</source>
-      <translation type="unfinished" />
+      <translation>对话中出现关键词时，提醒智能体查看对应卡片。</translation>
     </message>
     <message>
       <source>Port</source>
-      <translation type="unfinished" />
+      <translation>端口</translation>
     </message>
     <message>
       <source>Port {port} is taken, so Cardkeep uses {used}.</source>
-      <translation type="unfinished" />
+      <translation>端口 {port} 已被占用，Cardkeep 改用 {used}。</translation>
     </message>
     <message>
       <source>Preview</source>
-      <translation type="unfinished" />
+      <translation>预览</translation>
     </message>
     <message>
       <source>Project memory</source>
-      <translation type="unfinished" />
+      <translation>项目记忆</translation>
     </message>
     <message>
       <source>Prompt position</source>
-      <translation type="unfinished" />
+      <translation>提示词位置</translation>
     </message>
     <message>
       <source>Properties</source>
-      <translation type="unfinished" />
+      <translation>属性</translation>
     </message>
     <message>
       <source>Properties as written</source>
-      <translation type="unfinished" />
+      <translation>属性原文</translation>
     </message>
     <message>
       <source>Quick search</source>
-      <translation type="unfinished" />
+      <translation>快速搜索</translation>
     </message>
     <message>
       <source>Quick search…</source>
-      <translation type="unfinished" />
+      <translation>快速搜索…</translation>
     </message>
     <message>
       <source>Quit</source>
-      <translation type="unfinished" />
+      <translation>退出</translation>
     </message>
     <message>
       <source>Read</source>
-      <translation type="unfinished" />
+      <translation>读取</translation>
     </message>
     <message>
       <source>Read-only folders</source>
-      <translation type="unfinished" />
+      <translation>只读文件夹</translation>
     </message>
     <message>
       <source>Reading the vault…</source>
-      <translation type="unfinished" />
+      <translation>正在读取记忆库…</translation>
     </message>
     <message>
       <source>Reads and searches</source>
-      <translation type="unfinished" />
+      <translation>读取和搜索</translation>
     </message>
     <message>
       <source>Ready for agents</source>
-      <translation type="unfinished" />
+      <translation>已就绪</translation>
     </message>
     <message>
       <source>Rebuilt the index files</source>
-      <translation type="unfinished" />
+      <translation>重建索引文件</translation>
     </message>
     <message>
       <source>Recent changes</source>
-      <translation type="unfinished" />
+      <translation>最近的修改</translation>
     </message>
     <message>
       <source>Redo</source>
-      <translation type="unfinished" />
+      <translation>重做</translation>
     </message>
     <message>
       <source>Refuse passwords and keys from agents, and mask those in notes.</source>
-      <translation type="unfinished" />
+      <translation>拒绝智能体写入密码和密钥，并对笔记中已有的打码。</translation>
     </message>
     <message>
       <source>Relation</source>
-      <translation type="unfinished" />
+      <translation>关系</translation>
     </message>
     <message>
       <source>Remember unasked</source>
-      <translation type="unfinished" />
+      <translation>主动记忆</translation>
     </message>
     <message>
       <source>Reminders</source>
-      <translation type="unfinished" />
+      <translation>提醒</translation>
     </message>
     <message>
       <source>Remove</source>
-      <translation type="unfinished" />
+      <translation>移除</translation>
     </message>
     <message>
       <source>Remove link</source>
-      <translation type="unfinished" />
+      <translation>移除链接</translation>
     </message>
     <message>
       <source>Rename</source>
-      <translation type="unfinished" />
+      <translation>重命名</translation>
     </message>
     <message>
       <source>Rename card</source>
-      <translation type="unfinished" />
+      <translation>重命名卡片</translation>
     </message>
     <message>
       <source>Renamed</source>
-      <translation type="unfinished" />
+      <translation>重命名</translation>
     </message>
     <message>
       <source>Rename…</source>
-      <translation type="unfinished" />
+      <translation>重命名…</translation>
     </message>
     <message>
       <source>Reply size</source>
-      <translation type="unfinished" />
+      <translation>回复长度</translation>
     </message>
     <message>
       <source>Reset</source>
-      <translation type="unfinished" />
+      <translation>重置</translation>
     </message>
     <message>
       <source>Reset the token?</source>
-      <translation type="unfinished" />
+      <translation>重置令牌？</translation>
     </message>
     <message>
       <source>Reset…</source>
-      <translation type="unfinished" />
+      <translation>重置…</translation>
     </message>
     <message>
       <source>Restore</source>
-      <translation type="unfinished" />
+      <translation>恢复</translation>
     </message>
     <message>
       <source>Restore the linked card</source>
-      <translation type="unfinished" />
+      <translation>恢复被链接的卡片</translation>
     </message>
     <message>
       <source>Restored</source>
-      <translation type="unfinished" />
+      <translation>恢复</translation>
     </message>
     <message>
       <source>Restored.</source>
-      <translation type="unfinished" />
+      <translation>已恢复。</translation>
     </message>
     <message>
       <source>Results</source>
-      <translation type="unfinished" />
+      <translation>结果条数</translation>
     </message>
     <message>
       <source>Revert to saved</source>
-      <translation type="unfinished" />
+      <translation>还原为已保存的内容</translation>
     </message>
     <message>
       <source>Review…</source>
-      <translation type="unfinished" />
+      <translation>查看…</translation>
     </message>
     <message>
       <source>Save</source>
-      <translation type="unfinished" />
+      <translation>保存</translation>
     </message>
     <message>
       <source>Save anyway</source>
-      <translation type="unfinished" />
+      <translation>仍然保存</translation>
     </message>
     <message>
       <source>Save as copy</source>
-      <translation type="unfinished" />
+      <translation>另存副本</translation>
     </message>
     <message>
       <source>Save it again</source>
-      <translation type="unfinished" />
+      <translation>重新保存</translation>
     </message>
     <message>
       <source>Save or revert your changes first.</source>
-      <translation type="unfinished" />
+      <translation>请先保存或还原你的修改。</translation>
     </message>
     <message>
       <source>Saved</source>
-      <translation type="unfinished" />
+      <translation>保存</translation>
     </message>
     <message>
       <source>Saved a copy</source>
-      <translation type="unfinished" />
+      <translation>另存副本</translation>
     </message>
     <message>
       <source>Search</source>
-      <translation type="unfinished" />
+      <translation>搜索</translation>
     </message>
     <message>
       <source>Search by meaning</source>
-      <translation type="unfinished" />
+      <translation>语义搜索</translation>
     </message>
     <message>
       <source>Search by meaning covers {percent}% of the cards so far; the rest are added while Cardkeep runs.</source>
-      <translation type="unfinished" />
+      <translation>语义搜索目前覆盖 {percent}% 的卡片，其余会在 Cardkeep 运行期间补上。</translation>
     </message>
     <message>
       <source>Search by meaning is not installed. Run: pip install "cardkeep[semantic]", and restart Cardkeep.</source>
-      <translation type="unfinished" />
+      <translation>未安装语义搜索。请运行 pip install "cardkeep[semantic]"，然后重启 Cardkeep。</translation>
     </message>
     <message>
       <source>Searched</source>
-      <translation type="unfinished" />
+      <translation>搜索</translation>
     </message>
     <message>
       <source>Seconds between syncs</source>
-      <translation type="unfinished" />
+      <translation>同步间隔（秒）</translation>
     </message>
     <message>
       <source>Secrets</source>
-      <translation type="unfinished" />
+      <translation>机密</translation>
     </message>
     <message>
       <source>Select all</source>
-      <translation type="unfinished" />
+      <translation>全选</translation>
     </message>
     <message>
       <source>Separated by commas</source>
-      <translation type="unfinished" />
+      <translation>用逗号分隔</translation>
     </message>
     <message>
       <source>Server</source>
-      <translation type="unfinished" />
+      <translation>服务器</translation>
     </message>
     <message>
       <source>Set aside</source>
-      <translation type="unfinished" />
+      <translation>搁置</translation>
     </message>
     <message>
       <source>Set domain to the folder</source>
-      <translation type="unfinished" />
+      <translation>按文件夹设置 domain</translation>
     </message>
     <message>
       <source>Set up another vault…</source>
-      <translation type="unfinished" />
+      <translation>设置其他记忆库…</translation>
     </message>
     <message>
       <source>Set updated to today</source>
-      <translation type="unfinished" />
+      <translation>把 updated 设为今天</translation>
     </message>
     <message>
       <source>Settings</source>
-      <translation type="unfinished" />
+      <translation>设置</translation>
     </message>
     <message>
       <source>Show</source>
-      <translation type="unfinished" />
+      <translation>显示</translation>
     </message>
     <message>
       <source>Snippet length</source>
-      <translation type="unfinished" />
+      <translation>摘录长度</translation>
     </message>
     <message>
       <source>Soft limit</source>
-      <translation type="unfinished" />
+      <translation>软上限</translation>
     </message>
     <message>
       <source>Something went wrong</source>
-      <translation type="unfinished" />
+      <translation>出错了</translation>
     </message>
     <message>
       <source>Sort</source>
-      <translation type="unfinished" />
+      <translation>排序</translation>
     </message>
     <message>
       <source>Start at login</source>
-      <translation type="unfinished" />
+      <translation>登录时启动</translation>
     </message>
     <message>
       <source>Starting…</source>
-      <translation type="unfinished" />
+      <translation>正在启动…</translation>
     </message>
     <message>
       <source>Status</source>
-      <translation type="unfinished" />
+      <translation>状态</translation>
     </message>
     <message>
       <source>Step {number} of {count}</source>
-      <translation type="unfinished" />
+      <translation>第 {number} 步，共 {count} 步</translation>
     </message>
     <message>
       <source>Summary</source>
-      <translation type="unfinished" />
+      <translation>摘要</translation>
     </message>
     <message>
       <source>Superseded</source>
-      <translation type="unfinished" />
+      <translation>已被取代</translation>
     </message>
     <message>
       <source>Switch between text and preview</source>
-      <translation type="unfinished" />
+      <translation>切换正文与预览</translation>
     </message>
     <message>
       <source>Sync</source>
-      <translation type="unfinished" />
+      <translation>同步</translation>
     </message>
     <message>
       <source>Sync hit an unexpected error. The log says where.</source>
-      <translation type="unfinished" />
+      <translation>同步遇到意外错误，详见日志。</translation>
     </message>
     <message>
       <source>Sync needs git {version} or newer.</source>
-      <translation type="unfinished" />
+      <translation>同步需要 git {version} 或更高版本。</translation>
     </message>
     <message>
       <source>Sync tracked credentials</source>
-      <translation type="unfinished" />
+      <translation>同步已跟踪的凭据</translation>
     </message>
     <message>
       <source>Sync with git</source>
-      <translation type="unfinished" />
+      <translation>使用 git 同步</translation>
     </message>
     <message>
       <source>Tags</source>
-      <translation type="unfinished" />
+      <translation>标签</translation>
     </message>
     <message>
       <source>Take theirs</source>
-      <translation type="unfinished" />
+      <translation>采用对方的</translation>
     </message>
     <message>
       <source>Tell agents to save what is worth keeping.</source>
-      <translation type="unfinished" />
+      <translation>让智能体主动保存值得记住的内容。</translation>
     </message>
     <message>
       <source>Template</source>
-      <translation type="unfinished" />
+      <translation>模板</translation>
     </message>
     <message>
       <source>Text</source>
-      <translation type="unfinished" />
+      <translation>正文</translation>
     </message>
     <message>
       <source>Text of the card</source>
-      <translation type="unfinished" />
+      <translation>卡片正文</translation>
     </message>
     <message>
       <source>That edit would remove or uncover a secret that is masked. Change the text around it and its label with mode str.</source>
-      <translation type="unfinished" />
+      <translation>此修改会删除或暴露已打码的机密。请用 str 模式修改机密及其标签以外的文字。</translation>
     </message>
     <message>
       <source>That is not a usable path.</source>
-      <translation type="unfinished" />
+      <translation>该路径不可用。</translation>
     </message>
     <message>
       <source>That is too long for a title or a path.</source>
-      <translation type="unfinished" />
+      <translation>标题或路径过长。</translation>
     </message>
     <message>
       <source>That name does not work on every system. Use {path}.</source>
-      <translation type="unfinished" />
+      <translation>该名称并非在所有系统上都可用。请改用 {path}。</translation>
     </message>
     <message>
       <source>That would be more than the {limit} notes of a vault.</source>
-      <translation type="unfinished" />
+      <translation>这会超过记忆库 {limit} 篇笔记的上限。</translation>
     </message>
     <message>
       <source>That would change the vault's layout, which only the user does.</source>
-      <translation type="unfinished" />
+      <translation>这会改变记忆库的布局，只有用户可以这样做。</translation>
     </message>
     <message>
       <source>That would leave the card empty. To delete a card, forget it.</source>
-      <translation type="unfinished" />
+      <translation>这会清空卡片。如需删除卡片，请使用遗忘操作。</translation>
     </message>
     <message>
       <source>The branch was switched during the sync.</source>
-      <translation type="unfinished" />
+      <translation>同步期间切换了分支。</translation>
     </message>
     <message>
       <source>The card already has that title.</source>
-      <translation type="unfinished" />
+      <translation>卡片已经是这个标题。</translation>
     </message>
     <message>
       <source>The card has no such section. It has: {headings}.</source>
-      <translation type="unfinished" />
+      <translation>卡片中没有该小节。现有小节：{headings}。</translation>
     </message>
     <message>
       <source>The card would have {length} characters, and the hard limit is {limit}. Keep the conclusion, and link to a document or another card for the rest.</source>
-      <translation type="unfinished" />
+      <translation>卡片将达到 {length} 个字符，而硬上限是 {limit}。请保留结论，其余内容改为链接到文档或其他卡片。</translation>
     </message>
     <message>
       <source>The file name {path} is taken.</source>
-      <translation type="unfinished" />
+      <translation>文件名 {path} 已被占用。</translation>
     </message>
     <message>
       <source>The folder of Markdown notes that holds the cards.</source>
-      <translation type="unfinished" />
+      <translation>存放卡片的 Markdown 笔记文件夹。</translation>
     </message>
     <message>
       <source>The git repository around the vault ignores the vault's folder.</source>
-      <translation type="unfinished" />
+      <translation>外层 git 仓库忽略了记忆库文件夹。</translation>
     </message>
     <message>
       <source>The history has no change {id}.</source>
-      <translation type="unfinished" />
+      <translation>历史中没有编号为 {id} 的修改。</translation>
     </message>
     <message>
       <source>The history in {path} cannot be used: {reason}.</source>
-      <translation type="unfinished" />
+      <translation>{path} 中的历史无法使用：{reason}。</translation>
     </message>
     <message>
       <source>The history in {path} is damaged. Stop Cardkeep and move that file aside: no card is lost, but earlier changes cannot be undone.</source>
-      <translation type="unfinished" />
+      <translation>{path} 中的历史已损坏。请退出 Cardkeep 并移走该文件：卡片不会丢失，但之前的修改将无法撤销。</translation>
     </message>
     <message>
       <source>The history in {path} was written by a newer Cardkeep. Please upgrade.</source>
-      <translation type="unfinished" />
+      <translation>{path} 中的历史由更新版本的 Cardkeep 写入。请升级。</translation>
     </message>
     <message>
       <source>The hub offers no model {model}.</source>
-      <translation type="unfinished" />
+      <translation>模型库中没有模型 {model}。</translation>
     </message>
     <message>
       <source>The image {path} is outside the vault and was not copied.</source>
-      <translation type="unfinished" />
+      <translation>图片 {path} 在记忆库之外，未被复制。</translation>
     </message>
     <message>
       <source>The image {path} is outside the vault. It is copied if the user allows it.</source>
-      <translation type="unfinished" />
+      <translation>图片 {path} 在记忆库之外，用户允许后才会复制。</translation>
     </message>
     <message>
       <source>The image {path} was not found.</source>
-      <translation type="unfinished" />
+      <translation>未找到图片 {path}。</translation>
     </message>
     <message>
       <source>The images come to more than {limit} MiB. Import one subfolder at a time.</source>
-      <translation type="unfinished" />
+      <translation>图片总计超过 {limit} MiB。请按子文件夹分批导入。</translation>
     </message>
     <message>
       <source>The login to {url} was refused. Make git fetch work there without a prompt, with an SSH key or a credential helper ({reason}).</source>
-      <translation type="unfinished" />
+      <translation>登录 {url} 被拒绝。请使用 SSH 密钥或凭据助手，让 git fetch 无需提示即可运行（{reason}）。</translation>
     </message>
     <message>
       <source>The memory folder is hidden from agents.</source>
-      <translation type="unfinished" />
+      <translation>记忆文件夹已对智能体隐藏。</translation>
     </message>
     <message>
       <source>The memory folder {path} is missing.</source>
-      <translation type="unfinished" />
+      <translation>记忆文件夹 {path} 不存在。</translation>
     </message>
     <message>
       <source>The model for search by meaning. It runs on this computer.</source>
-      <translation type="unfinished" />
+      <translation>语义搜索使用的模型，在本机运行。</translation>
     </message>
     <message>
       <source>The model {model} cannot be loaded: {reason}</source>
-      <translation type="unfinished" />
+      <translation>无法加载模型 {model}：{reason}</translation>
     </message>
     <message>
       <source>The model {model} could not be downloaded: {reason}</source>
-      <translation type="unfinished" />
+      <translation>无法下载模型 {model}：{reason}</translation>
     </message>
     <message>
       <source>The model {model} has no ONNX file, such as onnx/model.onnx.</source>
-      <translation type="unfinished" />
+      <translation>模型 {model} 没有 ONNX 文件（如 onnx/model.onnx）。</translation>
     </message>
     <message>
       <source>The model {model} has no tokenizer.json.</source>
-      <translation type="unfinished" />
+      <translation>模型 {model} 没有 tokenizer.json。</translation>
     </message>
     <message>
       <source>The model {model} needs more than mean or CLS pooling.</source>
-      <translation type="unfinished" />
+      <translation>模型 {model} 需要均值或 CLS 之外的池化方式。</translation>
     </message>
     <message>
       <source>The name of {path} is not UTF-8. Rename it.</source>
-      <translation type="unfinished" />
+      <translation>{path} 的名称不是 UTF-8。请重命名。</translation>
     </message>
     <message>
       <source>The notes that agents are told of. If empty, the vault.</source>
-      <translation type="unfinished" />
+      <translation>要告知智能体的笔记。留空则为整个记忆库。</translation>
     </message>
     <message>
       <source>The path must start with one of: {domains}.</source>
-      <translation type="unfinished" />
+      <translation>路径必须以下列之一开头：{domains}。</translation>
     </message>
     <message>
       <source>The preview ends here. The editor has the whole text.</source>
-      <translation type="unfinished" />
+      <translation>预览到此为止。完整内容请看正文。</translation>
     </message>
     <message>
       <source>The projects that you have allowed.</source>
-      <translation type="unfinished" />
+      <translation>你已允许的项目。</translation>
     </message>
     <message>
       <source>The push to {url} was rejected ({reason}).</source>
-      <translation type="unfinished" />
+      <translation>推送到 {url} 被拒绝（{reason}）。</translation>
     </message>
     <message>
       <source>The remote changed during every push. The next sync tries again.</source>
-      <translation type="unfinished" />
+      <translation>每次推送时远程都发生了变化。下次同步会重试。</translation>
     </message>
     <message>
       <source>The remote {url} cannot be reached ({reason}).</source>
-      <translation type="unfinished" />
+      <translation>无法连接远程 {url}（{reason}）。</translation>
     </message>
     <message>
       <source>The remote {url} did not answer in time.</source>
-      <translation type="unfinished" />
+      <translation>远程 {url} 响应超时。</translation>
     </message>
     <message>
       <source>The remote's history was rewritten, and a sync would bring back what was removed. Use git to rebase this repository, or to push it.</source>
-      <translation type="unfinished" />
+      <translation>远程历史已被改写，同步会带回已删除的内容。请用 git 对此仓库变基，或将其推送。</translation>
     </message>
     <message>
       <source>The repository has no remote. Add one: git remote add origin URL</source>
-      <translation type="unfinished" />
+      <translation>仓库没有远程。请添加：git remote add origin URL</translation>
     </message>
     <message>
       <source>The repository is on no branch (detached HEAD). Switch to a branch.</source>
-      <translation type="unfinished" />
+      <translation>仓库不在任何分支上（HEAD 已分离）。请切换到一个分支。</translation>
     </message>
     <message>
       <source>The rules are shortened to fit the budget.</source>
-      <translation type="unfinished" />
+      <translation>规则已缩短以符合预算。</translation>
     </message>
     <message>
       <source>The source must be the full path of a file or folder.</source>
-      <translation type="unfinished" />
+      <translation>来源必须是文件或文件夹的完整路径。</translation>
     </message>
     <message>
       <source>The source or the vault has changed since the preview. Preview it again.</source>
-      <translation type="unfinished" />
+      <translation>预览之后来源或记忆库已变动。请重新预览。</translation>
     </message>
     <message>
       <source>The text declares the domain {domain}, but the path is in another.</source>
-      <translation type="unfinished" />
+      <translation>文本声明的领域是 {domain}，但路径属于其他领域。</translation>
     </message>
     <message>
       <source>The text for {path} holds half of a Unicode surrogate pair. Remove it.</source>
-      <translation type="unfinished" />
+      <translation>{path} 的文字含有不完整的 Unicode 代理对。请将其删除。</translation>
     </message>
     <message>
       <source>The text seems to hold a secret ({kind}).</source>
-      <translation type="unfinished" />
+      <translation>文字中似乎含有机密（{kind}）。</translation>
     </message>
     <message>
       <source>The text was there already; {keys} changed.</source>
-      <translation type="unfinished" />
+      <translation>这段文字已存在；{keys} 已更新。</translation>
     </message>
     <message>
       <source>The trash is empty.</source>
-      <translation type="unfinished" />
+      <translation>回收站是空的。</translation>
     </message>
     <message>
       <source>The user file ({size} bytes) is left out, as it is over the budget. Shorten it, or raise max_context_bytes.</source>
-      <translation type="unfinished" />
+      <translation>用户文件（{size} 字节）超出预算，未被提供。请将其缩短，或调高 max_context_bytes。</translation>
     </message>
     <message>
       <source>The user file is in a folder hidden from agents.</source>
-      <translation type="unfinished" />
+      <translation>用户文件位于对智能体隐藏的文件夹中。</translation>
     </message>
     <message>
       <source>The user file is left out: it is a credential.</source>
-      <translation type="unfinished" />
+      <translation>用户文件是凭据，未被提供。</translation>
     </message>
     <message>
       <source>The user file {path} is missing.</source>
-      <translation type="unfinished" />
+      <translation>用户文件 {path} 不存在。</translation>
     </message>
     <message>
       <source>The user has declined access to credentials. Do not ask again.</source>
-      <translation type="unfinished" />
+      <translation>用户已拒绝访问凭据。请勿再次请求。</translation>
     </message>
     <message>
       <source>The user has paused changes by agents. Reading still works.</source>
-      <translation type="unfinished" />
+      <translation>用户已暂停智能体的修改。仍可读取。</translation>
     </message>
     <message>
       <source>The vault folder {path} is missing.</source>
-      <translation type="unfinished" />
+      <translation>记忆库文件夹 {path} 不存在。</translation>
     </message>
     <message>
       <source>The vault has more than {limit} notes.</source>
-      <translation type="unfinished" />
+      <translation>记忆库的笔记超过 {limit} 篇。</translation>
     </message>
     <message>
       <source>The vault has no template {path}.</source>
-      <translation type="unfinished" />
+      <translation>记忆库中没有模板 {path}。</translation>
     </message>
     <message>
       <source>The vault is not in a git repository. Run git init or git clone.</source>
-      <translation type="unfinished" />
+      <translation>记忆库不在 git 仓库中。请运行 git init 或 git clone。</translation>
     </message>
     <message>
       <source>The vault is still being indexed, so notes may be missing.</source>
-      <translation type="unfinished" />
+      <translation>记忆库仍在索引中，可能缺少部分笔记。</translation>
     </message>
     <message>
       <source>The vault is still being indexed. Try again in a minute.</source>
-      <translation type="unfinished" />
+      <translation>记忆库仍在索引中。请一分钟后重试。</translation>
     </message>
     <message>
       <source>The working directory {path} is no absolute path.</source>
-      <translation type="unfinished" />
+      <translation>工作目录 {path} 不是绝对路径。</translation>
     </message>
     <message>
       <source>Theirs, saved at {time}</source>
-      <translation type="unfinished" />
+      <translation>对方的版本，保存于 {time}</translation>
     </message>
     <message>
       <source>Theme</source>
-      <translation type="unfinished" />
+      <translation>主题</translation>
     </message>
     <message>
       <source>There is no change to undo.</source>
-      <translation type="unfinished" />
+      <translation>没有可撤销的修改。</translation>
     </message>
     <message>
       <source>There is no file or folder {path}.</source>
-      <translation type="unfinished" />
+      <translation>文件或文件夹 {path} 不存在。</translation>
     </message>
     <message>
       <source>There is no file {path}.</source>
-      <translation type="unfinished" />
+      <translation>文件 {path} 不存在。</translation>
     </message>
     <message>
       <source>There is no model folder {path}.</source>
-      <translation type="unfinished" />
+      <translation>模型文件夹 {path} 不存在。</translation>
     </message>
     <message>
       <source>There is no parameter {name}. Use: {known}.</source>
-      <translation type="unfinished" />
+      <translation>没有参数 {name}。可用参数：{known}。</translation>
     </message>
     <message>
       <source>They send it as a bearer token.</source>
-      <translation type="unfinished" />
+      <translation>智能体以 Bearer 令牌的形式发送它。</translation>
     </message>
     <message>
       <source>This card changed on disk at {theirs}. Your unsaved text is from {mine}.</source>
-      <translation type="unfinished" />
+      <translation>磁盘上的卡片已于 {theirs} 被修改。你未保存的文字输入于 {mine}。</translation>
     </message>
     <message>
       <source>This card is in the trash.</source>
-      <translation type="unfinished" />
+      <translation>这张卡片在回收站中。</translation>
     </message>
     <message>
       <source>This card was deleted. Your unsaved text is still here.</source>
-      <translation type="unfinished" />
+      <translation>这张卡片已被删除。你未保存的文字还在。</translation>
     </message>
     <message>
       <source>This file does not exist yet. Saving creates it.</source>
-      <translation type="unfinished" />
+      <translation>此文件尚不存在，保存时会创建。</translation>
     </message>
     <message>
       <source>This file is outside the vault. Allowing copies it in, where agents see it.</source>
-      <translation type="unfinished" />
+      <translation>此文件在记忆库之外。允许后会复制进来，智能体即可看到。</translation>
     </message>
     <message>
       <source>This vault does not have the indexed layout.</source>
-      <translation type="unfinished" />
+      <translation>此记忆库不是索引式布局。</translation>
     </message>
     <message>
       <source>This vault has no folders yet.</source>
-      <translation type="unfinished" />
+      <translation>此记忆库还没有文件夹。</translation>
     </message>
     <message>
       <source>Title</source>
-      <translation type="unfinished" />
+      <translation>标题</translation>
     </message>
     <message>
       <source>To delete a card, use memory_forget.</source>
-      <translation type="unfinished" />
+      <translation>如需删除卡片，请使用 memory_forget。</translation>
     </message>
     <message>
       <source>Token</source>
-      <translation type="unfinished" />
+      <translation>令牌</translation>
     </message>
     <message>
       <source>Top level</source>
-      <translation type="unfinished" />
+      <translation>根目录</translation>
     </message>
     <message>
       <source>Trash</source>
-      <translation type="unfinished" />
+      <translation>回收站</translation>
     </message>
     <message>
       <source>Trusted projects</source>
-      <translation type="unfinished" />
+      <translation>受信任的项目</translation>
     </message>
     <message>
       <source>Turning this on downloads the model.</source>
-      <translation type="unfinished" />
+      <translation>开启后会下载模型。</translation>
     </message>
     <message>
       <source>Two versions of “{title}”</source>
-      <translation type="unfinished" />
+      <translation>“{title}”的两个版本</translation>
     </message>
     <message>
       <source>Undid a change</source>
-      <translation type="unfinished" />
+      <translation>撤销修改</translation>
     </message>
     <message>
       <source>Undo</source>
-      <translation type="unfinished" />
+      <translation>撤销</translation>
     </message>
     <message>
       <source>Undo this change</source>
-      <translation type="unfinished" />
+      <translation>撤销此修改</translation>
     </message>
     <message>
       <source>Undone.</source>
-      <translation type="unfinished" />
+      <translation>已撤销。</translation>
     </message>
     <message>
       <source>Unlinked</source>
-      <translation type="unfinished" />
+      <translation>取消链接</translation>
     </message>
     <message>
       <source>Unreadable notes</source>
-      <translation type="unfinished" />
+      <translation>无法读取的笔记</translation>
     </message>
     <message>
       <source>Unsaved</source>
-      <translation type="unfinished" />
+      <translation>未保存</translation>
     </message>
     <message>
       <source>Unsaved text set aside</source>
-      <translation type="unfinished" />
+      <translation>搁置未保存的文字</translation>
     </message>
     <message>
       <source>Untick what is private. Notes at the top of the vault are always seen.</source>
-      <translation type="unfinished" />
+      <translation>请取消勾选私密的文件夹。记忆库根目录下的笔记始终可见。</translation>
     </message>
     <message>
       <source>Updated</source>
-      <translation type="unfinished" />
+      <translation>更新</translation>
     </message>
     <message>
       <source>Use the .memory folders of trusted projects.</source>
-      <translation type="unfinished" />
+      <translation>使用受信任项目的 .memory 文件夹。</translation>
     </message>
     <message>
       <source>Use this version</source>
-      <translation type="unfinished" />
+      <translation>使用此版本</translation>
     </message>
     <message>
       <source>User file</source>
-      <translation type="unfinished" />
+      <translation>用户文件</translation>
     </message>
     <message>
       <source>Vault</source>
-      <translation type="unfinished" />
+      <translation>记忆库</translation>
     </message>
     <message>
       <source>Vault folder</source>
-      <translation type="unfinished" />
+      <translation>记忆库文件夹</translation>
     </message>
     <message>
       <source>Versions</source>
-      <translation type="unfinished" />
+      <translation>版本</translation>
     </message>
     <message>
       <source>Views of the card</source>
-      <translation type="unfinished" />
+      <translation>卡片视图</translation>
     </message>
     <message>
       <source>What agents may do</source>
-      <translation type="unfinished" />
+      <translation>智能体的权限</translation>
     </message>
     <message>
       <source>What changed</source>
-      <translation type="unfinished" />
+      <translation>修改内容</translation>
     </message>
     <message>
       <source>Where it stands in DSH's prompt. Higher is later.</source>
-      <translation type="unfinished" />
+      <translation>在 DSH 提示词中的位置，数值越大越靠后。</translation>
     </message>
     <message>
       <source>Where should memories live?</source>
-      <translation type="unfinished" />
+      <translation>把记忆存放在哪里？</translation>
     </message>
     <message>
       <source>Which folders may agents see?</source>
-      <translation type="unfinished" />
+      <translation>智能体可以看到哪些文件夹？</translation>
     </message>
     <message>
       <source>Whichever you choose, the other text is kept.</source>
-      <translation type="unfinished" />
+      <translation>无论选择哪个，另一份文字都会保留。</translation>
     </message>
     <message>
       <source>Why</source>
-      <translation type="unfinished" />
+      <translation>原因</translation>
     </message>
     <message>
       <source>Words that remind an agent of this card</source>
-      <translation type="unfinished" />
+      <translation>能让智能体想起这张卡片的词</translation>
     </message>
     <message>
       <source>Write in Markdown. Type [[ to link to another card.</source>
-      <translation type="unfinished" />
+      <translation>用 Markdown 书写。输入 [[ 可链接其他卡片。</translation>
     </message>
     <message>
       <source>Wrote</source>
-      <translation type="unfinished" />
+      <translation>写入</translation>
     </message>
     <message>
       <source>Yes</source>
-      <translation type="unfinished" />
+      <translation>是</translation>
     </message>
     <message>
       <source>You</source>
-      <translation type="unfinished" />
+      <translation>你</translation>
     </message>
     <message>
       <source>You asked for this.</source>
-      <translation type="unfinished" />
+      <translation>此操作由你发起。</translation>
     </message>
     <message>
       <source>You have not seen all of {path} as it is now (version {version}). Read the rest with memory_read from offset {offset}, then try again. It begins:
 {text}</source>
-      <translation type="unfinished" />
+      <translation>你尚未看完 {path} 的当前内容（版本 {version}）。请用 memory_read 从偏移 {offset} 读完其余部分后重试。开头如下：
+{text}</translation>
     </message>
     <message>
       <source>You have not seen {path} as it is now. Redo your change on this text, and send it with version {version}:
 {text}</source>
-      <translation type="unfinished" />
+      <translation>你尚未看过 {path} 的当前内容。请基于以下文字重新修改，并附上版本 {version}：
+{text}</translation>
     </message>
     <message>
       <source>You have staged {path} in git. Commit or unstage it.</source>
-      <translation type="unfinished" />
+      <translation>你已在 git 中暂存 {path}。请提交或取消暂存。</translation>
     </message>
     <message>
       <source>Your text was kept in a copy beside the file.</source>
-      <translation type="unfinished" />
+      <translation>你的文字已保存为该文件旁的副本。</translation>
     </message>
     <message>
       <source>Your text was saved as a copy.</source>
-      <translation type="unfinished" />
+      <translation>你的文字已另存为副本。</translation>
     </message>
     <message>
       <source>Your text was set aside. Activity can bring it back.</source>
-      <translation type="unfinished" />
+      <translation>你的文字已搁置，可在“动态”中找回。</translation>
     </message>
     <message>
       <source>[[{target}]] is no file's name</source>
-      <translation type="unfinished" />
+      <translation>[[{target}]] 不是任何文件的名称</translation>
     </message>
     <message>
       <source>a kb note needs a source</source>
-      <translation type="unfinished" />
+      <translation>kb 笔记需要 source</translation>
     </message>
     <message>
       <source>and {count} more</source>
-      <translation type="unfinished" />
+      <translation>还有 {count} 个</translation>
     </message>
     <message>
       <source>caused by</source>
-      <translation type="unfinished" />
+      <translation>起因于</translation>
     </message>
     <message>
       <source>causes</source>
-      <translation type="unfinished" />
+      <translation>导致</translation>
     </message>
     <message>
       <source>changed on {day}, but updated says {updated}</source>
-      <translation type="unfinished" />
+      <translation>修改于 {day}，但 updated 为 {updated}</translation>
     </message>
     <message>
       <source>content is empty.</source>
-      <translation type="unfinished" />
+      <translation>内容为空。</translation>
     </message>
     <message>
       <source>content is empty. To delete a card, forget it.</source>
-      <translation type="unfinished" />
+      <translation>内容为空。如需删除卡片，请使用遗忘操作。</translation>
     </message>
     <message>
       <source>contradicts</source>
-      <translation type="unfinished" />
+      <translation>矛盾</translation>
     </message>
     <message>
       <source>domain is {domain}, but the folder is {top}</source>
-      <translation type="unfinished" />
+      <translation>domain 为 {domain}，但文件夹是 {top}</translation>
     </message>
     <message>
       <source>explained by</source>
-      <translation type="unfinished" />
+      <translation>解释见</translation>
     </message>
     <message>
       <source>explains</source>
-      <translation type="unfinished" />
+      <translation>解释</translation>
     </message>
     <message>
       <source>find does not occur in the body. Read the card, and copy the text exactly.</source>
-      <translation type="unfinished" />
+      <translation>正文中没有 find 的内容。请先读取卡片并原样复制文字。</translation>
     </message>
     <message>
       <source>find occurs {count} times. Give more of the text around it.</source>
-      <translation type="unfinished" />
+      <translation>find 出现了 {count} 次。请给出更多上下文。</translation>
     </message>
     <message>
       <source>git {command} failed: {reason}.</source>
-      <translation type="unfinished" />
+      <translation>git {command} 失败：{reason}。</translation>
     </message>
     <message>
       <source>has part</source>
-      <translation type="unfinished" />
+      <translation>包含</translation>
     </message>
     <message>
       <source>has the same title as {path}</source>
-      <translation type="unfinished" />
+      <translation>与 {path} 标题相同</translation>
     </message>
     <message>
       <source>holds a secret, which agents see masked</source>
-      <translation type="unfinished" />
+      <translation>含有机密，智能体看到的是打码内容</translation>
     </message>
     <message>
       <source>just now</source>
-      <translation type="unfinished" />
+      <translation>刚刚</translation>
     </message>
     <message>
       <source>key or token</source>
-      <translation type="unfinished" />
+      <translation>密钥或令牌</translation>
     </message>
     <message>
       <source>keywords needs at least {count} items</source>
-      <translation type="unfinished" />
+      <translation>keywords 至少需要 {count} 项</translation>
     </message>
     <message>
       <source>limits {soft} and {hard}</source>
-      <translation type="unfinished" />
+      <translation>上限 {soft} / {hard}</translation>
     </message>
     <message>
       <source>line {line}</source>
-      <translation type="unfinished" />
+      <translation>第 {line} 行</translation>
     </message>
     <message>
       <source>line {line} of a kb note holds a URL with a login</source>
-      <translation type="unfinished" />
+      <translation>kb 笔记第 {line} 行含有带登录信息的网址</translation>
     </message>
     <message>
       <source>line {line} of a kb note holds a private address</source>
-      <translation type="unfinished" />
+      <translation>kb 笔记第 {line} 行含有内网地址</translation>
     </message>
     <message>
       <source>link will die</source>
-      <translation type="unfinished" />
+      <translation>链接将失效</translation>
     </message>
     <message>
       <source>offset is past the end: there are {length} characters.</source>
-      <translation type="unfinished" />
+      <translation>offset 超出末尾：共 {length} 个字符。</translation>
     </message>
     <message>
       <source>over the hard limit of {limit}</source>
-      <translation type="unfinished" />
+      <translation>超过硬上限 {limit}</translation>
     </message>
     <message>
       <source>over the soft limit of {limit}</source>
-      <translation type="unfinished" />
+      <translation>超过软上限 {limit}</translation>
     </message>
     <message>
       <source>part of</source>
-      <translation type="unfinished" />
+      <translation>属于</translation>
     </message>
     <message>
       <source>password</source>
-      <translation type="unfinished" />
+      <translation>密码</translation>
     </message>
     <message>
       <source>private key</source>
-      <translation type="unfinished" />
+      <translation>私钥</translation>
     </message>
     <message>
       <source>related</source>
-      <translation type="unfinished" />
+      <translation>相关</translation>
     </message>
     <message>
       <source>says much the same as {path}</source>
-      <translation type="unfinished" />
+      <translation>与 {path} 内容相近</translation>
     </message>
     <message>
       <source>semantic_model is {value}. Give a name such as owner/model, or a folder's absolute path.</source>
-      <translation type="unfinished" />
+      <translation>semantic_model 为 {value}。请填写 owner/model 形式的名称，或文件夹的绝对路径。</translation>
     </message>
     <message>
       <source>settings.toml is not UTF-8 text. Save it as UTF-8.</source>
-      <translation type="unfinished" />
+      <translation>settings.toml 不是 UTF-8 文本。请另存为 UTF-8。</translation>
     </message>
     <message>
       <source>settings.toml: remove the heading [{key}]; settings are flat.</source>
-      <translation type="unfinished" />
+      <translation>settings.toml: 请删除标题 [{key}]，设置不分层。</translation>
     </message>
     <message>
       <source>settings.toml: write {key} as a list, such as ["A", "B"].</source>
-      <translation type="unfinished" />
+      <translation>settings.toml: 请把 {key} 写成列表，例如 ["A", "B"]。</translation>
     </message>
     <message>
       <source>settings.toml: write {key} in single quotes, for its backslashes.</source>
-      <translation type="unfinished" />
+      <translation>settings.toml: {key} 含有反斜杠，请用单引号。</translation>
     </message>
     <message>
       <source>settings.toml: {key} has a bad value ({reason}).</source>
-      <translation type="unfinished" />
+      <translation>settings.toml: {key} 的值无效（{reason}）。</translation>
     </message>
     <message>
       <source>settings.toml: {key} is no setting. Did you mean {meant}?</source>
-      <translation type="unfinished" />
+      <translation>settings.toml: 没有 {key} 这项设置。是否想写 {meant}？</translation>
     </message>
     <message>
       <source>settings.toml: {key} must be an absolute path.</source>
-      <translation type="unfinished" />
+      <translation>settings.toml: {key} 必须是绝对路径。</translation>
     </message>
     <message>
       <source>settings.toml: {key} names {folder}, which is no folder as seen from the vault.</source>
-      <translation type="unfinished" />
+      <translation>settings.toml: {key} 中的 {folder} 不是记忆库内的文件夹。</translation>
     </message>
     <message>
       <source>settings.toml: {reason}. Text needs straight quotes, and single ones if it holds a backslash.</source>
-      <translation type="unfinished" />
+      <translation>settings.toml: {reason}。文本须用半角引号，含反斜杠时用单引号。</translation>
     </message>
     <message>
       <source>source and target are the same card.</source>
-      <translation type="unfinished" />
+      <translation>两端是同一张卡片。</translation>
     </message>
     <message>
       <source>start_time is after end_time.</source>
-      <translation type="unfinished" />
+      <translation>start_time 晚于 end_time。</translation>
     </message>
     <message>
       <source>status is superseded, but superseded_by is missing</source>
-      <translation type="unfinished" />
+      <translation>status 为 superseded，但缺少 superseded_by</translation>
     </message>
     <message>
       <source>summary has {length} characters, over {limit}</source>
-      <translation type="unfinished" />
+      <translation>summary 有 {length} 个字符，超过 {limit}</translation>
     </message>
     <message>
       <source>text is empty.</source>
-      <translation type="unfinished" />
+      <translation>文字为空。</translation>
     </message>
     <message>
       <source>the link [[{target}]] leads nowhere</source>
-      <translation type="unfinished" />
+      <translation>链接 [[{target}]] 没有目标</translation>
     </message>
     <message>
       <source>title and type belong to op new.</source>
-      <translation type="unfinished" />
+      <translation>title 和 type 只用于 new 操作。</translation>
     </message>
     <message>
       <source>title must not hold any of \ / : * ? " &lt; &gt; |.</source>
-      <translation type="unfinished" />
+      <translation>标题不能包含 \ / : * ? " &lt; &gt; | 中的任何字符。</translation>
     </message>
     <message>
       <source>type must be the plain name of a template.</source>
-      <translation type="unfinished" />
+      <translation>type 必须是模板的名称。</translation>
     </message>
     <message>
       <source>undone</source>
-      <translation type="unfinished" />
+      <translation>已撤销</translation>
     </message>
     <message>
       <source>{action}: {subject}</source>
-      <translation type="unfinished" />
+      <translation>{action}：{subject}</translation>
     </message>
     <message>
       <source>{agent} asks to copy an image into “{title}”</source>
-      <translation type="unfinished" />
+      <translation>{agent} 请求把一张图片复制到“{title}”</translation>
     </message>
     <message>
       <source>{agent} asks to delete “{title}”</source>
-      <translation type="unfinished" />
+      <translation>{agent} 请求删除“{title}”</translation>
     </message>
     <message>
       <source>{agent} asks to erase “{title}” for good</source>
-      <translation type="unfinished" />
+      <translation>{agent} 请求永久抹除“{title}”</translation>
     </message>
     <message>
       <source>{agent} asks to see your credentials</source>
-      <translation type="unfinished" />
+      <translation>{agent} 请求查看你的凭据</translation>
     </message>
     <message>
       <source>{agent} asks to use the memory of a project</source>
-      <translation type="unfinished" />
+      <translation>{agent} 请求使用某个项目的记忆</translation>
     </message>
     <message>
       <source>{count} card</source>
-      <translation type="unfinished" />
+      <translation>{count} 张卡片</translation>
     </message>
     <message>
       <source>{count} cards</source>
-      <translation type="unfinished" />
+      <translation>{count} 张卡片</translation>
     </message>
     <message>
       <source>{count} cards selected</source>
-      <translation type="unfinished" />
+      <translation>已选择 {count} 张卡片</translation>
     </message>
     <message>
       <source>{count} character</source>
-      <translation type="unfinished" />
+      <translation>{count} 个字符</translation>
     </message>
     <message>
       <source>{count} characters</source>
-      <translation type="unfinished" />
+      <translation>{count} 个字符</translation>
     </message>
     <message>
       <source>{count} day ago</source>
-      <translation type="unfinished" />
+      <translation>{count} 天前</translation>
     </message>
     <message>
       <source>{count} days ago</source>
-      <translation type="unfinished" />
+      <translation>{count} 天前</translation>
     </message>
     <message>
       <source>{count} h ago</source>
-      <translation type="unfinished" />
+      <translation>{count} 小时前</translation>
     </message>
     <message>
       <source>{count} image stays in the vault unused: {names}</source>
-      <translation type="unfinished" />
+      <translation>{count} 张图片将留在记忆库中且不再被使用：{names}</translation>
     </message>
     <message>
       <source>{count} images stay in the vault unused: {names}</source>
-      <translation type="unfinished" />
+      <translation>{count} 张图片将留在记忆库中且不再被使用：{names}</translation>
     </message>
     <message>
       <source>{count} link will lead nowhere.</source>
-      <translation type="unfinished" />
+      <translation>{count} 个链接将失效。</translation>
     </message>
     <message>
       <source>{count} links will lead nowhere.</source>
-      <translation type="unfinished" />
+      <translation>{count} 个链接将失效。</translation>
     </message>
     <message>
       <source>{count} min ago</source>
-      <translation type="unfinished" />
+      <translation>{count} 分钟前</translation>
     </message>
     <message>
       <source>{count} more line</source>
-      <translation type="unfinished" />
+      <translation>还有 {count} 行</translation>
     </message>
     <message>
       <source>{count} more lines</source>
-      <translation type="unfinished" />
+      <translation>还有 {count} 行</translation>
     </message>
     <message>
       <source>{count} more notes have such faults.</source>
-      <translation type="unfinished" />
+      <translation>还有 {count} 篇笔记存在此类问题。</translation>
     </message>
     <message>
       <source>{count} more notes match, but a step has room for three within the budget.</source>
-      <translation type="unfinished" />
+      <translation>还有 {count} 篇笔记匹配，但预算内每一步最多容纳三篇。</translation>
     </message>
     <message>
       <source>{count} notes share the keyword “{keyword}”, which brings up three at most.</source>
-      <translation type="unfinished" />
+      <translation>{count} 篇笔记共用关键词“{keyword}”，而它最多带出三篇。</translation>
     </message>
     <message>
       <source>{count} request is waiting</source>
-      <translation type="unfinished" />
+      <translation>{count} 个请求等待处理</translation>
     </message>
     <message>
       <source>{count} requests are waiting</source>
-      <translation type="unfinished" />
+      <translation>{count} 个请求等待处理</translation>
     </message>
     <message>
       <source>{field} holds a secret ({kind}). Leave the value out, and note where it is kept.</source>
-      <translation type="unfinished" />
+      <translation>{field} 含有机密（{kind}）。请去掉其值，只记下保存位置。</translation>
     </message>
     <message>
       <source>{field} holds the mask that stands for a hidden secret. Change the text around it with mode str.</source>
-      <translation type="unfinished" />
+      <translation>{field} 含有代表已隐藏机密的掩码。请用 str 模式修改其周围的文字。</translation>
     </message>
     <message>
       <source>{file} of {model} was damaged on its way.</source>
-      <translation type="unfinished" />
+      <translation>{model} 的 {file} 在传输中损坏。</translation>
     </message>
     <message>
       <source>{folder} is left out until you allow the project {root} in Cardkeep, or add it to trusted_projects.</source>
-      <translation type="unfinished" />
+      <translation>在 Cardkeep 中允许项目 {root} 或将其加入 trusted_projects 之前，不会使用 {folder}。</translation>
     </message>
     <message>
       <source>{key} cannot be {value}</source>
-      <translation type="unfinished" />
+      <translation>{key} 不能为 {value}</translation>
     </message>
     <message>
       <source>{key} is missing or empty</source>
-      <translation type="unfinished" />
+      <translation>{key} 缺失或为空</translation>
     </message>
     <message>
       <source>{key} names {folder}, but the vault has no such folder.</source>
-      <translation type="unfinished" />
+      <translation>{key} 中列有 {folder}，但记忆库中没有该文件夹。</translation>
     </message>
     <message>
       <source>{length} characters</source>
-      <translation type="unfinished" />
+      <translation>{length} 个字符</translation>
     </message>
     <message>
       <source>{length} characters is over the soft limit of {limit}. Consider splitting the card.</source>
-      <translation type="unfinished" />
+      <translation>{length} 个字符已超过软上限 {limit}。建议拆分卡片。</translation>
     </message>
     <message>
       <source>{limit} requests already wait for you.</source>
-      <translation type="unfinished" />
+      <translation>已有 {limit} 个请求在等你处理。</translation>
     </message>
     <message>
       <source>{name} fits several cards: {paths}. Give the path of one.</source>
-      <translation type="unfinished" />
+      <translation>{name} 对应多张卡片：{paths}。请给出其中一张的路径。</translation>
     </message>
     <message>
       <source>{name} has over {limit} characters.</source>
-      <translation type="unfinished" />
+      <translation>{name} 超过 {limit} 个字符。</translation>
     </message>
     <message>
       <source>{name} is empty.</source>
-      <translation type="unfinished" />
+      <translation>{name} 不能为空。</translation>
     </message>
     <message>
       <source>{name} is over the limit of {limit} KiB.</source>
-      <translation type="unfinished" />
+      <translation>{name} 超过 {limit} KiB 的上限。</translation>
     </message>
     <message>
       <source>{name} must be a real day, written YYYY-MM-DD.</source>
-      <translation type="unfinished" />
+      <translation>{name} 必须是真实日期，格式为 YYYY-MM-DD。</translation>
     </message>
     <message>
       <source>{name} must be one of: {choices}.</source>
-      <translation type="unfinished" />
+      <translation>{name} 必须是以下之一：{choices}。</translation>
     </message>
     <message>
       <source>{notes} notes and {folders} folders of {source} are not listed, as they are over the budget (max_context_bytes).</source>
-      <translation type="unfinished" />
+      <translation>{source} 中有 {notes} 篇笔记和 {folders} 个文件夹因超出预算（max_context_bytes）而未列出。</translation>
     </message>
     <message>
       <source>{path} adds {size} bytes to every conversation. Consider splitting it.</source>
-      <translation type="unfinished" />
+      <translation>{path} 会给每次对话增加 {size} 字节。建议拆分。</translation>
     </message>
     <message>
       <source>{path} already exists.</source>
-      <translation type="unfinished" />
+      <translation>{path} 已存在。</translation>
     </message>
     <message>
       <source>{path} already has that title.</source>
-      <translation type="unfinished" />
+      <translation>{path} 已使用该标题。</translation>
     </message>
     <message>
       <source>{path} has changed in the meantime.</source>
-      <translation type="unfinished" />
+      <translation>{path} 在此期间已被修改。</translation>
     </message>
     <message>
       <source>{path} has changed since that version.</source>
-      <translation type="unfinished" />
+      <translation>{path} 在该版本之后已被修改。</translation>
     </message>
     <message>
       <source>{path} has changed since, so change {id} cannot be undone.</source>
-      <translation type="unfinished" />
+      <translation>{path} 此后已被修改，无法撤销修改 {id}。</translation>
     </message>
     <message>
       <source>{path} has defaultopen, which works only at the top of a memory folder.</source>
-      <translation type="unfinished" />
+      <translation>{path} 设置了 defaultopen，但它只在记忆文件夹顶层有效。</translation>
     </message>
     <message>
       <source>{path} has just changed. Try again.</source>
-      <translation type="unfinished" />
+      <translation>{path} 刚刚被修改。请重试。</translation>
     </message>
     <message>
       <source>{path} has no usable title.</source>
-      <translation type="unfinished" />
+      <translation>{path} 没有可用的标题。</translation>
     </message>
     <message>
       <source>{path} holds deleted cards.</source>
-      <translation type="unfinished" />
+      <translation>{path} 存放的是已删除的卡片。</translation>
     </message>
     <message>
       <source>{path} holds no Markdown files. For the MCP memory server, give its .jsonl file.</source>
-      <translation type="unfinished" />
+      <translation>{path} 中没有 Markdown 文件。如果是 MCP memory 服务器，请给出其 .jsonl 文件。</translation>
     </message>
     <message>
       <source>{path} is a dot file or in a dot folder.</source>
-      <translation type="unfinished" />
+      <translation>{path} 是点文件或位于点文件夹中。</translation>
     </message>
     <message>
       <source>{path} is a link, which is not followed.</source>
-      <translation type="unfinished" />
+      <translation>{path} 是链接，不会跟随。</translation>
     </message>
     <message>
       <source>{path} is a sync conflict copy of {original}. Compare the two and delete one.</source>
-      <translation type="unfinished" />
+      <translation>{path} 是 {original} 的同步冲突副本。请比较两者并删除其一。</translation>
     </message>
     <message>
       <source>{path} is being changed.</source>
-      <translation type="unfinished" />
+      <translation>{path} 正在被修改。</translation>
     </message>
     <message>
       <source>{path} is closed to agents: old secrets may sit in it.</source>
-      <translation type="unfinished" />
+      <translation>{path} 不对智能体开放：其中可能留有旧的机密。</translation>
     </message>
     <message>
       <source>{path} is empty.</source>
-      <translation type="unfinished" />
+      <translation>{path} 是空的。</translation>
     </message>
     <message>
       <source>{path} is given to every conversation, so only the user changes it.</source>
-      <translation type="unfinished" />
+      <translation>{path} 会提供给每次对话，因此只有用户能修改。</translation>
     </message>
     <message>
       <source>{path} is in a folder that agents cannot use.</source>
-      <translation type="unfinished" />
+      <translation>{path} 位于智能体无法使用的文件夹中。</translation>
     </message>
     <message>
       <source>{path} is in a folder that agents may not change.</source>
-      <translation type="unfinished" />
+      <translation>{path} 位于智能体不能修改的文件夹中。</translation>
     </message>
     <message>
       <source>{path} is in the trash. The user can restore it.</source>
-      <translation type="unfinished" />
+      <translation>{path} 在回收站中。用户可以恢复它。</translation>
     </message>
     <message>
       <source>{path} is larger than the limit of {limit} MiB.</source>
-      <translation type="unfinished" />
+      <translation>{path} 超过 {limit} MiB 的上限。</translation>
     </message>
     <message>
       <source>{path} is left as it is, because it cannot be parsed ({reason}). Mend it first.</source>
-      <translation type="unfinished" />
+      <translation>{path} 无法解析（{reason}），未作改动。请先修复。</translation>
     </message>
     <message>
       <source>{path} is left out: its name has a control character.</source>
-      <translation type="unfinished" />
+      <translation>{path} 的名称含有控制字符，已略过。</translation>
     </message>
     <message>
       <source>{path} is marked deleted. Restore it, or choose another title.</source>
-      <translation type="unfinished" />
+      <translation>{path} 已标记为删除。请恢复它，或换一个标题。</translation>
     </message>
     <message>
       <source>{path} is marked read-only.</source>
-      <translation type="unfinished" />
+      <translation>{path} 被标记为只读。</translation>
     </message>
     <message>
       <source>{path} is no card, so only the user changes it.</source>
-      <translation type="unfinished" />
+      <translation>{path} 不是卡片，只有用户能修改。</translation>
     </message>
     <message>
       <source>{path} is not UTF-8 text.</source>
-      <translation type="unfinished" />
+      <translation>{path} 不是 UTF-8 文本。</translation>
     </message>
     <message>
       <source>{path} is not UTF-8 text. Save it as UTF-8 to make it searchable.</source>
-      <translation type="unfinished" />
+      <translation>{path} 不是 UTF-8 文本。另存为 UTF-8 后才能搜索。</translation>
     </message>
     <message>
       <source>{path} is not UTF-8 text. Save it as UTF-8.</source>
-      <translation type="unfinished" />
+      <translation>{path} 不是 UTF-8 文本。请另存为 UTF-8。</translation>
     </message>
     <message>
       <source>{path} is not a file of the MCP memory server, which has one JSON entity or relation on each line. {reason}</source>
-      <translation type="unfinished" />
+      <translation>{path} 不是 MCP memory 服务器的文件（每行应为一个 JSON 实体或关系）。{reason}</translation>
     </message>
     <message>
       <source>{path} is not empty. Choose a new folder.</source>
-      <translation type="unfinished" />
+      <translation>{path} 不是空文件夹。请选择一个新文件夹。</translation>
     </message>
     <message>
       <source>{path} is not expanded, as it is over the budget. Shorten it, or raise max_context_bytes.</source>
-      <translation type="unfinished" />
+      <translation>{path} 超出预算，未展开。请将其缩短，或调高 max_context_bytes。</translation>
     </message>
     <message>
       <source>{path} is not in the trash.</source>
-      <translation type="unfinished" />
+      <translation>{path} 不在回收站中。</translation>
     </message>
     <message>
       <source>{path} is outside the vault.</source>
-      <translation type="unfinished" />
+      <translation>{path} 在记忆库之外。</translation>
     </message>
     <message>
       <source>{path} is over the limit of {limit} MiB for a note. Split it.</source>
-      <translation type="unfinished" />
+      <translation>{path} 超过单篇笔记 {limit} MiB 的上限。请拆分。</translation>
     </message>
     <message>
       <source>{path} is part of the vault already.</source>
-      <translation type="unfinished" />
+      <translation>{path} 已是记忆库的一部分。</translation>
     </message>
     <message>
       <source>{path} is read-only.</source>
-      <translation type="unfinished" />
+      <translation>{path} 是只读的。</translation>
     </message>
     <message>
       <source>{path} leads through a link or out of the vault.</source>
-      <translation type="unfinished" />
+      <translation>{path} 经过符号链接或指向记忆库之外。</translation>
     </message>
     <message>
       <source>{path} links to {target}, which is no note or image and is not copied.</source>
-      <translation type="unfinished" />
+      <translation>{path} 链接到 {target}，它不是笔记或图片，未被复制。</translation>
     </message>
     <message>
       <source>{path} needs defaultopen: true, without quotes.</source>
-      <translation type="unfinished" />
+      <translation>{path} 需要写成 defaultopen: true，不加引号。</translation>
     </message>
     <message>
       <source>{path} starts with a block between --- lines that holds no properties. Add a blank line above it if it is ordinary text.</source>
-      <translation type="unfinished" />
+      <translation>{path} 开头两条 --- 之间的内容不是属性。如果是普通文字，请在其上方加一个空行。</translation>
     </message>
     <message>
       <source>{path}, line 1: the properties are never closed. Add a --- line after them.</source>
-      <translation type="unfinished" />
+      <translation>{path} 第 1 行：属性没有结束。请在其后加一行 ---。</translation>
     </message>
     <message>
       <source>{path}, line {line} cannot be imported: {reason}</source>
-      <translation type="unfinished" />
+      <translation>{path} 第 {line} 行无法导入：{reason}</translation>
     </message>
     <message>
       <source>{path}, line {line} holds a secret ({kind}). Take it out and import again.</source>
-      <translation type="unfinished" />
+      <translation>{path} 第 {line} 行含有机密（{kind}）。请删除后重新导入。</translation>
     </message>
     <message>
       <source>{path}, line {line} is neither an entity (name, entityType, a list of observations) nor a relation (from, to, relationType).</source>
-      <translation type="unfinished" />
+      <translation>{path} 第 {line} 行既不是实体（name、entityType、observations 列表），也不是关系（from、to、relationType）。</translation>
     </message>
     <message>
       <source>{path}, line {line} is not UTF-8 text.</source>
-      <translation type="unfinished" />
+      <translation>{path} 第 {line} 行不是 UTF-8 文本。</translation>
     </message>
     <message>
       <source>{path}, line {line} is not valid JSON.</source>
-      <translation type="unfinished" />
+      <translation>{path} 第 {line} 行不是有效的 JSON。</translation>
     </message>
     <message>
       <source>{path}, line {line}: a property's name must end in an ASCII colon and a space.</source>
-      <translation type="unfinished" />
+      <translation>{path} 第 {line} 行：属性名后必须是半角冒号和一个空格。</translation>
     </message>
     <message>
       <source>{path}, line {line}: the entity is over the limits of a note.</source>
-      <translation type="unfinished" />
+      <translation>{path} 第 {line} 行：该实体超出笔记的上限。</translation>
     </message>
     <message>
       <source>{path}, line {line}: the properties are indented with a tab. Replace it with spaces.</source>
-      <translation type="unfinished" />
+      <translation>{path} 第 {line} 行：属性用了制表符缩进。请改用空格。</translation>
     </message>
     <message>
       <source>{path}, line {line}: the properties are nested over the limit of {limit} levels.</source>
-      <translation type="unfinished" />
+      <translation>{path} 第 {line} 行：属性嵌套超过 {limit} 层的上限。</translation>
     </message>
     <message>
       <source>{path}, line {line}: the properties are not valid YAML. Write each as name: value, and quote a value that holds a colon or starts with a symbol.</source>
-      <translation type="unfinished" />
+      <translation>{path} 第 {line} 行：属性不是有效的 YAML。请写成“名称: 值”，值中含冒号或以符号开头时要加引号。</translation>
     </message>
     <message>
       <source>{path}, line {line}: the properties hold an invisible control character. Retype the line.</source>
-      <translation type="unfinished" />
+      <translation>{path} 第 {line} 行：属性中含有不可见的控制字符。请重新输入该行。</translation>
     </message>
     <message>
       <source>{path}, line {line}: the property {key} appears twice. Keep one.</source>
-      <translation type="unfinished" />
+      <translation>{path} 第 {line} 行：属性 {key} 出现了两次。请只保留一个。</translation>
     </message>
     <message>
       <source>{path}, line {line}: the relation starts at an entity that is missing or skipped.</source>
-      <translation type="unfinished" />
+      <translation>{path} 第 {line} 行：关系的起点实体不存在或已被跳过。</translation>
     </message>
     <message>
       <source>{path}: the image {image} is outside the source, and is copied only if import_images is always.</source>
-      <translation type="unfinished" />
+      <translation>{path}：图片 {image} 在来源之外，仅当 import_images 为 always 时才会复制。</translation>
     </message>
     <message>
       <source>{path}: the image {image} was not found.</source>
-      <translation type="unfinished" />
+      <translation>{path}：未找到图片 {image}。</translation>
     </message>
     <message>
       <source>{path}: the properties are over the limit of {limit} KiB. Move text to the body.</source>
-      <translation type="unfinished" />
+      <translation>{path}：属性超过 {limit} KiB 的上限。请把文字移到正文。</translation>
     </message>
     <message>
       <source>{path}: the properties are written in a form that cannot be changed safely, such as JSON or YAML anchors. Rewrite them as plain name: value lines.</source>
-      <translation type="unfinished" />
+      <translation>{path}：属性的写法（如 JSON 或 YAML 锚点）无法安全修改。请改写成普通的“名称: 值”行。</translation>
     </message>
     <message>
       <source>{path}: {reason}.</source>
-      <translation type="unfinished" />
+      <translation>{path}：{reason}。</translation>
     </message>
     <message>
       <source>{plugin} and Cardkeep both offer {names}. DSH keeps one of each name, so some calls would pass Cardkeep by. Switch {plugin} off in DSH's plugin settings, or remove it.</source>
-      <translation type="unfinished" />
+      <translation>{plugin} 和 Cardkeep 都提供 {names}。DSH 对同名工具只保留一个，部分调用会绕过 Cardkeep。请在 DSH 的插件设置中关闭或移除 {plugin}。</translation>
     </message>
     <message>
       <source>{reason}.</source>
-      <translation type="unfinished" />
+      <translation>{reason}。</translation>
     </message>
   </context>
 </TS>

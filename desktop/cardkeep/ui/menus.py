@@ -58,7 +58,8 @@ def fill_menu_bar(
     bar.addMenu(cards.menu)
 
     menu = bar.addMenu(tr("&View"))
-    for number, page in enumerate((CardsPage, *pages), 1):
+    every_page: list[type[Page]] = [CardsPage, *pages]
+    for number, page in enumerate(every_page, 1):
         action = add_command(
             menu, page.title(), partial(go, page.name), f"Ctrl+{number}" * (number < 10)
         )

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from cardkeep.memory.person.browsing import Shelf, Shelves, shelves
 from cardkeep.ui.pages.page import Page
-from cardkeep.ui.parts.basics import Line, column
+from cardkeep.ui.parts.basics import Line, column, rule
 from cardkeep.ui.parts.rows import Index, paint_backdrop
 from cardkeep.ui.session import Session
 from cardkeep.ui.theme import colours, icon
@@ -88,7 +88,7 @@ class Sidebar(QFrame):
         self.progress.setAccessibleName(tr("Reading the vault…"))
         foot = column(self.progress, self.status, gap=4)
         foot.setContentsMargins(8, 0, 8, 0)
-        self.setLayout(column(self.shelves, self._page_list, foot, margin=8))
+        self.setLayout(column(self.shelves, rule(), self._page_list, foot, margin=8, gap=6))
         session.stirred.connect(self._count)
         session.changed.connect(self._show_state)
         self._show_state()
@@ -105,7 +105,10 @@ class Sidebar(QFrame):
             tree.blockSignals(False)
 
     def _tree(self, name: str) -> QTreeWidget:
-        tree = QTreeWidget(headerHidden=True, rootIsDecorated=False, indentation=14)
+        tree = QTreeWidget()
+        tree.setHeaderHidden(True)
+        tree.setRootIsDecorated(False)
+        tree.setIndentation(14)
         tree.setAccessibleName(name)
         tree.setUniformRowHeights(True)
         tree.setItemDelegate(_Painter(tree))

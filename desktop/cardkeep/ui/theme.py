@@ -5,7 +5,15 @@ from functools import cache
 from string import Template
 
 from PySide6.QtCore import QByteArray, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtGui import (
+    QColor,
+    QFontDatabase,
+    QFontInfo,
+    QIcon,
+    QPainter,
+    QPalette,
+    QPixmap,
+)
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
@@ -88,7 +96,7 @@ def apply_theme(app: QApplication, setting: str) -> None:
     if not app.styleSheet():
         app.setStyle("Fusion")
         font = app.font()
-        font.setFamilies([font.family(), *_CHINESE_FONTS])
+        font.setFamilies([QFontInfo(font).family(), *_CHINESE_FONTS])
         font.setPointSizeF(max(font.pointSizeF(), 10))
         app.setFont(font)
     role = QPalette.ColorRole
@@ -107,11 +115,9 @@ def apply_theme(app: QApplication, setting: str) -> None:
     app.setStyleSheet(sheet)  # After the palette, or the old colours stay.
 
 
-def fixed_font() -> QFont:
+def fixed_families() -> list[str]:
     font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-    font.setFamilies([font.family(), *_CHINESE_FONTS])
-    font.setPointSizeF(QApplication.font().pointSizeF() - 0.5)
-    return font
+    return [QFontInfo(font).family(), *_CHINESE_FONTS]
 
 
 @cache

@@ -41,7 +41,8 @@ class Window(QMainWindow):
         self.setWindowTitle("Cardkeep")
         self.setMinimumSize(900, 560)
         self.resize(1120, 720)
-        self._kinds = {kind.name: kind for kind in (CardsPage, WelcomePage, *PAGES)}
+        kinds: list[type[Page]] = [CardsPage, WelcomePage, *PAGES]
+        self._kinds = {kind.name: kind for kind in kinds}
         self._pages: dict[type[Page], Page] = {}
         self.place: Place = Shelf()
         self._stack = QStackedWidget()

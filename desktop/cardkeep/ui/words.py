@@ -122,4 +122,4 @@ def relation_name(reading: str) -> str:
 
 
 def dotted(*parts: str) -> str:
-    return "  ·  ".join(filter(None, parts))
+    return " · ".join(filter(None, parts))

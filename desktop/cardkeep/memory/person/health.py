@@ -57,12 +57,11 @@ class Report:
     months: list[tuple[str, int]]
     """Cards created in each of the last twelve, as YYYY-MM."""
     findings: list[Finding]
-    indexed: bool
 
 
 def report(access: Access) -> Report:
-    kinds = Counter(access.figures().kinds).most_common()
-    return Report(kinds, _months(access), list(_findings(access)), access.layout.indexed)
+    kinds = Counter(e.kind for e in access.catalog.entries() if e.is_live).most_common()
+    return Report(kinds, _months(access), list(_findings(access)))
 
 
 def _months(access: Access) -> list[tuple[str, int]]:

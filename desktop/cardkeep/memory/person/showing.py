@@ -80,6 +80,9 @@ def render(access: Access, path: str, body: str) -> Rendered:
 
     text = re.sub(f"!?{WIKILINK.pattern}", plain_link, text)
     text = retarget(text, lambda m: image(m.target) if m.embed and is_image(m.target) else None)
+    shape = outline(text)
+    # Qt leaves out an image that has no description.
+    text = re.sub(r"!\[\]\(", lambda m: m[0] if shape.in_code(m.start()) else "![image](", text)
     # As in Obsidian, a line end breaks the line.
     return Rendered(text.replace("\n", "  \n"), images, len(body) > LONGEST_PREVIEW)
 

@@ -5,7 +5,7 @@ import re
 from PySide6.QtGui import QColor, QFont, QSyntaxHighlighter, QTextCharFormat, QTextDocument
 
 from cardkeep.notes.links import WIKILINK
-from cardkeep.ui.theme import Colours, colours, fixed_font
+from cardkeep.ui.theme import Colours, colours, fixed_families
 
 MARKDOWN_LINK = re.compile(r"\[[^\[\]]*+\]\([^()]*+\)")
 ADDRESS = re.compile(r"https?://[^\s<>()\[\]，。；）]+")
@@ -37,7 +37,7 @@ def _formats(palette: Colours) -> dict[str, QTextCharFormat]:
     for name in ("heading", "bold"):
         formats[name].setFontWeight(QFont.Weight.Bold)
     formats["italic"].setFontItalic(True)
-    formats["code"].setFontFamilies(fixed_font().families())
+    formats["code"].setFontFamilies(fixed_families())
     formats["code"].setForeground(QColor(palette.amber))
     formats["link"].setForeground(QColor(palette.link))
     for name in ("quote", "marker"):

@@ -12,8 +12,7 @@ from cardkeep.notes.edit import with_properties
 from cardkeep.notes.note import DEFAULT_STATUS, Note, parse_note
 from cardkeep.notes.values import as_list, as_tags
 from cardkeep.ui.editor.text_box import TextBox
-from cardkeep.ui.parts.basics import choices, column, label, row, scrolling, styled
-from cardkeep.ui.theme import fixed_font
+from cardkeep.ui.parts.basics import choices, column, label, monospaced, row, scrolling, styled
 from cardkeep.ui.words import say, tr
 
 _LISTS: dict[str, Callable[[object], tuple[str, ...]]] = {
@@ -58,7 +57,7 @@ class PropertyForm(QWidget):
         self._form.addRow("", self.always)
         self._problem = label(look="error")
         self.source = styled(TextBox(tr("Properties as written")), "box")
-        self.source.setFont(fixed_font())
+        monospaced(self.source)
         self.source.setMinimumHeight(110)
         self.source.edited.connect(self._source_edited)
         caption = label(tr("Properties as written"), "muted")

@@ -20,8 +20,8 @@ _STEP = 42
 
 def reference_row(reference: Reference, remark: str = "") -> Row[Reference]:
     place = tr("line {line}", line=reference.line) if reference.line else ""
-    title = dotted(reference.title, place, remark)
-    return Row((reference.path, reference.line), reference, title, reference.text or reference.path)
+    key, detail = (reference.path, reference.line), dotted(place, remark or reference.path)
+    return Row(key, reference, reference.title, detail, reference.text, flagged=bool(remark))
 
 
 class Graph(QWidget):

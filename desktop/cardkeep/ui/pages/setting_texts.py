@@ -1,5 +1,6 @@
 """What each setting is called, what it does, and where it stands on the page."""
 
+from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 from cardkeep.ui.words import tr
@@ -115,8 +116,9 @@ def groups() -> dict[str, dict[str, Wording]]:
     }
 
 
-def value_name(value: str) -> str:
-    return {
+def value_names(values: Collection[object]) -> dict[str, str]:
+    """In the order in which they are offered."""
+    names = {
         "auto": tr("Detect"),
         "cards": tr("Cards"),
         "indexed": tr("Indexed"),
@@ -130,4 +132,5 @@ def value_name(value: str) -> str:
         "dark": tr("Dark"),
         "en": "English",
         "zh_CN": "简体中文",
-    }.get(value, value)
+    }
+    return {value: name for value, name in names.items() if value in values}

@@ -60,7 +60,8 @@ class VaultStep(Step):
         self._found = column()
         self.existing = QRadioButton(tr("A folder that I already have"))
         self.folder = styled(QLineEdit(), name=tr("Vault folder"))
-        self.new = QRadioButton(tr("A new vault"), checked=True)
+        self.new = QRadioButton(tr("A new vault"))
+        self.new.setChecked(True)
         self.place = styled(QLineEdit(str(Path.home() / "Cardkeep")), name=tr("A new vault"))
         self.kind = choices(tr("Layout"), {"cards": tr("Cards"), "indexed": tr("Indexed")})
         rows = []
@@ -125,7 +126,9 @@ class FoldersStep(Step):
     def _offer(self, folders: list[str]) -> None:
         clear(self._list)
         hidden = set(map(fold, self.session.state.settings.hidden_folders))
-        self.boxes = {f: QCheckBox(menu_text(f), checked=fold(f) not in hidden) for f in folders}
+        self.boxes = {folder: QCheckBox(menu_text(folder)) for folder in folders}
+        for folder, box in self.boxes.items():
+            box.setChecked(fold(folder) not in hidden)
         for widget in self.boxes.values() or [label(tr("This vault has no folders yet."), "muted")]:
             self._list.addWidget(widget)
 

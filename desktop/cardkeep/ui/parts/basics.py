@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cardkeep.ui.theme import icon
+from cardkeep.ui.theme import fixed_families, icon
 from cardkeep.ui.words import tr
 
 W = TypeVar("W", bound=QWidget)
@@ -53,6 +53,12 @@ def label(text: str = "", look: str = "", *, wrap: bool = True) -> QLabel:
     if wrap:  # A long path has no place to break at, and must not widen the window.
         widget.setMinimumWidth(40)
     return widget
+
+
+def monospaced(widget: QWidget) -> None:
+    """Through the style sheet, which would override a font that is set directly."""
+    families = ", ".join(f'"{family}"' for family in fixed_families())
+    widget.setStyleSheet(f"QPlainTextEdit {{ font-family: {families}; }}")
 
 
 def tip(text: str) -> str:

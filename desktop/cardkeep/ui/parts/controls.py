@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cardkeep.ui.pages.setting_texts import Wording, value_name
+from cardkeep.ui.pages.setting_texts import Wording, value_names
 from cardkeep.ui.parts.basics import button, column, row, styled
 from cardkeep.ui.words import tr
 
@@ -56,16 +56,18 @@ class Control(QWidget):
             box.clicked.connect(lambda checked: self._change(checked))
             self.setLayout(row(None, box))
         elif isinstance(kind, inspect.IntType):
-            self.field = number = _Number(keyboardTracking=False)
+            self.field = number = _Number()
+            number.setKeyboardTracking(False)
             number.setRange(-_LARGEST if kind.ge is None else kind.ge, kind.le or _LARGEST)
             number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
             number.setFixedWidth(110)
             number.valueChanged.connect(self._change)
             self.setLayout(row(None, number))
         elif isinstance(kind, inspect.LiteralType):
-            self.field = choice = _Choice(minimumWidth=160)
-            for value in kind.values:
-                choice.addItem(value_name(str(value)), value)
+            self.field = choice = _Choice()
+            choice.setMinimumWidth(160)
+            for value, name in value_names(kind.values).items():
+                choice.addItem(name, value)
             choice.activated.connect(lambda: self._change(choice.currentData()))
             self.setLayout(row(None, choice))
         elif isinstance(kind, inspect.StrType):

@@ -5,8 +5,8 @@ from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTex
 from PySide6.QtWidgets import QPlainTextEdit
 
 from cardkeep.memory.person.merge import Line
-from cardkeep.ui.parts.basics import styled
-from cardkeep.ui.theme import colours, fixed_font
+from cardkeep.ui.parts.basics import monospaced, styled
+from cardkeep.ui.theme import colours
 from cardkeep.ui.words import counted
 
 _MOST_LINES = 3000
@@ -20,7 +20,7 @@ class DiffView(QPlainTextEdit):
         self._lines: list[Line] = []
         self._colours = colours()
         styled(self, "box", name)
-        self.setFont(fixed_font())
+        monospaced(self)
 
     def present(self, lines: list[Line]) -> None:
         self._lines, self._colours = lines, colours()

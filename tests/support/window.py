@@ -1,0 +1,93 @@
+"""The whole app in this process: the real window, server and files."""
+
+import pytest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
+
+from cardkeep.server.hub import Hub
+from cardkeep.ui.shell import Shell
+
+offscreen_remarks = pytest.mark.qt_log_ignore(
+    "This plugin does not support", "No such signal .*systemTrayWindowChanged"
+)
+"""What Qt's offscreen platform says of having no window manager and no tray."""
+
+
+class App:
+    def __init__(self, qtbot, keeper):
+        self.qtbot, self.keeper = qtbot, keeper
+        self.shell = None
+
+    def start(self, hidden=False):
+        self.hub = Hub(self.keeper.host, "window")
+        self.shell = Shell(QApplication.instance(), self.keeper.host, self.hub)
+        self.session = self.shell.session
+        self.shell.start(hidden=hidden)
+        self.until(lambda: self.session.state.known and not self.session.state.indexing)
+        self.settle()
+        return self
+
+    def stop(self):
+        if self.shell:
+            for dialog in self.dialogs():
+                dialog.reject()
+            self.shell.close()
+            self.hub.stop()
+            self.shell = None
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def restart(self):
+        self.stop()
+        self.keeper.restart()
+        return self.start()
+
+    window = property(lambda self: self.shell.window)
+    cards = property(lambda self: self.window.cards)
+    editor = property(lambda self: self.cards.editor)
+    note = property(lambda self: self.cards.note)
+    titles = property(lambda self: [row.title for row in self.cards.list.rows])
+
+    def until(self, check):
+        self.qtbot.waitUntil(lambda: bool(check()), timeout=30_000)
+        return check()
+
+    def settle(self):
+        self.until(lambda: self.session.jobs.idle)
+
+    def go(self, kind):
+        self.window.go(kind.name)
+        self.settle()
+        return self.window.page(kind)
+
+    def open(self, path):
+        self.window.show_card(path)
+        self.until(lambda: self.note.path == path and not self.editor.body.is_loading)
+        self.settle()
+
+    def type(self, text):
+        """At the end of the card's text."""
+        self.editor.body.moveCursor(QTextCursor.MoveOperation.End)
+        self.qtbot.keyClicks(self.editor.body, text)
+
+    def save(self):
+        self.click(self.editor, "Save")
+        self.until(lambda: not self.note.modified)
+
+    def dialogs(self, kind=QDialog):
+        widgets = QApplication.topLevelWidgets()
+        return [widget for widget in widgets if isinstance(widget, kind) and widget.isVisible()]
+
+    def dialog(self, kind=QDialog):
+        return self.until(lambda: self.dialogs(kind))[0]
+
+    def click(self, within, text):
+        def usable():
+            buttons = within.findChildren(QAbstractButton)
+            return [b for b in buttons if b.text() == text and b.isVisible() and b.isEnabled()]
+
+        self.qtbot.mouseClick(self.until(usable)[0], Qt.MouseButton.LeftButton)
+
+
+def words_in(widget):
+    return "\n".join(label.text() for label in widget.findChildren(QLabel) if label.isVisible())

@@ -1,0 +1,96 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+
+from cardkeep.memory.requests import Decide
+from cardkeep.ui.pages.approvals import ApprovalsPage
+from tests.support.window import offscreen_remarks, words_in
+
+pytestmark = offscreen_remarks
+
+
+@pytest.fixture
+def later():
+    """An agent's call waits for the person, so it runs beside the window."""
+    with ThreadPoolExecutor() as pool:
+        yield pool.submit
+
+
+@pytest.fixture
+def forgetting(later, app, keeper, agent):
+    keeper.write("Old.md", "old")
+    app.start(hidden=True)
+    agent.forget(title="Old")
+    return later(agent.forget, title="Old", confirm=True)
+
+
+@pytest.mark.parametrize(("text", "state"), [("Move to trash", "trashed"), ("Cancel", "declined")])
+def test_only_a_button_answers_though_the_window_is_hidden(forgetting, app, qtbot, text, state):
+    dialog = app.dialog()
+    assert "tester asks to delete “Old”" in words_in(dialog)
+    app.until(dialog.allow.isEnabled)
+    for key in (Qt.Key.Key_Return, Qt.Key.Key_Space, Qt.Key.Key_Y, Qt.Key.Key_Enter):
+        qtbot.keyClick(dialog.focusWidget(), key)
+    app.settle()
+    assert not forgetting.done()
+    app.click(dialog, text)
+    assert forgetting.result()["state"] == state
+    assert (app.keeper.vault / "Old.md").exists() == (state == "declined")
+
+
+def test_a_closed_dialog_leaves_the_request_waiting(forgetting, app, keeper):
+    app.dialog().close()
+    app.shell.show()
+    page = app.go(ApprovalsPage)
+    assert (app.dialogs(), len(page.list.rows)) == ([], 1)
+    assert "1 request is waiting" in app.shell.tray.toolTip()
+    app.click(page, "Review…")
+    keeper.person(Decide(app.dialog().request.id, allow=False))
+    app.until(lambda: not app.dialogs() and not page.list.rows)
+
+
+def test_the_dialog_closes_when_the_card_changes(forgetting, app, keeper):
+    app.dialog()
+    keeper.write("Old.md", "still needed")
+    app.until(lambda: not app.dialogs())
+    assert keeper.text("Old.md") == "still needed"
+
+
+@pytest.mark.parametrize("erase", [False, True])
+def test_an_erasure_must_be_chosen(later, app, keeper, agent, erase):
+    keeper.write("Old.md", "old")
+    app.start()
+    agent.forget(title="Old", permanent=True)
+    call = later(agent.forget, title="Old", permanent=True, confirm=True)
+    app.until(lambda: app.dialog().preview).erase.setChecked(erase)
+    app.click(app.dialog(), "Erase for good" if erase else "Move to trash")
+    assert call.result()["state"] == ("erased" if erase else "trashed")
+
+
+def test_credentials_open_once_allowed(later, app, keeper, agent):
+    keeper.write("credentials/Bank.md", "pin 4711")
+    app.start()
+    call = later(agent.read, title="Bank")
+    assert "all credential notes to this agent for 10 minutes" in words_in(app.dialog())
+    app.click(app.dialog(), "Allow")
+    assert call.result()["body"] == "pin 4711"
+
+
+def test_an_image_is_named_by_the_file_it_really_is(app, keeper, agent, tmp_path):
+    QImage(4, 4, QImage.Format.Format_RGB32).save(str(tmp_path / "private.png"))
+    (tmp_path / "logo.png").symlink_to(tmp_path / "private.png")
+    app.start()
+    agent.save(title="Logo", content=f"![]({tmp_path / 'logo.png'})")
+    app.until(lambda: "private.png" in words_in(app.dialog()))
+    app.click(app.dialog(), "Allow")
+    app.until((keeper.vault / "_assets/Logo/private.png").exists)
+
+
+def test_an_allowed_project_is_trusted(app, keeper, tmp_path):
+    app.start()
+    keeper.library.approvals.ask("project", str(tmp_path), "tester", "key", wait=False)
+    assert str(tmp_path) in words_in(app.dialog())
+    app.click(app.dialog(), "Allow")
+    app.until(lambda: app.session.state.settings.trusted_projects == (str(tmp_path),))

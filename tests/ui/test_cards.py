@@ -1,0 +1,122 @@
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QLabel
+
+from cardkeep.memory.person.browsing import Shelf
+from tests.support.vaults import snapshot
+from tests.support.window import offscreen_remarks, words_in
+
+pytestmark = offscreen_remarks
+
+
+def test_searching_and_browsing_change_no_byte(app, keeper, qtbot):
+    keeper.use("cards")
+    before = snapshot(keeper.vault)
+    app.start()
+    for row in list(app.until(lambda: app.cards.list.rows)):
+        app.open(row.key)
+        for tab in range(app.editor.tabs.count()):
+            app.editor.tabs.setCurrentIndex(tab)
+            app.settle()
+    qtbot.keyClicks(app.cards.finder.field, "wrong langu")
+    app.settle()
+    row = app.cards.list.rows[0]
+    assert row.title == "Cache key missed the locale"
+    assert [row.snippet[start:end] for start, end in row.marks] == ["wrong", "language"]
+    qtbot.keyClick(app.cards.finder.field, Qt.Key.Key_Return)
+    app.until(lambda: app.editor.title.text() == row.title)
+    assert snapshot(keeper.vault) == before
+
+
+def test_shelves_sort_and_follow_outside_changes_keeping_the_selection(app, keeper):
+    for path, text in (("w/b.md", "#work"), ("w/deep/c.md", "c"), ("d.md", "#work")):
+        keeper.write(path, text)
+    app.start().cards.sort("title")
+    for shelf, titles in ((Shelf("tag", "work"), ["b", "d"]), (Shelf("folder", "w"), ["b", "c"])):
+        app.window.sidebar.shelves.setCurrentItem(app.window.sidebar.items[shelf])
+        app.settle()
+        assert app.titles == titles
+    app.cards.list.choose(1)
+    (keeper.vault / "w/a.md").write_text("new")
+    app.until(lambda: app.titles == ["a", "b", "c"])
+    assert [entry.path for entry in app.cards.list.selected] == ["w/deep/c.md"]
+
+
+def test_new_link_rename_move_delete_and_restore(app, keeper, qtbot):
+    keeper.write("Other.md", "other")
+    (keeper.vault / "Work").mkdir()
+    app.start().cards.new_card()
+    qtbot.keyClicks(app.dialog().title, "Plan")
+    app.click(app.dialog(), "Create")
+    app.until(lambda: app.note.path == "03-Knowledge/Plan.md")
+
+    app.cards.commands["link"].trigger()
+    dialog = app.dialog()
+    qtbot.keyClicks(dialog.finder.field, "other")
+    app.settle()
+    qtbot.keyClick(dialog.finder.field, Qt.Key.Key_Return)
+    app.until(lambda: "[[Plan]]" in keeper.text("Other.md") and "Other" in app.note.text)
+
+    app.cards.commands["rename"].trigger()
+    qtbot.keyClicks(app.dialog().title, "Roadmap")
+    app.click(app.dialog(), "Rename")
+    app.until(lambda: app.note.path == "03-Knowledge/Roadmap.md" and "Roadmap" in app.titles)
+    assert "[[Roadmap]]" in keeper.text("Other.md")
+
+    app.cards.list.selectAll()
+    app.click(app.cards, "Move…")
+    app.dialog().folder.setEditText("Work")
+    app.click(app.dialog(), "Move")
+    app.until(lambda: {r.key for r in app.cards.list.rows} == {"Work/Other.md", "Work/Roadmap.md"})
+
+    app.cards.list.selectAll()
+    app.click(app.cards, "Delete…")
+    assert "No link will break" in words_in(app.dialog())
+    app.click(app.dialog(), "Move to trash")
+    app.until(lambda: not app.titles)
+    app.window.go(Shelf("trash"))
+    app.until(lambda: len(app.titles) == 2)
+    app.cards.list.selectAll()
+    app.click(app.cards, "Restore")
+    app.until(lambda: len(list((keeper.vault / "Work").glob("*.md"))) == 2)
+
+
+def test_the_delete_preview_shows_what_is_lost_and_refuses_a_changed_card(app, keeper):
+    keeper.write("only.png", b"1")
+    keeper.write("shared.png", b"2")
+    keeper.write("Old.md", "gone ![[only.png]] ![[shared.png]]")
+    keeper.write("Referrer.md", "first\nsee [[Old]] ![[shared.png]]")
+    app.start().open("Old.md")
+    app.cards.commands["delete"].trigger()
+    dialog = app.dialog()
+    app.until(lambda: "gone" in dialog.preview.card.toPlainText())
+    assert dialog.preview.consequences.text().splitlines() == [
+        "1 link will lead nowhere.",
+        "1 image stays in the vault unused: only.png",
+    ]
+    assert dialog.preview.references.rows[0].snippet.startswith("see [[Old]]")
+    dialog.preview.erase.click()
+    assert (dialog.action.property("look"), dialog.action.isDefault()) == ("danger", False)
+    keeper.write("Old.md", "newer")
+    app.click(dialog, "Erase for good")
+    app.until(lambda: "has changed" in words_in(dialog))
+    assert keeper.text("Old.md") == "newer"
+
+
+def test_a_title_is_never_markup(app, keeper):
+    keeper.write("A.md", '---\ntitle: "<b>x</b> & {y}"\n---\ntext')
+    app.start().open("A.md")
+    app.cards.commands["delete"].trigger()
+    assert "<b>x</b> & {y}" in words_in(app.dialog())
+    labels = [label for label in app.window.findChildren(QLabel) if "<b>" in label.text()]
+    assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
+    assert "&lt;b&gt;" in app.editor.title.toolTip()
+
+
+def test_open_in_obsidian(app, keeper, monkeypatch):
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: not opened.append(url))
+    keeper.write("a/B & C.md", "text")
+    app.start().open("a/B & C.md")
+    app.cards.commands["obsidian"].trigger()
+    assert bytes(opened[0].toEncoded().data()).endswith(b"%2Fa%2FB%20%26%20C.md")

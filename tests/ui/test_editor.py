@@ -1,0 +1,232 @@
+import pytest
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QImage, QTextCursor
+from PySide6.QtWidgets import QApplication
+
+from cardkeep.memory.person.drafts import Drafts
+from cardkeep.memory.requests import Forget, Undo, Update
+from cardkeep.ui.dialogs.comparing import MergeReview
+from cardkeep.ui.sidebar import USER_FILE
+from tests.support.window import offscreen_remarks, words_in
+
+pytestmark = offscreen_remarks
+
+
+def red_image():
+    image = QImage(40, 30, QImage.Format.Format_RGB32)
+    image.fill(Qt.GlobalColor.red)
+    return image
+
+
+@pytest.fixture
+def clash(app, keeper):
+    """The person has typed at the end, and another editor has changed the first line."""
+    keeper.write("Plan.md", "one\ntwo\nthree")
+    app.start().open("Plan.md")
+    app.type(" mine")
+    (keeper.vault / "Plan.md").write_text("ONE\ntwo\nthree")
+    app.until(lambda: "changed on disk" in words_in(app.editor.banner))
+    return app
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "\ufeff---\r\ntags: [a]  # mine\r\n---\r\n\r\nno\xa0break \t\r\nmixed\nend".encode(),
+        "line\u2028separator\u2029paragraph \ufdd0 😀\u3000 end".encode(),
+        "---\nbroken: [\n---\nend".encode("utf-16"),
+        b"a line of a long note\n" * 3000 + b"end",
+    ],
+    ids=["windows", "separators", "utf-16", "long"],
+)
+def test_saving_keeps_every_byte_that_was_not_edited(app, keeper, data):
+    file = keeper.write("Odd.md", data)
+    app.start().open("Odd.md")
+    assert not app.note.modified
+    app.type("!")
+    app.save()
+    assert file.read_bytes() == data + (b"!\0" if data[:2] == b"\xff\xfe" else b"!")
+
+
+def test_shift_enter_is_an_ordinary_line_end(app, keeper, qtbot):
+    keeper.write("A.md", "a")
+    app.start().open("A.md")
+    qtbot.keyClick(app.editor.body, Qt.Key.Key_Return, Qt.KeyboardModifier.ShiftModifier)
+    assert app.note.text == "\na"
+
+
+def test_an_unmodified_card_reloads_silently(app, keeper):
+    file = keeper.write("A.md", "old")
+    app.start().open("A.md")
+    file.write_text("new")
+    app.until(lambda: app.editor.body.text() == "new")
+    assert not app.editor.banner.isVisible()
+
+
+def test_saving_in_a_conflict_compares_and_writes_nothing(clash, keeper):
+    clash.click(clash.editor, "Save")
+    dialog = clash.dialog()
+    clash.until(lambda: "+ ONE" in dialog.right.toPlainText())
+    assert "− three mine" in dialog.left.toPlainText()
+    assert keeper.text("Plan.md") == "ONE\ntwo\nthree"
+
+
+@pytest.mark.parametrize(
+    ("choice", "text", "after_undo"),
+    [
+        ("Merge", "ONE\ntwo\nthree mine", "ONE\ntwo\nthree"),
+        ("Keep mine", "one\ntwo\nthree mine", "ONE\ntwo\nthree"),
+        ("Take theirs", "ONE\ntwo\nthree", "one\ntwo\nthree mine"),
+    ],
+)
+def test_no_choice_loses_text(clash, keeper, choice, text, after_undo):
+    clash.click(clash.editor, "Compare…")
+    clash.click(clash.dialog(), choice)
+    clash.until(lambda: not clash.note.modified)
+    assert keeper.text("Plan.md") == clash.editor.body.text() == text
+    keeper.person(Undo())
+    assert keeper.text("Plan.md") == after_undo
+
+
+def test_save_as_copy_keeps_both(clash, keeper):
+    clash.click(clash.editor, "Save as copy")
+    clash.until(lambda: clash.note.path == "Plan copy.md")
+    assert keeper.text("Plan copy.md") == "one\ntwo\nthree mine"
+    assert keeper.text("Plan.md") == "ONE\ntwo\nthree"
+    clash.until(lambda: not keeper.library.part(Drafts).paths())
+
+
+def test_a_merge_of_one_line_is_shown_before_it_is_saved(clash, keeper):
+    keeper.write("Plan.md", "one\ntwo\nthree theirs")
+    clash.until(lambda: "theirs" in clash.note.disk.note.text)
+    clash.click(clash.editor, "Compare…")
+    clash.click(clash.dialog(), "Merge")
+    clash.click(clash.dialog(MergeReview), "Save")
+    clash.until(lambda: keeper.text("Plan.md") == "one\ntwo\nthree mine\nthree theirs")
+
+
+def test_unsaved_text_follows_a_move_and_outlives_a_deletion(app, keeper):
+    file = keeper.write("A.md", "text")
+    app.start().open("A.md")
+    app.type(" more")
+    file.rename(keeper.vault / "B.md")
+    app.until(lambda: app.note.path == "B.md")
+    (keeper.vault / "B.md").unlink()
+    app.click(app.editor, "Save it again")
+    app.until(lambda: not app.note.modified)
+    assert keeper.text("B.md") == "text more"
+
+
+def test_unsaved_text_survives_switching_renaming_and_quitting(app, keeper):
+    keeper.write("A.md", "a")
+    keeper.write("B.md", "b")
+    app.start().open("A.md")
+    app.type("1")
+    app.open("B.md")
+    app.type("2")
+    app.restart()
+    keeper.person(Update("A.md", "rename", new_title="C"))
+    for path, text in (("C.md", "a1"), ("B.md", "b2")):
+        app.open(path)
+        assert (app.editor.body.text(), keeper.text(path)) == (text, text[0])
+
+
+def test_an_erasure_takes_the_draft_and_the_open_text_with_it(app, keeper):
+    keeper.write("credentials/Bank.md", "pin")
+    app.start().open("credentials/Bank.md")
+    app.type(" zebra9")
+    app.until(keeper.library.part(Drafts).paths)
+    stored = [file for file in keeper.home.data.rglob("*.draft")]
+    assert [(f.stat().st_mode & 0o77, b"Bank" in bytes(f)) for f in stored] == [(0, False)]
+    keeper.person(Forget("Bank", confirm=True, permanent=True))
+    app.until(lambda: not app.note.path)
+    app.stop()
+    assert not list(keeper.home.data.rglob("*.draft"))
+
+
+def test_a_secret_is_saved_only_after_a_warning(app, keeper):
+    keeper.write("A.md", "a")
+    app.start().open("A.md")
+    app.type(" password: hunter2hunter2")
+    app.click(app.editor, "Save")
+    dialog = app.dialog()
+    assert "hunter2" not in words_in(dialog) + keeper.text("A.md")
+    app.click(dialog, "Save anyway")
+    app.until(lambda: "hunter2" in keeper.text("A.md"))
+
+
+def test_the_form_changes_one_property(app, keeper, qtbot):
+    keeper.write("A.md", '---\n# mine\nb: 010\ntags: [x, "y,z"]\n---\nbody\n')
+    app.start().open("A.md")
+    qtbot.keyClick(app.editor.properties.fields["tags"], Qt.Key.Key_End)
+    qtbot.keyClicks(app.editor.properties.fields["tags"], ", new")
+    app.save()
+    assert keeper.text("A.md") == '---\n# mine\nb: 010\ntags: [x, "y,z", new]\n---\nbody\n'
+
+
+def test_links_are_completed_followed_and_drawn(app, keeper, qtbot):
+    keeper.write("Kettle care.md", "descale")
+    keeper.write("A.md", "see ")
+    app.start().open("A.md")
+    app.type("[[ket")
+    popup = app.editor.body.completer.popup()
+    app.until(lambda: popup.isVisible() and popup.model().rowCount() == 1)
+    qtbot.keyClick(popup, Qt.Key.Key_Return)
+    app.save()
+    assert keeper.text("A.md") == "see [[Kettle care]]"
+    app.editor.body.moveCursor(QTextCursor.MoveOperation.Left)
+    qtbot.keyClick(app.editor.body, Qt.Key.Key_Return, Qt.KeyboardModifier.ControlModifier)
+    app.until(lambda: app.note.path == "Kettle care.md")
+    around = app.editor.surroundings
+    app.editor.tabs.setCurrentWidget(around)
+    assert app.until(lambda: around.backlinks.rows)[0].snippet == "see [[Kettle care]]"
+    app.click(around.graph, "A")
+    app.until(lambda: app.note.path == "A.md")
+
+
+def test_a_pasted_image_is_previewed_and_one_outside_the_vault_is_not(app, keeper, tmp_path):
+    outside = tmp_path / "outside.png"
+    red_image().save(str(outside))
+    keeper.write("A.md", f"List<T> <img src='{outside}'> [[B|b]] kept\n\n![]({outside})\n\n")
+    app.start().open("A.md")
+    QApplication.clipboard().setImage(red_image())
+    app.type("")
+    app.editor.body.paste()
+    QApplication.clipboard().clear()
+    app.until(lambda: "![[_assets/A/image-" in app.note.text)
+    app.editor.toggle_preview()
+    preview = app.editor.preview
+    app.until(lambda: "b kept" in preview.toPlainText())
+    assert preview.toPlainText().startswith("List<T> <img")
+    shown = preview.grab().toImage()
+    pixels = (shown.pixel(x, y) for x in range(shown.width()) for y in range(200))
+    assert sum(pixel == 0xFFFF0000 for pixel in pixels) == 40 * 30
+    preview.anchorClicked.emit(QUrl.fromLocalFile(outside))
+    assert "kept" in preview.toPlainText()
+
+
+@pytest.mark.parametrize("outside", [False, True])
+def test_the_user_file_is_created_wherever_it_lies(app, keeper, tmp_path, outside):
+    file = tmp_path / "me.md" if outside else keeper.vault / "user.md"
+    keeper.set(user_file=str(file))
+    app.start().window.go(USER_FILE)
+    app.until(lambda: "does not exist yet" in words_in(app.editor))
+    app.type("I like tea")
+    app.save()
+    assert file.read_text() == "I like tea"
+    file.write_text("I like coffee")
+    app.until(lambda: app.editor.body.text() == "I like coffee")
+
+
+def test_an_earlier_version_can_be_used_again(app, keeper, agent):
+    path = agent.save(title="A", content="first")["path"]
+    agent.update(title="A", content="x" * 1200)
+    app.start().open(path)
+    assert "over the soft limit" in app.editor.meter.text.text()
+    versions = app.editor.versions
+    app.editor.tabs.setCurrentWidget(versions)
+    app.until(lambda: len(versions.list.rows) == 2)
+    versions.list.choose(1)
+    app.click(versions, "Use this version")
+    app.save()
+    assert agent.read(title="A")["body"] == "first"
