@@ -257,3 +257,23 @@ def test_a_changelog_line_stays_back_after_its_note_has_gone(desk, remote, fate)
     desk.sync()
 
     assert PASSWORD not in everything_in(remote)
+
+
+def test_a_changelog_is_screened_in_any_layout_and_as_a_conflict_copy(desk, remote):
+    log = f"# Log\n\n- 2026-10-04 10:00 `me/credentials/Wifi.md` 写入 — {PASSWORD}\n"
+    desk.write("CHANGELOG.md", log)
+    desk.write("CHANGELOG.sync-conflict-20261004-100000-ABCDEFG.md", log)
+
+    desk.sync()
+
+    assert desk.git("show", "origin/main:CHANGELOG.md") == "# Log"
+    assert PASSWORD not in everything_in(remote)
+
+
+def test_the_preview_names_an_index_that_goes_once_rebuilt(desk):
+    desk.use("indexed")
+
+    shown = desk.person(Sync(preview=True)).files
+    desk.sync()
+
+    assert shown == sorted(desk.git("diff", "--name-only", "main~", "main").splitlines())

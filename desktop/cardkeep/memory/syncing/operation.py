@@ -65,7 +65,7 @@ def preview(access: Access) -> SyncPreview:
             url=remote.url,
             branch=remote.branch,
             commits=repository.count(ours, theirs),
-            files=printable(files),
+            files=printable(files.union(outgoing.stale_indexes)),
             with_secrets=printable(secrets),
             tracked_credentials=printable(tracked),
             kept_back=printable(outgoing.kept_back),

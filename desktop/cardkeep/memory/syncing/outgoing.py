@@ -33,8 +33,8 @@ class Outgoing:
         self.credentials: set[str] = set()
         self.too_large: list[str] = []
         self.unreadable: list[str] = []
-        self.index_is_stale = False
-        """A generated index describes a credential note, and has to be rebuilt before it goes."""
+        self.stale_indexes: list[str] = []
+        """They describe a credential note, and have to be rebuilt before they go."""
         self._library = library
         self._objects = objects
         self._earlier = set(credentials)
@@ -63,11 +63,11 @@ class Outgoing:
                     self.credentials.add(version_of(data))
                     if not _is_new_attachment(edited):
                         self._attachments.stays(path, data)
-            elif new and path == CHANGELOG and self._library.follower.layout.indexed:
+            elif new and CHANGELOG in (path, original_of(path)):
                 if (log := self._log_without_credentials(old or b"", new)) != old:
                     yield path, log
             elif new and path in (INDEX, KB) and self._lists_credentials(old or b"", new):
-                self.index_is_stale = True
+                self.stale_indexes.append(path)
             else:
                 yield path, new
 

@@ -135,7 +135,7 @@ class Pass:
             change = incoming.last_change(library)
             outgoing = Outgoing(library, objects, ledger.credentials)
             tree = tree_with(objects, head, outgoing.files())
-            if outgoing.index_is_stale:
+            if outgoing.stale_indexes:
                 incoming.rebuild(self._access())
             if incoming.last_change(library) == change:
                 break
