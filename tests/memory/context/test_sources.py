@@ -7,7 +7,7 @@ import pytest
 from cardkeep.memory.context.preview import preview
 from cardkeep.memory.context.shelves import VaultShelves
 from cardkeep.memory.requests import Decide, Forget, ListApprovals
-from tests.support.vaults import eventually
+from tests.support.vaults import eventually, write_settings
 
 OPEN = "---\ndefaultopen: true\nkeywords: [walrus]\n---\n"
 TOKEN = "ghp_" + "aB3dE5gH7j" * 3 + "K9mN1p"
@@ -250,3 +250,13 @@ def test_asking_about_a_project_during_an_erasure_hangs_neither(keeper, say, tmp
 def _is_in(thread, function):
     stack = traceback.extract_stack(sys._current_frames()[thread.ident])
     return any(frame.name == function for frame in stack)
+
+
+def test_a_bad_setting_is_named_while_the_earlier_ones_serve(keeper, given):
+    keeper.write("Kettle.md", "Vinegar.")
+    write_settings(keeper.home, vault=str(keeper.vault), port=0, memory_directory="notes")
+
+    shown = given()
+
+    assert "Kettle.md" in shown.index
+    assert "memory_directory must be an absolute path" in str(shown.notices[0])

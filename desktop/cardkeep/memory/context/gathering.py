@@ -78,6 +78,8 @@ def gathered(
         index = Index("", frozenset(), ())
         yield Context(None, settings, UNAVAILABLE, index, Sources(), [error.message], Room(0, 0))
         return
+    if problem := asker.host.settings_file.problem:
+        notices.insert(0, problem.message)
     shelves = access.library.part(VaultShelves).shelves if access else asker.spare
     with shelves.lock:
         room = Room(settings.max_context_bytes, characters)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from cardkeep.errors import CardkeepError, IoFailure, Message, NotFound, OutsideVault
-from cardkeep.memory.context.view import View
+from cardkeep.memory.context.view import MOST_NOTICES, View
 from cardkeep.memory.index.digest import entry_of
 from cardkeep.memory.library import Library, Part
 from cardkeep.memory.masking import Masker
@@ -81,7 +81,8 @@ class Shelf:
             self._catalog.put(path, None)
 
     def _walked(self, files: int, seconds: float, skipped: dict[str, Message]) -> None:
-        self.notices = [skipped[path] for path in sorted(skipped) if self._admits(path)][:100]
+        named = sorted(filter(self._admits, skipped))[:MOST_NOTICES]
+        self.notices = [skipped[path] for path in named]
         if files == MOST_FILES:
             self.notices.append(
                 Message.of("Only the first {limit} files of a memory folder count.", limit=files)
