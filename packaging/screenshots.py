@@ -51,6 +51,9 @@ def tour(app: QApplication, keeper: Keeper, shell: Shell) -> Iterator[tuple[str,
             time.sleep(0.005)
             quiet = quiet if shell.session.jobs.idle and until() else time.monotonic()
 
+    for days, file in enumerate(sorted(keeper.vault.rglob("*.md")), 1):
+        os.utime(file, (time.time() - days * 50_000,) * 2)
+    keeper.rescan()
     agent, window = keeper.agent("Claude Code"), shell.window
     cards, editor = window.cards, window.cards.editor
     agent.save(title="Code style", content="Small functions. See [[Naming]].", kind="user")

@@ -106,7 +106,7 @@ def measure(count=10_000, folder=None):
     from tests.support.vaults import write_settings
 
     with tempfile.TemporaryDirectory() as scratch, Desktop(scratch) as desktop:
-        made = corpus(Path(folder or scratch), int(count), seed=1)
+        made = corpus(Path(folder or scratch), int(count), seed=2027)
         line = "- A line with **bold**, `code`, 中文 and a #tag, long enough to be ordinary.\n"
         (long_note := made / "vault" / LONG_NOTE).write_text(line * (2**20 // len(line.encode())))
         asked = json.loads((made / "queries.json").read_text("utf-8"))

@@ -136,7 +136,7 @@ def test_an_erasure_takes_the_draft_and_the_open_text_with_it(app, keeper):
     app.start().open("credentials/Bank.md")
     app.type(" zebra9")
     app.until(keeper.library.part(Drafts).paths)
-    stored = [file for file in keeper.home.data.rglob("*.draft")]
+    stored = keeper.home.data.rglob("*.draft")
     assert [(f.stat().st_mode & 0o77, b"Bank" in bytes(f)) for f in stored] == [(0, False)]
     keeper.person(Forget("Bank", confirm=True, permanent=True))
     app.until(lambda: not app.note.path)

@@ -111,6 +111,9 @@ def test_activity_shows_looks_and_differences_and_undoes(app, agent):
     app.until(lambda: "− green\n+ black" in timeline.diff.toPlainText())
     app.click(page, "Undo this change")
     app.until(lambda: agent.read(title="Tea")["body"] == "green")
+    agent.update(title="Tea", mode="rename", newTitle="Matcha")
+    app.click(page, "Open card")
+    app.until(lambda: app.editor.isVisible() and app.editor.title.text() == "Matcha")
 
 
 def test_health_mends_a_link_and_settles_a_conflict_copy(app, keeper):

@@ -204,13 +204,10 @@ class Session(QObject):
         waiting: tuple[Approval, ...] = ()
         try:
             library = host.library()
-            done, due = library.follower.progress
-            if done < due:
-                indexing = done, due
-            elif not library.follower.settle(0.05):
+            if not library.follower.settle(0.05):
+                done, due = library.follower.progress
                 first = library is not self.state.library or self.state.indexing
-                indexing = (0, 0) if first else None
-            library.folder.identity()
+                indexing = (done, due) if done < due else (0, 0) if first else None
             waiting = tuple(library.approvals.pending())
         except CardkeepError as error:
             trouble = error.message

@@ -74,8 +74,8 @@ class Window(QMainWindow):
         session.page_requested.connect(self.go)
         session.card_requested.connect(self.show_card)
         unreadable = session.host.settings_file.problem
-        self.go(Shelf() if session.state.vault or unreadable else "welcome")
         self.cards.finder.field.setFocus()
+        self.go(Shelf() if session.state.vault or unreadable else "welcome")
 
     def page(self, kind: type[P]) -> P:
         if kind not in self._pages:

@@ -70,7 +70,13 @@ def open_note(access: Access, path: str) -> tuple[OnDisk, Draft | None]:
         orphans = (drafts.get(p) for p in drafts.paths() if not access.folder.holds(p))
         moved = (d for d in orphans if d and _moved_to(access, parse_note(d.base, d.path)) == path)
         draft = next(moved, None)
-    return (follow(access, parse_note(draft.base, path)) if draft else look(access, path)), draft
+    if draft:
+        return follow(access, parse_note(draft.base, path)), draft
+    if (found := look(access, path)).exists or path == user_file(access):
+        return found, None
+    if later := _later_path(access, path):  # The history names cards as they were called then.
+        return open_note(access, later)
+    raise NotFound("There is no file {path}.", path=path)
 
 
 def follow(access: Access, base: Note) -> OnDisk:
@@ -80,16 +86,21 @@ def follow(access: Access, base: Note) -> OnDisk:
     return look(access, moved) if moved else found
 
 
-def _moved_to(access: Access, base: Note) -> str | None:
-    if not base.data:
-        return None
-    history, path = access.library.history, base.path
+def _later_path(access: Access, old: str) -> str | None:
+    """Where recent changes have moved a file."""
+    history, path = access.library.history, old
     for change in reversed(history.changes(limit=200)):
         if path in change.paths and len(change.paths) > 1:
             steps = history.plan(change.id).steps
             path = next((step.path for step in steps if step.source == path), path)
-    if path != base.path and access.folder.holds(path):
-        return path
+    return path if path != old and access.folder.holds(path) else None
+
+
+def _moved_to(access: Access, base: Note) -> str | None:
+    if not base.data:
+        return None
+    if later := _later_path(access, base.path):
+        return later
     twins = [entry.path for entry in access.catalog.entries() if entry.version == base.version]
     return twins[0] if len(twins) == 1 and twins[0] != base.path else None
 

@@ -63,18 +63,19 @@ class OpenNote(QObject):
         return bool(self.base and self.disk and self.disk.note.data != self.base.data)
 
     def open(self, path: str) -> None:
-        if path == self.wanted:
+        already, self.wanted = path in (self.wanted, self.path), path
+        if already:
             return
-        self.wanted = path
         self.flush()
 
         def opened(result: tuple[OnDisk, Draft | None]) -> None:
-            if path == self.wanted:
+            if self.path != path == self.wanted:
                 self._adopt(*result)
 
         def failed(error: CardkeepError) -> None:
-            self.close()
-            self._session.complain(error)
+            if path == self.wanted:
+                self.close()
+                self._session.complain(error)
 
         # In the drafts' lane, so that it meets every draft that was stored before.
         work = partial(editing.open_note, path=path)

@@ -77,8 +77,9 @@ class SettingsPage(Page):
         state = self.session.state
         for key, control in self.controls.items():
             control.present(state.vault if key == "vault" else getattr(state.settings, key))
-        self.address.setText(state.url)
-        self.token.setText(state.token)
+        for field, text in ((self.address, state.url), (self.token, state.token)):
+            field.setText(text)
+            field.setCursorPosition(0)
         if library := state.library:
             self.session.run(self, library.unmatched_guards, self._show_unmatched, key="guards")
 

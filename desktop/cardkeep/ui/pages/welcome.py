@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QRadioButton, QStackedWidget, QWidget
 
 from cardkeep.desktop.obsidian import known_vaults
 from cardkeep.memory.person.new_vault import start_vault, top_folders
 from cardkeep.notes.names import fold
 from cardkeep.ui.pages.page import Page
-from cardkeep.ui.parts.agent_list import AgentList
 from cardkeep.ui.parts.basics import (
     button,
     choices,
@@ -143,6 +143,8 @@ class FoldersStep(Step):
 
 class AgentStep(Step):
     def __init__(self, session: Session, chosen: dict[str, Any]) -> None:
+        from cardkeep.ui.parts.agent_list import AgentList  # Slow to import, and seldom needed.
+
         super().__init__(session, chosen)
         self.heading = tr("Connect an agent")
         self.text = tr("Cardkeep adds itself to the agent's settings, and keeps a backup of them.")
@@ -181,6 +183,12 @@ class WelcomePage(Page):
         if not event.spontaneous():
             self._go(0)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._leave()
+        else:
+            super().keyPressEvent(event)
+
     def _leave(self) -> None:
         number = self._stack.currentIndex()
         self.steps[number].leave(lambda: self._go(number + 1))
@@ -199,4 +207,5 @@ class WelcomePage(Page):
         self.back.setVisible(number > 0)
         self._later.setVisible(not last)
         self.next.setText(tr("Finish") if last else tr("Next"))
+        self.next.setFocus()
         step.enter()

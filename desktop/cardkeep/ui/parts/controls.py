@@ -99,6 +99,7 @@ class Control(QWidget):
             field.setCurrentIndex(field.findData(value))
         elif isinstance(field, QLineEdit):
             field.setText(value)
+            field.setCursorPosition(0)
         elif isinstance(field, QListWidget):
             field.clear()
             field.addItems(value)

@@ -83,6 +83,8 @@ class _Painter(QStyledItemDelegate):
         paint_backdrop(painter, option, palette.chosen)
         line = option.rect.adjusted(12, _PADDING, -10, 0)
         line.setHeight(height)
+        if self._view.lines > 2 and not row.snippet:
+            line.translate(0, height // 2)
         if row.flagged:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
