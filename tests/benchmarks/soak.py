@@ -128,7 +128,8 @@ class Soak:
 
     def check_work(self):
         """A flat line proves nothing if the app had stopped working."""
-        assert self.installation.json("search", "Trip")["total"], "nothing came in by sync"
+        found = self.installation.pipe().found("Laptop Trip", match="all")
+        assert "Laptop 0.md" in found, "nothing came in by sync"
         assert list(self.clone.glob("Diary *.md")), "no hand edit went out by sync"
         log = self.installation.home.logs / "cardkeep.log"
         assert not (log.exists() and " ERROR " in (text := log.read_text("utf-8"))), text
@@ -143,13 +144,14 @@ def resident_mib(pid):
 
 
 def growth(readings):
-    """By medians, so that a sync pass under way at one reading does not count."""
+    """By lower quartiles: a leak lifts the floor, and a sync pass under way does not."""
+
+    def floor(part, name):
+        return statistics.quantiles(reading[name] for reading in part)[0]
+
     third = len(readings) // 3
     middle, last = readings[-2 * third : -third], readings[-third:]
-    return {
-        name: statistics.median(r[name] for r in last) - statistics.median(r[name] for r in middle)
-        for name in ALLOWED
-    }
+    return {name: floor(last, name) - floor(middle, name) for name in ALLOWED}
 
 
 def watch(soak, minutes):

@@ -13,6 +13,7 @@ import venv
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import QTranslator
 
 from cardkeep import __version__
 from tests.support import processes
@@ -86,7 +87,13 @@ def test_it_holds_every_committed_resource(installed):
     }
 
 
-def test_the_window_opens_in_chinese_and_serves_an_agent(app):
+def test_its_translation_loads(installed):
+    translator = QTranslator()
+    assert translator.load(str(next(installed[1].glob("**/i18n/cardkeep_zh_CN.qm"))))
+    assert translator.translate("Cardkeep", "All cards") == "全部卡片"
+
+
+def test_the_window_opens_and_serves_an_agent(app):
     # Enough notes to start the index workers, which are copies of the program.
     for number in range(2000):
         (app.vault / f"Note {number}.md").write_text(f"Shelf {number} is empty.\n")
