@@ -189,3 +189,29 @@ def test_the_written_command_works_and_the_agent_is_seen(home, installation):
 def test_an_unknown_agent_is_refused_with_the_choices(home):
     with pytest.raises(Invalid, match="claude-code, claude-desktop"):
         agents.connect(home, "claude")
+
+
+def test_an_http_entry_with_a_table_further_down_gives_way(home):
+    text = (
+        '[mcp_servers.cardkeep]\nurl = "http://127.0.0.1:1/mcp"\n# keep 1\n[tui]\na = 1\n'
+        '[mcp_servers.cardkeep.http_headers]\nAuthorization = "Bearer old"\n'
+    )
+    path = save(home, "codex", text.encode())
+
+    agents.connect(home, "codex")
+
+    written = tomllib.loads(path.read_text(encoding="utf-8"))
+    assert written["mcp_servers"]["cardkeep"].keys() == {"command", "args", "env"}
+    assert written["tui"] == {"a": 1}
+    assert "# keep 1" in path.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("value", ["!!bool maybe", "!!timestamp soon", "2026-13-45"])
+def test_another_plugins_odd_value_is_left_to_dsh(home, value):
+    row = f"- id: other\n  config: {{since: {value}}}\n"
+    path = save(home, "dsh", row.encode())
+
+    agents.connect(home, "dsh")
+
+    assert path.read_text(encoding="utf-8").startswith(row)
+    assert state(home, "dsh").connected

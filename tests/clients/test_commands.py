@@ -57,6 +57,12 @@ def test_profiles_that_disagree_are_not_guessed_between(account, installation):
     assert SettingsFile(installation.home.settings_file).current.soft_limit == 600
 
 
+def test_a_plugins_sync_is_not_taken_over_for_another_vault(account, installation):
+    profile(account, "web", [], "- {id: dsh-memory-vault, config: {syncEnabled: true}}")
+    installation.json("connect", "dsh", "--take-over", "dsh-memory-vault")
+    assert not SettingsFile(installation.home.settings_file).current.sync_enabled
+
+
 def checks(installation):
     done = installation.run("doctor", "--json")
     report = json.loads(done.stdout)

@@ -18,6 +18,7 @@ from cardkeep.resource_files import resource
 
 PATCH_FILE = "cordis.patch.yml"
 _ROW_ID = "cardkeep"
+_TRUE = ("true", "yes", "on")
 
 
 def dsh_home() -> Path:
@@ -29,6 +30,9 @@ class _Loader(yaml.SafeLoader):
 
 
 _Loader.add_multi_constructor("", lambda loader, tag, node: None)
+# PyYAML's own readers of these fail on a bad value with errors that are not YAML errors.
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, n: str(n.value))
+_Loader.add_constructor("tag:yaml.org,2002:bool", lambda _, n: str(n.value).lower() in _TRUE)
 
 
 def load_yaml(text: str) -> Any:

@@ -109,7 +109,11 @@ class TomlServer:
     def add(self, text: str) -> str:
         old = self.written(text)
         new = _merged(old, self.server)
-        return text if new == old else _with_toml_entry(text, new)
+        if new == old:
+            return text
+        # tomlkit fails to drop a subtable that stands apart from its table.
+        replaced = isinstance(old, dict) and old.keys() - new.keys()
+        return _with_toml_entry(self.remove(text) if replaced else text, new)
 
     def remove(self, text: str) -> str:
         return text if self.written(text) is None else _with_toml_entry(text, None)
@@ -123,7 +127,7 @@ def _with_toml_entry(text: str, entry: dict[str, Any] | None) -> str:
         raise ValueError(f"{_TOML_TABLE} is not a table")
     try:
         new = _toml_edited(text, entry, exists=NAME in servers)
-    except TOMLKitError as error:
+    except (TOMLKitError, LookupError) as error:
         raise ValueError(str(error)) from None
     servers.pop(NAME, None)
     got = tomllib.loads(new)
@@ -136,8 +140,6 @@ def _toml_edited(text: str, entry: dict[str, Any] | None, *, exists: bool) -> st
     document: Any = tomlkit.parse(text)
     servers = document.get(_TOML_TABLE)
     if entry and exists and isinstance(table := servers[NAME], MutableMapping):
-        for key in table.keys() - entry.keys():
-            del table[key]
         table.update({key: value for key, value in entry.items() if table.get(key) != value})
     elif entry and (exists or isinstance(servers, InlineTable)):
         servers[NAME] = tomlkit.inline_table()

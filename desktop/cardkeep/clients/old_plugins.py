@@ -132,6 +132,8 @@ def _plugin(kind: _Kind, trace: _Trace, profiles: list[str]) -> OldPlugin:
                 settings[new] = getattr(parse_settings({new: value}), new)
         except Invalid:
             skipped.append(old)
+    if "vault" not in settings:  # The plugin synced its own vault, and no other.
+        settings.pop("sync_enabled", None)
     clash = Message.of(
         "{plugin} and Cardkeep both offer {names}. DSH keeps one of each name, so some calls "
         "would pass Cardkeep by. Switch {plugin} off in DSH's plugin settings, or remove it.",
