@@ -19,13 +19,14 @@ class App:
         self.qtbot, self.keeper = qtbot, keeper
         self.shell = None
 
-    def start(self, hidden=False):
+    def start(self, hidden=False, wait=True):
         self.hub = Hub(self.keeper.host, "window")
         self.shell = Shell(QApplication.instance(), self.keeper.host, self.hub)
         self.session = self.shell.session
         self.shell.start(hidden=hidden)
-        self.until(lambda: self.session.state.known and not self.session.state.indexing)
-        self.settle()
+        if wait:
+            self.until(lambda: self.session.state.known and not self.session.state.indexing)
+            self.settle()
         return self
 
     def stop(self):

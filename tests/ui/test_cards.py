@@ -1,3 +1,5 @@
+import threading
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLabel
@@ -101,6 +103,24 @@ def test_the_delete_preview_shows_what_is_lost_and_refuses_a_changed_card(app, k
     app.click(dialog, "Erase for good")
     app.until(lambda: "has changed" in words_in(dialog))
     assert keeper.text("Old.md") == "newer"
+
+
+def test_the_list_and_search_work_while_the_vault_is_indexed(app, keeper):
+    for number in range(600):
+        (keeper.vault / f"Card {number}.md").write_text("tea")
+    go_on = threading.Event()
+    keeper.host.opened.connect(
+        lambda library: library.follower.progressed.connect(lambda _: go_on.wait(30))
+    )
+    try:
+        app.start(wait=False)
+        app.until(lambda: app.window.sidebar.status.text().endswith(" of 600"))
+        app.cards.finder.field.setText("tea")
+        app.until(lambda: any(row.snippet == "tea" for row in app.cards.list.rows))
+        assert app.window.sidebar.progress.isVisible()
+    finally:
+        go_on.set()
+    app.until(lambda: "600 cards" in words_in(app.cards) and not app.session.state.indexing)
 
 
 def test_a_title_is_never_markup(app, keeper):

@@ -36,9 +36,8 @@ class Comparison(Dialog):
         )
         self.content.addLayout(row(*sides, gap=12), 1)
         for view, other in ((self.left, self.right), (self.right, self.left)):
-            view.setLineWrapMode(DiffView.LineWrapMode.NoWrap)
-            view.verticalScrollBar().valueChanged.connect(other.verticalScrollBar().setValue)
-            view.horizontalScrollBar().valueChanged.connect(other.horizontalScrollBar().setValue)
+            view.verticalScrollBar().valueChanged.connect(partial(self._keep_level, view, other))
+        self._levelling = False
         session.run(self, partial(side_by_side, left[1], right[1]), self._present)
 
     def _present(self, sides: tuple[list[Marked], list[Marked]]) -> None:
@@ -47,7 +46,14 @@ class Comparison(Dialog):
         skipped = first - 20 if first > 1000 else 0
         self.left.present(sides[0][skipped:])
         self.right.present(sides[1][skipped:])
-        self.left.verticalScrollBar().setValue(first - skipped - 8)
+        self.left.scroll_to(max(first - skipped - 3, 0))
+
+    def _keep_level(self, view: DiffView, other: DiffView, position: int) -> None:
+        """By lines of the text, which wrap differently on the two sides."""
+        if not self._levelling:
+            self._levelling = True
+            other.scroll_to(view.document().findBlockByLineNumber(position).blockNumber())
+            self._levelling = False
 
     def choice(self, text: str, then: Callable[[], object], look: str = "") -> None:
         def choose() -> None:

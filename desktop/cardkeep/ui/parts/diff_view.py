@@ -45,6 +45,9 @@ class DiffView(QPlainTextEdit):
         cursor.endEditBlock()
         self.moveCursor(QTextCursor.MoveOperation.Start)
 
+    def scroll_to(self, line: int) -> None:
+        self.verticalScrollBar().setValue(self.document().findBlockByNumber(line).firstLineNumber())
+
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange and self._colours is not colours():
