@@ -52,7 +52,8 @@ class Comparison(Dialog):
         """By lines of the text, which wrap differently on the two sides."""
         if not self._levelling:
             self._levelling = True
-            other.scroll_to(view.document().findBlockByLineNumber(position).blockNumber())
+            top = view.document().findBlockByLineNumber(position)
+            other.scroll_to(top.blockNumber(), position - top.firstLineNumber())
             self._levelling = False
 
     def choice(self, text: str, then: Callable[[], object], look: str = "") -> None:

@@ -45,8 +45,9 @@ class DiffView(QPlainTextEdit):
         cursor.endEditBlock()
         self.moveCursor(QTextCursor.MoveOperation.Start)
 
-    def scroll_to(self, line: int) -> None:
-        self.verticalScrollBar().setValue(self.document().findBlockByNumber(line).firstLineNumber())
+    def scroll_to(self, line: int, wraps: int = 0) -> None:
+        first = self.document().findBlockByNumber(line).firstLineNumber()
+        self.verticalScrollBar().setValue(first + wraps)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
