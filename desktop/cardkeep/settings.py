@@ -16,6 +16,7 @@ from msgspec import Meta
 
 from cardkeep.errors import CardkeepError, Invalid, IoFailure
 from cardkeep.home import write_whole
+from cardkeep.notes.names import has_md
 from cardkeep.notes.text import decode
 from cardkeep.paths import inside
 from cardkeep.signals import Signal
@@ -142,7 +143,7 @@ def _in_vault(key: str, text: str, vault: str) -> str:
             path = ".."  # A place on this computer, rather than "/Private" for "Private".
     folder = posixpath.normpath(path.removesuffix("/**").removesuffix("/*").strip("/"))
     whole_vault = folder == "." and key == "hidden_folders"
-    no_folder = folder.split("/")[0] == ".." or "*" in folder or folder.lower().endswith(".md")
+    no_folder = folder.split("/")[0] == ".." or "*" in folder or has_md(folder)
     if whole_vault or no_folder:
         raise Invalid(
             "settings.toml: {key} names {folder}, which is no folder as seen from the vault.",

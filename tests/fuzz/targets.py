@@ -81,9 +81,9 @@ def notes(data):
         assert note.body == ""
         return
     assert edit.with_body(note, note.body).data == data
-    assert edit.with_text(note, edit.editor_text(note)).data == data
-    typed = f"x\n{edit.editor_text(note)[::2]}"
-    assert edit.editor_text(edit.with_text(note, typed)) == typed
+    assert edit.with_text(note, note.lf_text).data == data
+    typed = f"x\n{note.lf_text[::2]}"
+    assert edit.with_text(note, typed).lf_text == typed
     for body in (f"{note.body}\n\nMore.", note.lf_text[len(note.lf_text) // 2 :]):
         with suppress(Unreadable):
             edited = edit.with_body(note, body)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from cardkeep.errors import Invalid, TooLong, Unreadable
 from cardkeep.limits import MAX_NOTE_BYTES
-from cardkeep.notes.edit import editor_text, new_note, with_body, with_properties, with_text
+from cardkeep.notes.edit import new_note, with_body, with_properties, with_text
 from cardkeep.notes.note import parse_note
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
@@ -69,7 +69,7 @@ def test_changing_two_words_of_the_body_changes_only_those(file):
 
     expected = save(map(reword, pieces), first=True)
     assert with_body(note, reword(note.body)).data == expected
-    assert with_text(note, reword(editor_text(note))).data == expected
+    assert with_text(note, reword(note.lf_text)).data == expected
 
 
 @seeded

@@ -7,7 +7,6 @@ import pytest
 
 from cardkeep.errors import Unreadable
 from cardkeep.notes.edit import (
-    editor_text,
     new_note,
     with_body,
     with_properties,
@@ -116,7 +115,7 @@ def test_every_note_of_a_real_vault_keeps_its_other_bytes():
         assert find_secrets(note.text) == []
         assert with_properties(note, note.properties).data == note.data
         assert with_body(note, note.body).data == note.data
-        assert with_text(note, editor_text(note)).data == note.data
+        assert with_text(note, note.lf_text).data == note.data
         assert b"today" in added(note.data, with_properties(note, {"seen": "today"}).data)
         linked = with_relation(note, Relation("Zz"), "Zz", "Zz".__eq__)
         unlinked = without_relation(linked, "Zz".__eq__)

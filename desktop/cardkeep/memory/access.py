@@ -6,7 +6,7 @@ from cardkeep.errors import NotFound, Protected, Unreadable
 from cardkeep.memory.clients import Client
 from cardkeep.memory.library import Library, Look
 from cardkeep.memory.masking import Masker
-from cardkeep.notes.names import fold, slug, stem_of
+from cardkeep.notes.names import fold, in_credentials, slug, stem_of
 from cardkeep.notes.note import Note, parse_note
 from cardkeep.notes.roles import Role
 from cardkeep.search.catalog import Destination, Entry
@@ -136,6 +136,10 @@ class Access:
         if self.hides(path) or is_under(path, self.settings.read_only_folders):
             raise Protected("{path} is in a folder that agents may not change.", path=path)
 
+    def check_is_card(self, path: str) -> None:
+        if self.layout.role(path) is not Role.CARD:
+            raise Protected("{path} is no card, so only the user changes it.", path=path)
+
     def check_note(self, note: Note) -> None:
         if self.is_agent and note.default_open:
             raise Protected(
@@ -156,7 +160,7 @@ class Access:
             new.is_credential,
         ):
             raise Protected("Only the user decides whether {path} is a credential.", path=old.path)
-        if not old and new.is_credential and not parse_note(b"", new.path).is_credential:
+        if not old and new.is_credential and not in_credentials(new.path):
             raise Protected("Credentials belong in a folder named credentials.")
 
 

@@ -9,15 +9,14 @@ from cardkeep.limits import MAX_IMAGE_BYTES
 from cardkeep.memory.access import Access
 from cardkeep.memory.changes import commit, touched, writing
 from cardkeep.notes.edit import with_body
-from cardkeep.notes.links import Mention, retarget
-from cardkeep.notes.names import file_stem, fold, stem_of
+from cardkeep.notes.links import IMAGE_EXTENSIONS, Mention, retarget
+from cardkeep.notes.names import file_stem, fold, in_credentials, stem_of
 from cardkeep.notes.note import Note
 from cardkeep.paths import inside
 from cardkeep.vault.folder import Folder, has_dot_part
 from cardkeep.vault.layout import ASSETS
 from cardkeep.vault.steps import Step
 
-IMAGE_EXTENSIONS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".svg", ".avif")
 _MOST_IMAGES = 50
 
 
@@ -118,7 +117,7 @@ class Images:
         path = access.folder.relative(os.path.expanduser(target))
         access.folder.absolute(path)
         entry = access.catalog.get(path)
-        closed = access.is_agent and (has_dot_part(path) or "credentials" in fold(path).split("/"))
+        closed = access.is_agent and (has_dot_part(path) or in_credentials(path))
         visible = access.visible(entry) if entry else not access.hides(path)
         if visible and not closed and access.folder.status(path):
             return path

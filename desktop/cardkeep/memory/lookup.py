@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from cardkeep.errors import Ambiguous, Invalid, NotFound, OutsideVault, Protected, Unreadable
 from cardkeep.limits import MAX_QUERY_CHARACTERS
 from cardkeep.memory.access import Access
-from cardkeep.notes.names import file_stem, fold, slug
+from cardkeep.notes.names import file_stem, fold, has_md, slug, with_md, without_md
 from cardkeep.notes.roles import Role
 from cardkeep.notes.secrets import mask
 from cardkeep.search.catalog import Entry, name_key
@@ -31,7 +31,7 @@ def find_note(access: Access, name: str) -> str:
         name = name[2:-2].partition("|")[0]
     outside = None
     try:
-        if ("/" in name or "\\" in name or _is_markdown(name)) and (path := _at(access, name)):
+        if ("/" in name or "\\" in name or has_md(name)) and (path := _at(access, name)):
             return path
     except OutsideVault as error:
         outside = error  # Unless it is a title after all, such as "/etc/hosts".
@@ -52,7 +52,7 @@ def find_card(access: Access, name: str, *, or_trashed: bool = False) -> str:
     if role is Role.CONFLICT_COPY and access.is_agent and (problem := access.load(path).problem):
         raise Unreadable.saying(problem.message)
     if role is Role.NOTE and access.is_agent:
-        raise Protected("{path} is no card, so only the user changes it.", path=path)
+        access.check_is_card(path)
     return path
 
 
@@ -74,15 +74,9 @@ def only(name: str, entries: list[Entry]) -> Entry:
     return entries[0]
 
 
-def _is_markdown(name: str) -> bool:
-    return name[-3:].lower() == ".md"
-
-
 def _at(access: Access, name: str) -> str | None:
     """The note at a path, under the spelling that it has on disk."""
-    path = access.folder.relative(name)
-    if not _is_markdown(path):
-        path += ".md"
+    path = with_md(access.folder.relative(name))
     if access.hides(path):
         return None
     if has_dot_part(path):
@@ -106,7 +100,7 @@ def _tiers(access: Access, name: str, role: Role) -> Iterator[list[Entry]]:
         return list(filter(fits, _named(access, key, role)))
 
     key = fold(name)
-    stem = key.removesuffix(".md")
+    stem = without_md(key)
     by_stem = where(stem, lambda entry: name_key(entry.path) == stem)
     if by_title := titled(access, name, role):
         # A file that somebody named so is as good a match; one named after another title is not.

@@ -12,10 +12,10 @@ from cardkeep.memory.operations.save import aliases_for
 from cardkeep.memory.placing import folder_for, is_taken
 from cardkeep.notes.edit import with_links_retargeted, with_properties
 from cardkeep.notes.links import Mention
-from cardkeep.notes.names import file_stem, fold, stem_of
+from cardkeep.notes.names import file_stem, fold, stem_of, without_md
 from cardkeep.notes.note import Note, parse_note
 from cardkeep.notes.roles import Role
-from cardkeep.search.catalog import Catalog, Entry, link_path, name_key
+from cardkeep.search.catalog import Catalog, Entry, name_key
 from cardkeep.vault.steps import Step
 
 
@@ -50,7 +50,7 @@ def link_name(catalog: Catalog, path: str, ignoring: str = "") -> str:
     key = name_key(path)
     namesakes = (e for e in catalog.named(key) if e.role is not Role.TRASHED)
     shared = any(name_key(e.path) == key and e.path not in (path, ignoring) for e in namesakes)
-    return link_path(path) if shared else stem_of(path)
+    return without_md(path) if shared else stem_of(path)
 
 
 def plan_move(access: Access, note: Note, title: str, kind: str) -> Move:
@@ -147,7 +147,7 @@ class _Repair:
             )
             if stays and not captured:
                 return None
-            return self._written(mention, note.path, place, path, path, link_path(path))
+            return self._written(mention, note.path, place, path, path, without_md(path))
 
         def new_relation_target(target: str) -> str | None:
             found = self._catalog.resolve(target, note.path, everything)
@@ -164,7 +164,7 @@ class _Repair:
     ) -> str | None:
         """A Markdown link that was a relative path stays one, as other programs follow it too."""
         if mention.markdown and _is_relative(mention.target, source, old):
-            name = posixpath.relpath(link_path(new), posixpath.dirname(place) or ".")
+            name = posixpath.relpath(without_md(new), posixpath.dirname(place) or ".")
         elif "/" not in mention.target and "/" not in name and fold(name) == fold(mention.target):
             renamed = stem_of(old) != stem_of(new)
             return name if renamed else None
@@ -173,4 +173,4 @@ class _Repair:
 
 def _is_relative(target: str, source: str, path: str) -> bool:
     joined = posixpath.normpath(posixpath.join(posixpath.dirname(source), target))
-    return fold(joined) == fold(link_path(path))
+    return fold(joined) == fold(without_md(path))

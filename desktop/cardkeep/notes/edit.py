@@ -19,7 +19,6 @@ from cardkeep.notes.text import as_body, to_lf
 from cardkeep.notes.yaml_text import after_colon, quoted, read_back
 
 __all__ = [
-    "editor_text",
     "new_note",
     "with_body",
     "with_links_retargeted",
@@ -56,13 +55,8 @@ def with_body(note: Note, body: str) -> Note:
     return with_text_below(note, body)
 
 
-def editor_text(note: Note) -> str:
-    """The whole file as an editor holds it: LF line ends and no byte-order mark."""
-    return note.lf_text
-
-
 def with_text(note: Note, text: str) -> Note:
-    """Replace `editor_text(note)`. The person may leave the properties broken."""
+    """Replace `note.lf_text`. The person may leave the properties broken."""
     require_text(note)
     new = with_lf_text(note, to_lf(text))
     require_within_limits(note, new)

@@ -14,6 +14,7 @@ from cardkeep.notes.text import spliced
 
 RELATED = "related"
 DEFAULT_WEIGHT = 0.7
+IMAGE_EXTENSIONS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".svg", ".avif")
 
 # Single brackets may stand in the display text, as in [[File|Title [draft]]].
 WIKILINK = re.compile(
@@ -23,7 +24,7 @@ WIKILINK = re.compile(
 # Not Markdown, for the space; but it is how people and agents write a screenshot's path.
 _SPACED_IMAGE = re.compile(
     r"!\[[^\[\]\r\n]*+\]\(([^\s<>()\[\]\"]++ (?:[^<>()\[\]\"\r\n]|\(\d+\)){0,255}?"
-    r"\.(?:png|jpe?g|gif|webp|bmp|svg|avif))\)",
+    rf"(?:{'|'.join(map(re.escape, IMAGE_EXTENSIONS))}))\)",
     re.I,
 )
 _URL = re.compile(r"[a-z][a-z0-9+.-]++:|//|www\.", re.I)

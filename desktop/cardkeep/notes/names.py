@@ -65,8 +65,22 @@ def stem_of(path: str) -> str:
     return composed(without_md(path.rpartition("/")[2]))
 
 
+def has_md(name: str) -> bool:
+    return name[-3:].lower() == ".md"
+
+
+def with_md(name: str) -> str:
+    return name if has_md(name) else f"{name}.md"
+
+
 def without_md(name: str) -> str:
-    return name[:-3] if name[-3:].lower() == ".md" else name
+    """A file's path as a link writes it."""
+    return name[:-3] if has_md(name) else name
+
+
+def in_credentials(path: str) -> bool:
+    """Whether a folder on the way to this file makes it a credential, whatever it holds."""
+    return "credentials" in fold(path).split("/")[:-1]
 
 
 def original_of(path: str) -> str | None:

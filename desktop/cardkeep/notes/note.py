@@ -11,7 +11,7 @@ from cardkeep.notes import problems
 from cardkeep.notes.head import Head, block_end, key_in, read_head
 from cardkeep.notes.links import RELATED, Link, Mention, Relation, hashtags, mentions, relation_of
 from cardkeep.notes.markdown import Outline, outline
-from cardkeep.notes.names import fold, original_of, stem_of
+from cardkeep.notes.names import fold, in_credentials, original_of, stem_of
 from cardkeep.notes.problems import Problem
 from cardkeep.notes.text import decode, to_lf, trimmed_span, version_of
 from cardkeep.notes.values import as_day, as_list, as_tags
@@ -139,8 +139,7 @@ class Note:
 
     @cached_property
     def is_credential(self) -> bool:
-        folders = fold(self.path).split("/")[:-1]
-        if "credentials" in folders or self._declares("type", ("credential", "credentials")):
+        if in_credentials(self.path) or self._declares("type", ("credential", "credentials")):
             return True
         # A blank line above the properties turns them into text, but must not lift the guard.
         start = self.lf_text[:MAX_FRONTMATTER_BYTES].lstrip() if self.lf_text[:1].isspace() else ""

@@ -10,7 +10,7 @@ import msgspec
 
 from cardkeep.errors import Message
 from cardkeep.notes.links import Link
-from cardkeep.notes.names import fold
+from cardkeep.notes.names import fold, without_md
 from cardkeep.notes.roles import Role
 from cardkeep.signals import Signal
 
@@ -77,13 +77,8 @@ class Destination:
     """"name", which Obsidian follows too, or "title" or "alias", which it does not."""
 
 
-def link_path(path: str) -> str:
-    """A file's path as a link writes it."""
-    return path[:-3] if path[-3:].lower() == ".md" else path
-
-
 def name_key(path: str) -> str:
-    return fold(link_path(path.rpartition("/")[2]))
+    return fold(without_md(path.rpartition("/")[2]))
 
 
 def keys_of(entry: Entry) -> set[str]:

@@ -10,7 +10,7 @@ from itertools import accumulate
 
 import msgspec
 
-from cardkeep.notes.names import fold
+from cardkeep.notes.names import fold, stem_of
 from cardkeep.search.dates import day_terms
 from cardkeep.search.tokens import ASIDE, analyse, pairs
 
@@ -64,7 +64,7 @@ class Record(msgspec.Struct, frozen=True, array_like=True, gc=False):
     def lines(self) -> str:
         """All the card's text, with each name on a line of its own."""
         card = self.document()
-        names = [_file_stem(self.path), card.title, *card.aliases, *card.keywords, *card.tags]
+        names = [stem_of(self.path), card.title, *card.aliases, *card.keywords, *card.tags]
         return "\n".join([*names, card.summary, card.body, card.extra])
 
 
@@ -119,7 +119,7 @@ def prepare(document: Document) -> Prepared:
     path = document.path
     document, packed = _pack(document)
     sentences = _sentences(document.body)
-    file_stem = _file_stem(path)
+    file_stem = stem_of(path)
     names = [*document.aliases, *document.keywords, *document.tags]
     if fold(file_stem) != fold(document.title):
         names.append(file_stem)
@@ -163,10 +163,6 @@ def prepare(document: Document) -> Prepared:
         order=f"{document.outdated:d}{5 - importance}{fold(document.title)[:200]}\1{key:x}",
         record=msgspec.msgpack.encode(record),
     )
-
-
-def _file_stem(path: str) -> str:
-    return path.rpartition("/")[2].removesuffix(".md")
 
 
 def _pack(document: Document) -> tuple[Document, bytes]:

@@ -22,7 +22,9 @@ from cardkeep.memory.operations.write import Written
 from cardkeep.memory.sync_status import SyncStatus
 from cardkeep.memory.syncing.operation import SyncPreview
 from cardkeep.memory.syncing.passes import Outcome
+from cardkeep.notes.links import RELATED
 from cardkeep.notes.names import stem_of
+from cardkeep.search.catalog import OUTDATED
 from cardkeep.vault.history import Change
 
 Lines = Iterator[str]
@@ -79,7 +81,7 @@ def _results(found: Results, for_agent: bool) -> Lines:
     for hit in found.results:
         place = f"{hit.path}:{hit.line}" if hit.line else hit.path
         title = "" if hit.title == stem_of(hit.path) else f" {hit.title}"
-        status = f" {hit.status}" if hit.status in ("archived", "superseded") else ""
+        status = f" {hit.status}" if hit.status in OUTDATED else ""
         yield f"- {place}{title} ({f'{hit.score:g} {hit.updated}'.strip()}{status})"
         yield hit.snippet and f"  {hit.snippet}"
     yield from map(str, found.warnings)
@@ -99,7 +101,7 @@ def _card(card: Card, for_agent: bool) -> Lines:
         yield f"properties: {json.dumps(card.properties, ensure_ascii=False)}"
     links = []
     for link in card.links:
-        notes = [link.reading] * (link.type != "related") + ["dead"] * (link.path is None)
+        notes = [link.reading] * (link.type != RELATED) + ["dead"] * (link.path is None)
         links.append(f"{link.target} ({', '.join(notes)})" if notes else link.target)
     yield _listed("links", links)
     yield _listed("backlinks", card.backlinks)

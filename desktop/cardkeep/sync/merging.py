@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
+from cardkeep.notes.names import has_md
 from cardkeep.notes.note import parse_note
 from cardkeep.sync.failures import file_or_folder, foreign_conflict
 from cardkeep.sync.objects import Difference, Item, Objects
@@ -119,7 +120,7 @@ class _Merge:
             and not d.old
             and not (d.path in self._here and d.path in self._there)
             and (new_name := self._repository.in_vault(d.path))
-            and new_name.endswith(".md")
+            and has_md(new_name)
             and not self._rules.is_trash(new_name)
         }
         self._contents |= self._objects.read(set(added.values()) - self._contents.keys())

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cardkeep.errors import CardkeepError
 from cardkeep.limits import MIB
-from cardkeep.notes.names import fold, original_of
+from cardkeep.notes.names import fold, has_md, original_of
 from cardkeep.notes.roles import Role
 from cardkeep.paths import inside
 from cardkeep.vault.folder import Folder
@@ -65,7 +65,7 @@ class Layout:
         return self.indexed and (key in GENERATED_KEYS or key.startswith(f"{TEMPLATES}/"))
 
     def role(self, path: str) -> Role:
-        if path[-3:].lower() != ".md":
+        if not has_md(path):
             return Role.FILE
         if path.startswith(f"{TRASH}/"):
             return Role.TRASHED

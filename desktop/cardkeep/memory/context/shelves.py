@@ -15,7 +15,7 @@ from cardkeep.memory.context.view import MOST_NOTICES, View
 from cardkeep.memory.index.digest import entry_of
 from cardkeep.memory.library import Library, Part
 from cardkeep.memory.masking import Masker
-from cardkeep.notes.names import original_of
+from cardkeep.notes.names import has_md, in_credentials, original_of
 from cardkeep.notes.note import parse_note
 from cardkeep.notes.roles import Role
 from cardkeep.search.catalog import Catalog, Entry
@@ -95,7 +95,7 @@ class Shelf:
 
     def _is_note(self, path: str) -> bool:
         dead = original_of(path) or is_under(path, (TRASH,))
-        return path[-3:].lower() == ".md" and not dead and self._admits(path)
+        return has_md(path) and not dead and self._admits(path)
 
     def _read(self, path: str) -> Entry | None:
         try:
@@ -103,7 +103,7 @@ class Shelf:
         except (NotFound, OutsideVault):
             return None
         except CardkeepError as error:
-            credential = parse_note(b"", path).is_credential
+            credential = in_credentials(path)
             status = self._folder.status(path)
             stamp = stamp_of(status) if status else 0
             return Entry(path, Role.CARD, stamp, 0, credential=credential, problem=error.message)

@@ -9,7 +9,7 @@ from cardkeep.memory.access import Access
 from cardkeep.memory.context.projects import find_projects
 from cardkeep.memory.context.shelves import Shelves, VaultShelves, global_folder, other_vault
 from cardkeep.memory.context.view import View
-from cardkeep.notes.note import parse_note
+from cardkeep.notes.names import in_credentials
 from cardkeep.notes.secrets import mask
 from cardkeep.settings import Settings
 from cardkeep.vault.folder import is_under
@@ -70,7 +70,7 @@ class Guard:
     def withholds(self, place: Path) -> bool:
         paths = (place.relative_to(v).as_posix() for v in self.vaults if place.is_relative_to(v))
         closed = (*self.hidden, TRASH)
-        return any(is_under(p, closed) or parse_note(b"", f"{p}/").is_credential for p in paths)
+        return any(is_under(p, closed) or in_credentials(f"{p}/") for p in paths)
 
 
 class _Finder:

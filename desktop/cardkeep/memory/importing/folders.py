@@ -22,7 +22,7 @@ from cardkeep.memory.placing import CREDENTIALS
 from cardkeep.memory.screening import one_line
 from cardkeep.notes.links import WIKILINK, Relation
 from cardkeep.notes.markdown import outline
-from cardkeep.notes.names import fold, stem_of
+from cardkeep.notes.names import in_credentials, stem_of
 from cardkeep.notes.note import Note, parse_note
 from cardkeep.notes.values import as_day
 from cardkeep.vault.folder import Folder, has_text_name
@@ -109,7 +109,7 @@ def _read_note(source: Source, file: str, screens: bool) -> None:
     else:
         changed = as_day(note.prop("modified")) or date.fromtimestamp(max(read.status.st_mtime, 0))
         # The folder's name is all that makes its notes credentials.
-        guard = CREDENTIALS if CREDENTIALS in map(fold, source.root.root.parts) else ""
+        guard = CREDENTIALS if in_credentials(f"{source.root.root.as_posix()}/") else ""
         record = Record(
             file,
             1,

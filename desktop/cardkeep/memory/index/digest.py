@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from cardkeep.errors import CardkeepError, Message, NotFound, OutsideVault
 from cardkeep.memory.masking import Masker
 from cardkeep.notes.links import Link
-from cardkeep.notes.names import fold, stem_of
+from cardkeep.notes.names import fold, in_credentials, stem_of
 from cardkeep.notes.note import Note, parse_note
 from cardkeep.notes.roles import Role
 from cardkeep.search.catalog import OUTDATED, Entry
@@ -55,7 +55,7 @@ def _by_name(folder: Folder, path: str, role: Role, problem: Message | None) -> 
         stamp_of(status),
         int(status.st_mtime),
         title=title,
-        credential=parse_note(b"", path).is_credential,
+        credential=in_credentials(path),
         problem=problem,
     )
     return Digest(path, entry, prepare(Document(path, title, "")) if entry.is_live else None)

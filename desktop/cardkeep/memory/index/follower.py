@@ -11,6 +11,7 @@ from cardkeep.limits import MAX_NOTES
 from cardkeep.memory.index.digest import Digest
 from cardkeep.memory.index.indexes import DAMAGE, Indexes
 from cardkeep.memory.index.workers import digest_all
+from cardkeep.notes.names import has_md
 from cardkeep.notes.roles import Role
 from cardkeep.settings import Settings
 from cardkeep.signals import Signal
@@ -207,7 +208,7 @@ class Follower:
             for path, stamp in self._folder.walk(top, skipped) if present else ():
                 if known.pop(path, None) != stamp:
                     differing.append(path)
-                if (notes := notes + path.endswith(".md")) > MAX_NOTES:
+                if (notes := notes + has_md(path)) > MAX_NOTES:
                     raise TooLong("The vault has more than {limit} notes.", limit=MAX_NOTES)
         finally:
             if not top:

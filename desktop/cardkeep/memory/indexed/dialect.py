@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import Any
 
 from cardkeep.notes.edit import new_note, with_properties
-from cardkeep.notes.names import fold, stem_of
+from cardkeep.notes.names import fold, in_credentials, stem_of
 from cardkeep.notes.note import Note, parse_note
 from cardkeep.notes.values import as_list
 
@@ -50,7 +50,7 @@ def completed(note: Note) -> Note:
 def _filled(path: str, body: str, properties: Mapping[str, Any]) -> dict[str, Any]:
     domain = fold(path.partition("/")[0])
     # Nothing is taken from a credential's text, so that its secret stands in one place only.
-    text = "" if parse_note(b"", path).is_credential else body[:2000]
+    text = "" if in_credentials(path) else body[:2000]
     title = properties["title"]
     return {
         "domain": domain if domain in DOMAINS else INBOX,

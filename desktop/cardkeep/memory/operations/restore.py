@@ -11,10 +11,10 @@ from cardkeep.memory.lookup import find_note
 from cardkeep.memory.placing import folder_for, is_taken
 from cardkeep.memory.requests import Restore
 from cardkeep.notes.edit import with_properties
-from cardkeep.notes.names import fold
+from cardkeep.notes.names import fold, without_md
 from cardkeep.notes.note import DEFAULT_STATUS
 from cardkeep.notes.roles import Role
-from cardkeep.search.catalog import Entry, link_path, name_key
+from cardkeep.search.catalog import Entry, name_key
 from cardkeep.vault.layout import TRASH
 from cardkeep.vault.steps import Step
 
@@ -46,14 +46,14 @@ def restore(access: Access, request: Restore) -> Restored:
 
 def _find(access: Access, name: str) -> str:
     """By its old path, the card that was trashed last; otherwise by any name of it."""
-    wanted = fold(link_path(access.folder.relative(name.strip())))
+    wanted = fold(without_md(access.folder.relative(name.strip())))
     stem = name_key(wanted)
     candidates = [
         entry
         for entry in access.catalog.entries_under(f"{TRASH}/")
         if entry.role is Role.TRASHED
         and name_key(entry.path).startswith(stem)
-        and fold(link_path(_home(access, entry.path))) == wanted
+        and fold(without_md(_home(access, entry.path))) == wanted
     ]
 
     def order(entry: Entry) -> int:

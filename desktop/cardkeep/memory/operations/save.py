@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from cardkeep.errors import Invalid, Message, OutsideVault, Protected
+from cardkeep.errors import Invalid, Message, OutsideVault
 from cardkeep.memory.access import Access
 from cardkeep.memory.arguments import day_argument
 from cardkeep.memory.changes import commit, edit_step, today, touched, version_to_show, writing
@@ -26,9 +26,8 @@ from cardkeep.memory.screening import (
 from cardkeep.memory.similar import Similar, similar_cards
 from cardkeep.notes.edit import new_note, with_body, with_properties
 from cardkeep.notes.links import Relation
-from cardkeep.notes.names import file_stem, fold, stem_of
+from cardkeep.notes.names import file_stem, fold, in_credentials, stem_of, with_md
 from cardkeep.notes.note import DEFAULT_IMPORTANCE, DEFAULT_STATUS, Note, parse_note
-from cardkeep.notes.roles import Role
 from cardkeep.notes.sections import add_update, repeats
 from cardkeep.notes.values import as_list, as_tags
 
@@ -80,17 +79,15 @@ def _named_path(access: Access, title: str) -> str | None:
     if "/" not in title and "\\" not in title:
         return None
     try:
-        path = access.folder.relative(title)
+        path = with_md(access.folder.relative(title))
     except OutsideVault:
         return None
-    path += "" if path.lower().endswith(".md") else ".md"
     twins = [entry for entry in access.catalog.twins(path) if access.visible(entry)]
     if not twins and not os.path.isabs(title):
         return None
     path = twins[0].path if twins else posixpath.join(os.path.dirname(path), _file_name(path))
     access.check_place(path)
-    if access.layout.role(path) is not Role.CARD:
-        raise Protected("{path} is no card, so only the user changes it.", path=path)
+    access.check_is_card(path)
     return path
 
 
@@ -100,8 +97,8 @@ def _file_name(path: str) -> str:
 
 def _existing(access: Access, title: str, folder: str) -> str | None:
     namesakes = titled(access, title)
-    here = [entry for entry in namesakes if is_in(entry.path, folder)]
-    if _is_credential_folder(folder):
+    here = [entry for entry in namesakes if _is_in(entry.path, folder)]
+    if in_credentials(f"{folder}/"):
         # Text meant for a credential note must not land in an ordinary one of the same title.
         namesakes = [entry for entry in namesakes if entry.credential]
         here = [entry for entry in here if entry.credential]
@@ -110,12 +107,8 @@ def _existing(access: Access, title: str, folder: str) -> str | None:
     return only(title, chosen).path if chosen else None
 
 
-def is_in(path: str, folder: str) -> bool:
+def _is_in(path: str, folder: str) -> bool:
     return path.startswith(f"{folder}/") if folder else "/" not in path
-
-
-def _is_credential_folder(folder: str) -> bool:
-    return parse_note(b"", f"{folder}/card.md").is_credential
 
 
 def new_card(access: Access, path: str, title: str, body: str, given: dict[str, Any]) -> Note:

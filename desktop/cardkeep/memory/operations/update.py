@@ -25,7 +25,7 @@ from cardkeep.memory.screening import (
 )
 from cardkeep.notes.edit import with_body, with_properties
 from cardkeep.notes.note import DEFAULT_STATUS, Note
-from cardkeep.notes.sections import append_to_section, find_section, replace_section
+from cardkeep.notes.sections import UPDATE_HEADING, append_to_section, find_section, replace_section
 from cardkeep.notes.text import to_lf
 from cardkeep.notes.values import as_list, as_tags
 
@@ -177,7 +177,7 @@ def _new_body(access: Access, request: Update, old: Note, images: Images) -> str
     ):
         raise Invalid("content is empty. To delete a card, forget it.")
     elif request.mode == "append":
-        body = append_to_section(old.body, section or f"更新 {today()}", content)
+        body = append_to_section(old.body, section or f"{UPDATE_HEADING} {today()}", content)
     elif request.mode == "section":
         span = find_section(old.body, section)
         text = old.body[slice(*span)] if span else ""

@@ -17,7 +17,6 @@ from cardkeep.memory.screening import check_length, length_hints, screen_fields
 from cardkeep.notes.edit import with_body, with_text
 from cardkeep.notes.names import file_stem, fold, stem_of
 from cardkeep.notes.note import Note, parse_note
-from cardkeep.notes.roles import Role
 from cardkeep.notes.sections import add_block
 from cardkeep.vault.layout import MEMORY
 
@@ -112,8 +111,7 @@ def _checked_path(access: Access, path: str) -> str:
         raise Invalid("Give a path inside the vault, such as work/Name.md.")
     if parts[0] not in DOMAINS or len(parts) < 2:
         raise Invalid("The path must start with one of: {domains}.", domains=", ".join(DOMAINS))
-    if access.layout.role(path) is not Role.CARD:
-        raise Protected("{path} is no card, so only the user changes it.", path=path)
+    access.check_is_card(path)
     if twins := access.catalog.twins(path):
         return path if access.catalog.get(path) else twins[0].path
     folder = spelled_folder(access, posixpath.dirname(path))

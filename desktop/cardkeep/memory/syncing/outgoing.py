@@ -12,7 +12,7 @@ from cardkeep.limits import MIB
 from cardkeep.memory.library import Library
 from cardkeep.memory.syncing.attachments import Attachments
 from cardkeep.memory.syncing.rules import OBSIDIAN_TRASH, is_credential
-from cardkeep.notes.names import original_of
+from cardkeep.notes.names import has_md, in_credentials, original_of
 from cardkeep.notes.text import version_of
 from cardkeep.sync.objects import Objects
 from cardkeep.sync.worktree import Edited, edited_files
@@ -119,7 +119,7 @@ class Outgoing:
             return False
         path = listed[1].decode(errors="replace")
         entry = self._library.catalog.get(path)
-        return entry.credential if entry else is_credential(path, b"")
+        return entry.credential if entry else in_credentials(path)
 
     def _read(self, path: str) -> bytes | None:
         """A file's bytes or a link's target."""
@@ -139,7 +139,7 @@ class Outgoing:
 
 
 def _is_new_attachment(edited: Edited) -> bool:
-    return not edited.committed and not edited.path.lower().endswith(".md")
+    return not edited.committed and not has_md(edited.path)
 
 
 def _added_lines(old: bytes, new: bytes) -> set[bytes]:
@@ -158,8 +158,4 @@ def tracked_credentials(library: Library, objects: Objects, commit: str) -> list
     """The credential notes in a commit, among those that the vault has or has just had."""
     present = {entry.path for entry in library.catalog.entries() if entry.credential}
     names = filter(None, map(objects.repository.in_vault, objects.paths(commit)))
-    return [
-        name
-        for name in names
-        if name in present or ("credentials" in name.lower() and is_credential(name, b""))
-    ]
+    return [name for name in names if name in present or in_credentials(name)]

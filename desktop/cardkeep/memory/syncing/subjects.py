@@ -1,6 +1,7 @@
 """A commit's subject, from the changes that were recorded since the last one."""
 
 from cardkeep.memory.syncing.incoming import ACTION
+from cardkeep.notes.names import has_md
 from cardkeep.notes.note import parse_note
 from cardkeep.notes.secrets import mask
 from cardkeep.vault.history import Change, History
@@ -29,7 +30,7 @@ def subject_of(history: History, after: int, paths: set[str]) -> str:
     plans = map(history.plan, {change.id for change in last.values() if len(change.paths) > 1})
     # A note that was moved counts once, under its old name.
     moved = {step.path for plan in plans for step in plan.steps if step.source in last}
-    notes = [path for path in last if path.endswith(".md") and path not in moved] or list(last)
+    notes = [path for path in last if has_md(path) and path not in moved] or list(last)
     more = f" 等 {len(notes)} 篇" if len(notes) > 1 else ""
     name = " ".join(mask(notes[0]).split())
     return f"memory: {_word(history, last[notes[0]], notes[0])} {name}{more}"
