@@ -33,7 +33,10 @@ def installation_for(options, name):
     """Kept between runs, so that nothing is indexed or embedded twice."""
     folder = options.work / f"meaning-{name}"
     folder.mkdir(parents=True, exist_ok=True)
-    return Installation(folder)
+    installation = Installation(folder)
+    # An earlier run's process id may be somebody else's by now.
+    installation.home.endpoint_file.unlink(missing_ok=True)
+    return installation
 
 
 @contextmanager
@@ -47,6 +50,8 @@ def serving(installation, options, on, **settings):
                 time.sleep(1)
             assert not found["warnings"], found["warnings"]
             yield server, client
+        server.terminate()
+        server.wait()
 
 
 def search(client, text):
