@@ -1,5 +1,6 @@
 """Following the files: hints say where to look, and a look at the disk decides."""
 
+import gc
 import logging
 import threading
 import time
@@ -64,6 +65,7 @@ class Follower:
         self._watcher.stop()
         self.save()
         self._indexes.close()
+        gc.unfreeze()
 
     def notice(self, paths: Iterable[str]) -> None:
         if paths := set(paths):
@@ -121,6 +123,7 @@ class Follower:
 
     def _run(self) -> None:
         self._indexes.load()
+        gc.freeze()
         while True:
             with self._state:
                 self._state.wait_for(lambda: self._hints or self._closed)
@@ -232,6 +235,8 @@ class Follower:
                 if len(paths) > len(digests):
                     self.progress = (done, len(paths))
                     self.progressed.emit(self.progress)
+                    # Collecting over a large catalog would stall every thread, the window's too.
+                    gc.freeze()
                 if self._indexes.unsaved >= _SAVE_EVERY:
                     self._indexes.save()
                 if self._closed:
