@@ -31,8 +31,8 @@ class _Remote:
 def require_extra() -> None:
     if not all(map(find_spec, _EXTRA)):
         raise Invalid(
-            'Search by meaning is not installed. Run: pip install "cardkeep[semantic]", and '
-            "restart Cardkeep."
+            "Search by meaning is not installed. In Cardkeep's folder, run "
+            '.venv/bin/pip install -e ".[semantic]", and restart Cardkeep.'
         )
 
 

@@ -26,6 +26,7 @@ Match = tuple[Hit, Entry]
 _FRAME_PER_HIT = 24
 """Characters of a reply's line that are not its title, path or snippet."""
 _FRAME = 80
+_MOST_TAGS = 30
 _TIERED_HITS = 200
 _KNOWLEDGE_LEADS_AT = 3
 
@@ -64,8 +65,8 @@ def search(access: Access, request: Search) -> Results:
             title=entry.title,
             path=entry.path,
             line=hit.line,
-            snippet=_shrunk(hit, room),
-            tags=entry.tags,
+            snippet=hit.shortened(room),
+            tags=entry.tags[:_MOST_TAGS],
             updated=entry.updated or entry.created,
             score=round(hit.score, 3),
             kind=entry.kind,
@@ -161,15 +162,3 @@ def _share(budget: int, lengths: list[int]) -> int:
             return max(budget // left, 0)
         budget -= length
     return max(lengths, default=0)
-
-
-def _shrunk(hit: Hit, room: int) -> str:
-    text = hit.snippet
-    if len(text) <= room:
-        return text
-    if room < len("…x…"):
-        return ""
-    first = hit.marks[0][0] if hit.marks else 0
-    start = min(max(first - room // 4, 0), len(text) - room + 1)
-    kept = "…" + text[start:] if start else text
-    return kept if len(kept) <= room else kept[: room - 1] + "…"
