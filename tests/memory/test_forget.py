@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from cardkeep.errors import Conflict, NotFound
+from cardkeep.errors import Conflict, NotFound, TooLong
 from cardkeep.memory.requests import Decide, Forget, ListApprovals, ListHistory, Restore, Save
 from tests.support.vaults import Refused, eventually, snapshot
 
@@ -91,6 +91,16 @@ def test_a_stale_preview_deletes_nothing(keeper):
     keeper.write(OLD, "Changed.")
     with pytest.raises(Conflict):
         keeper.person(Forget("Old", confirm=True, version=version))
+
+
+def test_the_person_is_told_how_to_delete_a_note_past_the_limit(keeper, agent):
+    with keeper.write("Huge.md", "").open("wb") as file:
+        file.truncate(11 * 2**20)
+    with pytest.raises(TooLong, match=r"10 MiB .*cannot .* delete it.*another program"):
+        keeper.person(Forget("Huge", confirm=True))
+    with pytest.raises(Refused, match=r"^too_long: .*10 MiB\.$"):
+        agent.forget(title="Huge")
+    assert (keeper.vault / "Huge.md").exists()
 
 
 def test_restoring_takes_the_latest_and_overwrites_nothing(keeper):

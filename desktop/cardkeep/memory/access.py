@@ -1,8 +1,10 @@
 """What one client may see and change in a vault."""
 
 import time
+from collections.abc import Callable
 
-from cardkeep.errors import NotFound, Protected, Unreadable
+from cardkeep.errors import NotFound, Protected, TooLong, Unreadable
+from cardkeep.limits import MAX_NOTE_BYTES, MIB
 from cardkeep.memory.clients import Client
 from cardkeep.memory.library import Library, Look
 from cardkeep.memory.masking import Masker
@@ -13,6 +15,13 @@ from cardkeep.search.catalog import Destination, Entry
 from cardkeep.search.census import Census, Figures
 from cardkeep.vault.folder import has_dot_part, is_under
 from cardkeep.vault.layout import ASSETS, TRASH, marks_indexed
+
+Progress = Callable[[str, int, int], None]
+"""Told the stage of a long operation, and how many of how many are done. To cancel, it raises."""
+
+
+def unwatched(stage: str, done: int, total: int) -> None:
+    pass
 
 
 class NeedsGrant(Protected):
@@ -27,9 +36,17 @@ class NeedsGrant(Protected):
 class Access:
     """Made for one call, so that it holds one state of the settings."""
 
-    def __init__(self, library: Library, client: Client, *, complete: bool = True) -> None:
+    def __init__(
+        self,
+        library: Library,
+        client: Client,
+        *,
+        complete: bool = True,
+        progress: Progress = unwatched,
+    ) -> None:
         self.library = library
         self.client = client
+        self.progress = progress
         self.complete = complete
         """False while the first indexing is still under way."""
         self.settings = library.settings()
@@ -38,6 +55,10 @@ class Access:
         self.layout = library.follower.layout
         self.is_agent = not client.is_person
         self.hidden = self.settings.hidden_folders if self.is_agent else ()
+
+    def renewed(self) -> "Access":
+        """For the same call once it has waited for the whole view: as things stand now."""
+        return Access(self.library, self.client, progress=self.progress)
 
     def hides(self, path: str) -> bool:
         if not self.hidden:
@@ -94,7 +115,17 @@ class Access:
             raise Protected("{path} is in a folder that agents cannot use.", path=path)
         if self.is_agent and self.layout.is_closed(path):
             raise Protected("{path} is closed to agents: old secrets may sit in it.", path=path)
-        return parse_note(self.folder.read(path).data, path)
+        try:
+            return parse_note(self.folder.read(path).data, path)
+        except TooLong:
+            if self.is_agent:  # It must not be told to go around the tools.
+                raise
+            raise TooLong(
+                "{path} is over the limit of {limit} MiB for a note, so Cardkeep cannot open, "
+                "change or delete it. Split or delete it with another program.",
+                path=path,
+                limit=MAX_NOTE_BYTES // MIB,
+            ) from None
 
     def load_to_show(self, path: str) -> Note:
         note = self.load(path)

@@ -39,7 +39,7 @@ def writing(operation: Callable[Concatenate[Access, P], T]) -> Callable[Concaten
             while True:
                 wait_for_whole_view(access)
                 try:
-                    return operation(Access(library, access.client), *args, **kwargs)
+                    return operation(access.renewed(), *args, **kwargs)
                 except Changed as changed:
                     path = str(changed.message.facts["path"])
                     status = library.folder.status(path)

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from cardkeep.errors import Protected
 from cardkeep.memory import requests
-from cardkeep.memory.access import Access, NeedsGrant
+from cardkeep.memory.access import Access, NeedsGrant, Progress, unwatched
 from cardkeep.memory.clients import Client
 from cardkeep.memory.importing.operation import Import, import_memories
 from cardkeep.memory.library import Library
@@ -49,8 +49,11 @@ OPERATIONS: dict[type[requests.Request], Callable[[Access, Any], Any]] = {
 }
 
 
-def run(library: Library, client: Client, request: requests.Request) -> Any:
-    return call(library, client, lambda access: OPERATIONS[type(request)](access, request))
+def run(
+    library: Library, client: Client, request: requests.Request, progress: Progress = unwatched
+) -> Any:
+    operation = OPERATIONS[type(request)]
+    return call(library, client, lambda access: operation(access, request), progress=progress)
 
 
 def call(
@@ -58,11 +61,17 @@ def call(
     client: Client,
     operation: Callable[[Access], T],
     patience: float = INDEXING_PATIENCE_SECONDS,
+    progress: Progress = unwatched,
 ) -> T:
     """Run an operation once the index has caught up, or on what it has after `patience`."""
+
+    def attempt() -> T:
+        complete = library.follower.settle(patience)
+        return operation(Access(library, client, complete=complete, progress=progress))
+
     library.settings_file.require()
     try:
-        return operation(Access(library, client, complete=library.follower.settle(patience)))
+        return attempt()
     except NeedsGrant as need:
         outcome = library.approvals.ask(
             "credentials", need.path, client.name, client.key, version=need.version
@@ -74,4 +83,4 @@ def call(
             "Credentials need the user's consent, and the user will decide in Cardkeep. Do not "
             "call again until they say so."
         )
-    return operation(Access(library, client, complete=library.follower.settle(patience)))
+    return attempt()

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from cardkeep.errors import CardkeepError
+from cardkeep.memory.access import Progress
 from cardkeep.memory.arguments import parse_request
 from cardkeep.memory.clients import PERSON
 from cardkeep.memory.host import Host
-from cardkeep.memory.importing.operation import Import, import_memories
-from cardkeep.memory.service import OPERATIONS, call, run
+from cardkeep.memory.service import OPERATIONS, run
 from cardkeep.server.calls import as_data, as_refusals, failure_text
 from cardkeep.server.context import preview_reply
 from cardkeep.server.tools import Json
@@ -29,18 +29,14 @@ def answer_command(host: Host, command: Mapping[str, Any], send: Callable[[Json]
             library = host.library(vault)
             while not library.follower.settle(_PROGRESS_SECONDS):
                 send({"progress": library.follower.progress})
-            if isinstance(request, Import):
-                report = _reporter(send)
-                result = call(library, PERSON, lambda a: import_memories(a, request, report))
-            else:
-                result = run(library, PERSON, request)
+            result = run(library, PERSON, request, _reporter(send))
             reply = {"text": text_of(result, for_agent=False), "data": as_data(result)}
     except CardkeepError as error:
         reply = {"error": failure_text(error)}
     return send(reply)
 
 
-def _reporter(send: Callable[[Json], None]) -> Callable[[str, int, int], None]:
+def _reporter(send: Callable[[Json], None]) -> Progress:
     """Sending fails once the command has been interrupted, which cancels the work."""
     last = time.monotonic()
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from cardkeep.memory.clients import PERSON
-from cardkeep.memory.importing.operation import Import, import_memories
-from cardkeep.memory.service import call
+from cardkeep.memory.importing.operation import Import
+from cardkeep.memory.service import run
 from cardkeep.notes.note import parse_note
 from tests.support.vaults import SAMPLES, copy_vault
 
@@ -21,7 +21,7 @@ class Mover:
 
     def preview(self, source, *progress, **options):
         request = Import(str(source), **options)
-        return call(self.keeper.library, PERSON, lambda a: import_memories(a, request, *progress))
+        return run(self.keeper.library, PERSON, request, *progress)
 
     def bring(self, source, *progress, **options):
         return self.preview(source, *progress, confirm=True, **options)

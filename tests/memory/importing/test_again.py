@@ -6,11 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from cardkeep.errors import Conflict
-from cardkeep.memory.importing.operation import Cancelled
 from cardkeep.memory.requests import Forget, Save, Undo, Update
 from tests.support.vaults import snapshot
 
 KETTLE = "03-Knowledge/Kettle.md"
+
+
+class Cancelled(Exception):
+    pass
 
 
 def by_hand(change):
@@ -63,6 +66,14 @@ def test_deleted_cards_come_back_when_asked_for(keeper, mover):
     assert mover.preview(source).deleted == 1
     assert [card.path for card in mover.bring(source, again=True).cards] == [KETTLE]
     assert mover.bring(source, again=True).known == 2
+
+
+def test_an_erased_card_leaves_no_mark_so_its_record_comes_in_again(keeper, mover):
+    source = mover.graph(("Kettle", "Descale monthly"), ("Tea", "Oolong"))
+    mover.bring(source)
+    keeper.person(Forget("Kettle", confirm=True, permanent=True))
+
+    assert [card.path for card in mover.preview(source).cards] == [KETTLE]
 
 
 def test_what_the_other_tool_learned_since_is_added_and_corrections_stand(keeper, mover):
