@@ -46,16 +46,19 @@ class Approval(msgspec.Struct, frozen=True):
 
 
 class Approvals:
-    """`writing` is the writer's lock: nothing lapses while a decision is being carried out."""
+    """`is_moot` tells a request that events have overtaken.
+
+    `writing` is the writer's lock: nothing lapses while a decision is being carried out.
+    """
 
     def __init__(
-        self, file: Path, version_now: Callable[[str], str], writing: "threading.RLock"
+        self, file: Path, is_moot: Callable[[Approval], bool], writing: "threading.RLock"
     ) -> None:
         self.changed: Signal[None] = Signal()
         self.can_ask = False
         """Set by a window that will put each request to the person."""
         self._file = file
-        self._version_now = version_now
+        self._is_moot = is_moot
         self._writing = writing
         self._state = threading.Condition()
         self._outcomes: dict[str, list[str]] = {}
@@ -143,13 +146,14 @@ class Approvals:
         if not any(map(self._has_lapsed, self._requests)):
             return
         with self._writing, self._state:
-            self._store([request for request in self._requests if not self._has_lapsed(request)])
+            lapsed = {request.id for request in self._requests if self._has_lapsed(request)}
+            self._store([request for request in self._requests if request.id not in lapsed])
+            for id_ in lapsed:
+                self._outcomes.pop(id_, None)
         self.changed.emit(None)
 
     def _has_lapsed(self, request: Approval) -> bool:
-        if request.state == "granted" or not request.version:
-            return _expired(request)
-        return self._version_now(request.path) != request.version
+        return _expired(request) or (request.state != "granted" and self._is_moot(request))
 
     def stop_asking(self) -> None:
         with self._state:

@@ -12,7 +12,8 @@ from typing import TypeVar, cast
 
 from cardkeep.errors import CardkeepError, Message
 from cardkeep.home import Home, private_folder
-from cardkeep.memory.approvals import Approvals
+from cardkeep.memory.approvals import Approval, Approvals
+from cardkeep.memory.context.projects import allowed_roots
 from cardkeep.memory.index.follower import Follower
 from cardkeep.memory.index.indexes import Indexes
 from cardkeep.memory.sync_status import SyncStatus
@@ -76,9 +77,7 @@ class Library:
         self.indexes = Indexes(self.cache / "index")
         self.catalog = self.indexes.catalog
         self.follower = Follower(self.folder, self.indexes, self.settings)
-        self.approvals = Approvals(
-            self.data / "approvals.json", self._version_now, self.writer.lock
-        )
+        self.approvals = Approvals(self.data / "approvals.json", self._is_moot, self.writer.lock)
         self.looks: deque[Look] = deque(maxlen=_REMEMBERED_LOOKS)
         self.active: Signal[None] = Signal()
         """A change was recorded, or an agent looked at something."""
@@ -164,6 +163,11 @@ class Library:
                     self._censuses.pop(outdated).close()
                 self._censuses[key] = Census(self.catalog, visible, hard_limit)
             return self._censuses[key]
+
+    def _is_moot(self, request: Approval) -> bool:
+        if request.kind == "project":  # The person may have added it to the settings instead.
+            return Path(request.path) in allowed_roots(self.settings().trusted_projects)
+        return bool(request.version) and self._version_now(request.path) != request.version
 
     def _version_now(self, path: str) -> str:
         self.folder.identity()  # Requests do not lapse because the vault is away.

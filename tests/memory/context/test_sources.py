@@ -133,6 +133,17 @@ def test_a_project_is_asked_for_once_and_a_preview_asks_nothing(keeper, given, s
     assert "Outer." not in index
 
 
+def test_trusting_a_project_by_hand_answers_its_request_and_no_other(keeper, say, tmp_path):
+    for name in ("app", "other"):
+        write(tmp_path / name / ".memory/style.md", "Tabs.")
+        say("", tmp_path / name)
+    assert len(keeper.person(ListApprovals())) == 2
+
+    write_settings(keeper.home, vault=str(keeper.vault), trusted_projects=[f"{tmp_path}/app/"])
+
+    assert [waiting.path for waiting in keeper.person(ListApprovals())] == [str(tmp_path / "other")]
+
+
 def test_consent_covers_no_other_project(keeper, given, say, tmp_path):
     work = tmp_path / "work"
     write(work / ".memory/mine.md", "")

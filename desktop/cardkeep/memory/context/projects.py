@@ -20,6 +20,10 @@ class Project:
     """False for a parent outside a repository, which may be anybody's, as /tmp is."""
 
 
+def allowed_roots(trusted: tuple[str, ...]) -> set[Path]:
+    return {Path(os.path.realpath(root)) for root in trusted}
+
+
 def find_projects(cwd: str, trusted: tuple[str, ...]) -> tuple[list[Project], list[Message]]:
     """Outermost first."""
     if not os.path.isabs(cwd):
@@ -43,7 +47,7 @@ def find_projects(cwd: str, trusted: tuple[str, ...]) -> tuple[list[Project], li
         if os.path.lexists(folder / ".git"):
             repository = folder
             break
-    allowed = {Path(os.path.realpath(root)) for root in trusted} if holders else set()
+    allowed = allowed_roots(trusted) if holders else set()
     projects = [
         Project(
             holder / FOLDER,
