@@ -5,7 +5,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cardkeep.errors import Invalid, TooLong, Unreadable
+from cardkeep.errors import Invalid, Protected, TooLong, Unreadable
 from cardkeep.limits import MAX_NOTE_BYTES
 from cardkeep.notes.edit import new_note, with_body, with_properties, with_text
 from cardkeep.notes.note import parse_note
@@ -126,12 +126,18 @@ def test_properties_that_cannot_be_changed_safely_are_refused(source):
         changed(source, a="y")
 
 
-@pytest.mark.parametrize(
-    "body", ["---\ndefaultopen: true\n---\nx", "---\ntype: credential", "\ufeff---"]
-)
+@pytest.mark.parametrize("body", ["---\ndefaultopen: true\n---\nx", "---\ntype: note", "\ufeff---"])
 def test_a_body_never_turns_into_properties(body):
     for note in (with_body(read("old\n"), body), new_note("Note.md", {}, body)):
         assert (note.properties, note.problem, note.body) == ({}, None, body)
+
+
+@pytest.mark.parametrize("body", ["---\ntype: credential", "---\ntype: credential\n---\nx"])
+def test_a_body_never_makes_a_credential(body):
+    # Even below a blank line, where it is no property, that line would guard the note.
+    for edit in (lambda: with_body(read("old\n"), body), lambda: new_note("Note.md", {}, body)):
+        with pytest.raises(Protected, match="credential"):
+            edit()
 
 
 def test_broken_properties_outlast_any_edit_of_the_body():

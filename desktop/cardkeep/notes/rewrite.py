@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from cardkeep.errors import Invalid
+from cardkeep.errors import Invalid, Protected
 from cardkeep.notes import problems
 from cardkeep.notes.head import block_end, key_in
 from cardkeep.notes.note import Note, parse_note
@@ -88,6 +88,8 @@ def with_text_below(note: Note, body: str) -> Note:
     new = with_lf_text(note, above + body + after)
     if new.head.end and not note.head.end:
         new = with_lf_text(note, f"\n{body}{after}")
+    if new.is_credential != note.is_credential and not note.problem:
+        raise Protected("Only the user decides whether {path} is a credential.", path=note.path)
     if _guarded(new) != _guarded(note):
         raise (note.problem or problems.not_editable(note.path)).refusal()
     return new

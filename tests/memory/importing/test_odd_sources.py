@@ -285,3 +285,9 @@ def test_any_names_give_two_cards_and_a_link_between_them(keeper, mover, agent, 
         assert mover.bring(mover.folder / "memory.jsonl").known == 2
     finally:
         keeper.person(Undo())
+
+
+def test_a_credential_with_a_blank_line_above_its_properties_stays_one(mover, agent):
+    mover.bring(mover.notes({"Safe.md": "\n---\ntype: credential\n---\nrose horse"}))
+    assert mover.card("Safe").is_credential
+    assert agent.found("horse") == []

@@ -17,7 +17,7 @@ from cardkeep.notes import problems
 from cardkeep.notes.edit import new_note, with_body, with_properties
 from cardkeep.notes.links import Relation
 from cardkeep.notes.markdown import blocks, outline
-from cardkeep.notes.names import fold
+from cardkeep.notes.names import fold, in_credentials
 from cardkeep.notes.note import Note, parse_note
 from cardkeep.notes.relation_lines import relation_line
 from cardkeep.notes.rewrite import require_properties
@@ -73,6 +73,8 @@ def created(
         given |= {"created": note.created or record.day, "updated": record.day}
     if links := _links(note, relations):
         given["links"] = links
+    if note.is_credential and not note.properties and not in_credentials(place.path):
+        given["type"] = "credential"  # It said so below a blank line, which is now mere text.
     if access.layout.indexed:
         fits = len(note.summary) <= dialect.LONGEST_SUMMARY
         given |= {"summary": note.summary if fits else "", "type": _indexed_type(note)}
