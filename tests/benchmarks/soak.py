@@ -57,6 +57,10 @@ class Soak:
         self.app = installation.start()
         eventually(lambda: installation.endpoint() or self.app.poll() is not None, 60)
         assert self.app.poll() is None, "the app did not start"
+        # The clock starts after the first indexing, during which writes may be put off.
+        first = installation.pipe()
+        eventually(lambda: not first.search(query="*", limit=1).get("partial"), 600)
+        first.process.communicate()
 
     def rounds(self, name, seconds):
         """A number and a random source for each round, about `seconds` apart."""
