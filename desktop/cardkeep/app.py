@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TextIO
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from cardkeep.errors import CardkeepError, Invalid, NoVault
 from cardkeep.home import Home, remove
@@ -20,6 +20,7 @@ from cardkeep.memory.host import Host
 from cardkeep.server.commands import answer_command
 from cardkeep.server.hub import Hub, Mode
 from cardkeep.server.link import connect
+from cardkeep.server.owner import owner_lock
 from cardkeep.settings import SettingsFile
 
 log = logging.getLogger(__name__)
@@ -123,9 +124,9 @@ def _serving(
 
 @contextmanager
 def _ownership(home: Home) -> Iterator[bool]:
-    """Whoever holds this lock is the only one to open vaults, indexes and history."""
+    """True if this process is the owner for the length of the block."""
     home.create()
-    lock = FileLock(home.data / "owner.lock", mode=0o600)
+    lock = owner_lock(home)
     with suppress(Timeout):
         lock.acquire(timeout=0)
     try:

@@ -22,6 +22,7 @@ from cardkeep.clients.old_plugins import find_old_plugins
 from cardkeep.errors import CardkeepError
 from cardkeep.home import Home, own_command
 from cardkeep.server.link import connect
+from cardkeep.server.owner import owner_lock
 from cardkeep.settings import SettingsFile
 
 _SECONDS = 10
@@ -103,14 +104,12 @@ def _server(home: Home) -> Check:
 
 
 def _is_owned(home: Home) -> bool:
-    from filelock import FileLock, Timeout
-
     # Without the link's address, the owner is a command that will soon be done.
     if home.link_file.exists():
         try:
-            with FileLock(home.data / "owner.lock", timeout=2, mode=0o600):
+            with owner_lock(home).acquire(timeout=2):
                 pass
-        except Timeout:
+        except TimeoutError:
             return True
     return False
 
