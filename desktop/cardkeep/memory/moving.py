@@ -8,14 +8,13 @@ from cardkeep.memory.access import Access
 from cardkeep.memory.changes import touched
 from cardkeep.memory.indexed.dialect import DOMAINS
 from cardkeep.memory.lookup import titled
-from cardkeep.memory.operations.save import aliases_for
 from cardkeep.memory.placing import folder_for, is_taken
 from cardkeep.notes.edit import with_links_retargeted, with_properties
 from cardkeep.notes.links import Mention
-from cardkeep.notes.names import file_stem, fold, stem_of, without_md
+from cardkeep.notes.names import aliases_for, file_stem, fold, stem_of, top_folder, without_md
 from cardkeep.notes.note import Note, parse_note
 from cardkeep.notes.roles import Role
-from cardkeep.search.catalog import Catalog, Entry, name_key
+from cardkeep.search.catalog import Catalog, everything, name_key
 from cardkeep.vault.steps import Step
 
 
@@ -38,11 +37,6 @@ class Move:
             [Step.move(self.source, final.path, final.data)] if final.path != self.source else []
         )
         return moved + self.repairs
-
-
-def everything(_: Entry) -> bool:
-    """Links are written for Obsidian, which sees all files, whoever asks."""
-    return True
 
 
 def link_name(catalog: Catalog, path: str, ignoring: str = "") -> str:
@@ -89,7 +83,7 @@ def _refiled(old: Note, new: Note, title: str) -> Note:
         changes["title"] = title
     if title and (old.is_card_format or old.value("aliases") is not None):
         changes["aliases"] = list(dict.fromkeys([*old.aliases, *aliases_for([title, old.title])]))
-    top = new.path.partition("/")[0] if "/" in new.path else ""
+    top = top_folder(new.path)
     if top != old.path.partition("/")[0] and not old.problem:
         if old.is_card_format and top:
             changes["kind"] = top

@@ -65,6 +65,16 @@ def stem_of(path: str) -> str:
     return composed(without_md(path.rpartition("/")[2]))
 
 
+def top_folder(path: str) -> str:
+    """Empty for a file in the root."""
+    return path.partition("/")[0] if "/" in path else ""
+
+
+def aliases_for(titles: list[str]) -> list[str]:
+    """Those that can stand in a link."""
+    return [title for title in dict.fromkeys(titles) if not set(title) & set("|#[]")]
+
+
 def has_md(name: str) -> bool:
     return name[-3:].lower() == ".md"
 

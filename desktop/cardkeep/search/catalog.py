@@ -10,7 +10,7 @@ import msgspec
 
 from cardkeep.errors import Message
 from cardkeep.notes.links import Link
-from cardkeep.notes.names import fold, without_md
+from cardkeep.notes.names import fold, top_folder, without_md
 from cardkeep.notes.roles import Role
 from cardkeep.signals import Signal
 
@@ -58,8 +58,7 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc
 
     @property
     def kind(self) -> str:
-        """The top folder, or "" in the root."""
-        return self.path.partition("/")[0] if "/" in self.path else ""
+        return top_folder(self.path)
 
     @property
     def targets(self) -> list[str]:
@@ -75,6 +74,11 @@ class Destination:
     entry: Entry
     by: str
     """"name", which Obsidian follows too, or "title" or "alias", which it does not."""
+
+
+def everything(_: Entry) -> bool:
+    """Links are written for Obsidian, which sees all files, whoever asks."""
+    return True
 
 
 def name_key(path: str) -> str:
@@ -242,7 +246,7 @@ class Catalog:
         for source in self.mentioning([key]):
             entry, here = self.get(source), fold(source.rpartition("/")[0])
             bare = entry and key in map(fold, entry.targets)
-            if bare and (found := self.resolve(key, source, lambda _: True)) and found.by == "name":
+            if bare and (found := self.resolve(key, source, everything)) and found.by == "name":
                 old = found.entry.path
                 if _precedence(path, home, "", here) < _precedence(
                     old, fold(old.rpartition("/")[0]), "", here

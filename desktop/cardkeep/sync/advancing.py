@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from cardkeep.home import write_whole
+from cardkeep.home import patiently, write_whole
 from cardkeep.sync.failures import SyncFailure
 from cardkeep.sync.locks import claiming, lock_of, locked
 from cardkeep.sync.objects import Objects
@@ -71,7 +71,7 @@ def complete(objects: Objects, advance: Advance) -> None:
             if repository.commit_at(advance.branch) != advance.new:
                 move = (advance.branch, advance.new, advance.old)
                 objects.git.run("update-ref", "-m", "cardkeep sync", *move)
-            lock.replace(index)
+            patiently(lambda: lock.replace(index))
         except BaseException:
             lock.unlink(missing_ok=True)
             raise

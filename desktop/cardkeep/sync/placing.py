@@ -5,6 +5,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
+from cardkeep.home import patiently
 from cardkeep.sync.failures import foreign_conflict, staged_file
 from cardkeep.sync.objects import EXECUTABLE, SUBMODULE, Difference, Objects
 from cardkeep.sync.repository import Repository
@@ -72,9 +73,9 @@ class Placement:
             draft = place.with_name(_DRAFT)
             draft.unlink(missing_ok=True)
             shutil.copy(self._new / difference.path, draft, follow_symlinks=False)
-            draft.replace(place)
+            patiently(lambda: draft.replace(place))
         else:
-            place.unlink()
+            patiently(place.unlink)
             with suppress(OSError):
                 os.removedirs(place.parent)
 

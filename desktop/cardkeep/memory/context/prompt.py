@@ -12,6 +12,7 @@ from cardkeep.memory.context.shelves import Shelves
 from cardkeep.memory.context.sources import Guard
 from cardkeep.memory.masking import Masker
 from cardkeep.notes.note import parse_note
+from cardkeep.paths import inside
 from cardkeep.settings import Settings
 from cardkeep.vault.folder import Folder
 
@@ -65,8 +66,7 @@ def _user_file(access: Access | None, settings: Settings, shelves: Shelves) -> _
         # USER.md is the user file too, on a disk that tells letter case apart.
         if not place.exists() and (twins := access.catalog.twins(access.layout.user_key)):
             place = access.folder.root / min(entry.path for entry in twins)
-        if place.is_relative_to(access.folder.root):
-            path = place.relative_to(access.folder.root).as_posix()
+        path = inside(place, access.folder.root) or ""
     if Guard.of(access, settings).withholds(place):
         return _UserFile(problem=Message.of("The user file is in a folder hidden from agents."))
     try:

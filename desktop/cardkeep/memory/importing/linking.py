@@ -12,7 +12,6 @@ from cardkeep.limits import MAX_IMAGE_BYTES, MIB
 from cardkeep.memory.access import Access
 from cardkeep.memory.images import Images, is_image, read_outside
 from cardkeep.memory.importing.records import Record, Remark, Source
-from cardkeep.memory.moving import everything
 from cardkeep.notes.edit import with_body, with_links_retargeted
 from cardkeep.notes.links import RELATED, WIKILINK, Mention, Relation
 from cardkeep.notes.markdown import outline
@@ -21,7 +20,7 @@ from cardkeep.notes.note import Note
 from cardkeep.notes.relation_lines import INCOMING_WORDS
 from cardkeep.notes.roles import Role
 from cardkeep.notes.text import spliced
-from cardkeep.search.catalog import Catalog, Entry
+from cardkeep.search.catalog import Catalog, Entry, everything
 from cardkeep.vault.steps import Step
 
 MAX_IMAGES_BYTES = 1024 * MIB

@@ -10,13 +10,14 @@ from cardkeep.errors import Invalid
 from cardkeep.memory.access import Access
 from cardkeep.memory.changes import commit, edit_step, touched, writing
 from cardkeep.memory.lookup import find_card
-from cardkeep.memory.moving import everything, link_name
+from cardkeep.memory.moving import link_name
 from cardkeep.memory.requests import Link
 from cardkeep.memory.screening import one_line, screen_fields
 from cardkeep.notes.edit import with_relation, without_relation
 from cardkeep.notes.links import RELATED, Relation
 from cardkeep.notes.note import Note
 from cardkeep.notes.relation_lines import INCOMING_WORDS
+from cardkeep.search.catalog import everything
 
 Status = Literal["created", "updated", "already-linked", "removed", "not-linked"]
 

@@ -26,7 +26,15 @@ from cardkeep.memory.screening import (
 from cardkeep.memory.similar import Similar, similar_cards
 from cardkeep.notes.edit import new_note, with_body, with_properties
 from cardkeep.notes.links import Relation
-from cardkeep.notes.names import file_stem, fold, in_credentials, stem_of, with_md
+from cardkeep.notes.names import (
+    aliases_for,
+    file_stem,
+    fold,
+    in_credentials,
+    stem_of,
+    top_folder,
+    with_md,
+)
 from cardkeep.notes.note import DEFAULT_IMPORTANCE, DEFAULT_STATUS, Note, parse_note
 from cardkeep.notes.sections import add_update, repeats
 from cardkeep.notes.values import as_list, as_tags
@@ -117,7 +125,7 @@ def new_card(access: Access, path: str, title: str, body: str, given: dict[str, 
         return new_indexed_note(path, body, {"title": title, **given})
     properties = {
         "formatVersion": CARD_FORMAT,
-        "kind": path.partition("/")[0] if "/" in path else None,
+        "kind": top_folder(path) or None,
         "title": title,
         "tags": [],
         "keywords": [],
@@ -132,11 +140,6 @@ def new_card(access: Access, path: str, title: str, body: str, given: dict[str, 
         "aliases": aliases_for([title]) or None,
     }
     return new_note(path, properties | given, body)
-
-
-def aliases_for(titles: list[str]) -> list[str]:
-    """Those that can stand in a link."""
-    return [title for title in dict.fromkeys(titles) if not set(title) & set("|#[]")]
 
 
 def _metadata(request: Save, old: Note) -> dict[str, Any]:
@@ -195,7 +198,7 @@ def _append(access: Access, request: Save, old: Note, content: str) -> Saved:
     new = old if repeated else with_body(old, add_update(old.body, content, today()))
     check_length(access, len(old.body), len(new.body))
     new = with_properties(new, metadata) if metadata else new
-    top = {"kind": old.path.partition("/")[0]} if old.is_card_format and "/" in old.path else {}
+    top = {"kind": top_folder(old.path)} if old.is_card_format and "/" in old.path else {}
     new = touched(old, new, **top)
     warnings = images.warnings + length_hints(access, len(new.body))
     if repeated and metadata:

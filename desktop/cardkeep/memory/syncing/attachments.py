@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from cardkeep.memory.library import Library
-from cardkeep.memory.moving import everything
 from cardkeep.notes.names import fold
 from cardkeep.notes.note import parse_note
+from cardkeep.search.catalog import everything
 
 _WAY_UP = re.compile(r"\A(?:\.{0,2}/)+")
 
