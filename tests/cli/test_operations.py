@@ -1,3 +1,6 @@
+import stat
+import sys
+
 import pytest
 
 from tests.support.vaults import snapshot
@@ -62,3 +65,16 @@ def test_broken_settings_are_named(installation, command):
     done = installation.run(command)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert "hard_limit" in done.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs file modes")
+def test_a_new_home_is_made_private_and_the_vault_gets_only_the_card(installation, tmp_path):
+    home = tmp_path / "not/yet"
+    installation.env["CARDKEEP_HOME"] = str(home)
+
+    installation.json("save", "Tea", "--vault", installation.vault, stdin="Green.")
+
+    assert {stat.S_IMODE(f.stat().st_mode) for f in (home, home / "cache", home / "logs")} == {
+        0o700
+    }
+    assert sorted(snapshot(installation.vault)) == ["03-Knowledge", "03-Knowledge/Tea.md"]

@@ -10,6 +10,7 @@ import httpx2
 import pytest
 
 from cardkeep.home import own_command
+from cardkeep.server.hub import Hub
 from tests.support.vaults import Refused, eventually
 
 CALL = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "memory_stats"}}
@@ -162,3 +163,16 @@ def test_requests_piped_in_from_a_file_are_answered_in_order(installation):
         text=True,
     )
     assert json.loads(done.stdout.splitlines()[1])["result"]["structuredContent"]["total"] == 1
+
+
+def test_a_new_token_shuts_the_old_one_out_at_once(keeper):
+    hub = Hub(keeper.host, "serve")
+    hub.start()
+    try:
+        eventually(keeper.home.endpoint_file.exists, 60)
+        old = json.loads(keeper.home.endpoint_file.read_bytes())
+        hub.reset_token()
+        new = json.loads(keeper.home.endpoint_file.read_bytes())
+        assert (post(old).status_code, post(new).status_code) == (401, 200)
+    finally:
+        hub.stop()

@@ -62,6 +62,43 @@ def test_a_call_waits_while_a_window_can_ask(keeper, agent):
         assert asking.result() == "trashed"
 
 
+def test_a_call_stops_waiting_and_its_request_stays(keeper, agent, monkeypatch):
+    monkeypatch.setattr("cardkeep.memory.approvals.PATIENCE_SECONDS", 0.01)
+    keeper.library.approvals.can_ask = True
+    assert ask(agent) == "pending"
+    assert "Do not call again" in agent.text
+    assert decide(keeper, True).outcome == "trashed"
+
+
+def test_the_person_may_trash_what_an_agent_would_erase(keeper, agent):
+    ask(agent, permanent=True)
+    (request,) = keeper.person(ListApprovals())
+    assert keeper.person(Decide(request.id, True, only_trash=True)).outcome == "trashed"
+    assert keeper.text(f"_trashed/{OLD}") == "Out of date.\r\n"
+
+
+def test_a_card_dragged_back_from_the_trash_has_its_links_and_images(keeper, agent):
+    image = keeper.write("_assets/Old/a.png", b"a")
+    keeper.write(OLD, "Out of date. ![[_assets/Old/a.png]]")
+    trashed = keeper.person(Forget("Old", confirm=True)).path
+    assert (keeper.text("Index.md"), image.exists()) == ("[[Old]]", True)
+
+    (keeper.vault / trashed).rename(keeper.vault / OLD)
+
+    eventually(lambda: agent.found("date") == [OLD])
+    card = agent.read(title="Old")
+    assert (card["status"], card["backlinks"]) == ("approved", ["Index.md"])
+    assert card["attachments"] == [str(image)]
+
+
+def test_the_trash_outlasts_the_history(keeper):
+    trashed = keeper.person(Forget("Old", confirm=True)).path
+    keeper.set(history_days=0)
+    assert keeper.person(ListHistory()) == []
+    assert (keeper.vault / trashed).exists()
+    assert keeper.person(Restore(OLD)).path == OLD
+
+
 def test_a_denial_stands_until_the_card_changes(keeper, agent):
     ask(agent)
     decide(keeper, False)

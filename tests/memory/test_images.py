@@ -92,3 +92,15 @@ def test_an_image_whose_request_lapsed_can_be_sent_again(keeper, agent, outside)
     assert keeper.person(ListApprovals()) == []
     agent.save(title="Design", content=f"{embed} ![](/{'x' * 300}.png)")
     assert len(keeper.person(ListApprovals())) == 1
+
+
+def test_an_update_copies_images_of_any_letter_case_and_nothing_else(keeper, agent):
+    for name in ("shot.PNG", "paper.pdf"):
+        keeper.write(name, name)
+    keeper.write("Design.md", "Text.")
+    others = "![[paper.pdf]] [[shot.PNG]] ![](data:image/png;base64,AA.png) ![](file:///a.png)"
+
+    agent.update(title="Design", mode="str", find="Text.", content=f"![[shot.PNG]] {others}")
+
+    assert keeper.text("Design.md") == f"![[_assets/Design/shot.PNG]] {others}"
+    assert list(snapshot(keeper.vault / "_assets/Design")) == ["shot.PNG"]

@@ -267,3 +267,116 @@ def test_an_erasure_spares_the_log_of_the_note_that_took_its_old_name(keeper, ag
     agent.write(path="me/Old.md", text="Timbuktu.")
     keeper.person(Forget("New", confirm=True, permanent=True))
     assert re.findall("Zanzibar|Timbuktu", keeper.text("CHANGELOG.md")) == ["Timbuktu"]
+
+
+def test_the_index_puts_unknown_domains_last_and_keeps_empty_fields(keeper, agent):
+    keeper.write("Loose.md", "Text.")
+    keeper.write("z.md", "---\ndomain: arts\nsummary: Odd\ntype: device\n---\nText.")
+
+    agent.maintain(op="index")
+
+    index = keeper.text("INDEX.md")
+    assert re.findall("^## (.*)", index, re.M) == ["me", "work", "inbox", "arts"]
+    assert "## inbox\n- `Loose.md` —  | note | \n" in index
+    assert index.endswith("\n\n## arts\n- `z.md` — Odd\n")
+    assert "arts" not in keeper.text("MEMORY.md")
+
+
+def test_the_knowledge_index_is_kept_once_it_exists_and_made_only_when_needed(keeper, agent):
+    keeper.write("kb/Bare.md", "---\ndomain: kb\n---\nText.")
+    agent.maintain(op="index")
+    assert "## kb\n- `kb/Bare.md` —  | ? | \n\n## kb/protocol\n" in keeper.text("KB.md")
+
+    for path in ("kb/Bare.md", MQTT):
+        keeper.person(Forget(path, confirm=True))
+    assert keeper.text("KB.md").endswith("生成，勿手改。\n\n（空）\n")
+
+    (keeper.vault / "KB.md").unlink()
+    agent.maintain(op="index")
+    assert not (keeper.vault / "KB.md").exists()
+
+
+def test_the_coverage_block_names_eight_titles_between_its_markers(keeper, agent):
+    start, end = "<!-- coverage:start -->\n", "<!-- coverage:end -->\n"
+    for name in "aBcDeFgHi":
+        keeper.write(f"life/{name}.md", "---\ndomain: life\n---\nText.")
+    keeper.write("MEMORY.md", f"Above.\n{start}{end}Below.")
+    agent.maintain(op="index")
+    text = keeper.text("MEMORY.md")
+    assert "\n- life（9 篇）：a · B · c · D · e · F · g · H 等 9 篇\n- memory：0 篇\n" in text
+    assert text.startswith(f"Above.\n{start}")
+    assert text.endswith(f"{end}Below.")
+
+    for unusable in (end + start, start, "Mine."):
+        keeper.write("MEMORY.md", unusable)
+        assert agent.maintain(op="index")["coverage"] is False
+        assert keeper.text("MEMORY.md") == unusable
+
+
+def test_the_changelog_starts_with_its_heading_and_quotes_the_text_briefly(keeper, agent):
+    (keeper.vault / "CHANGELOG.md").unlink()
+
+    agent.write(path="me/A.md", text="---\ntype: device\n---\n" + "长" * 70, append=True)
+    agent.write(path="me/A.md", text="---\ntype: note\n---\nMore.", append=True)
+    agent.maintain(op="new", title="Unlogged")
+
+    assert re.sub(r"\d{4}-\d\d-\d\d \d\d:\d\d", "T", keeper.text("CHANGELOG.md")) == (
+        f"# 变更日志\n\n- T `me/A.md` 写入 — {'长' * 60}\n- T `me/A.md` 追加 — More.\n"
+    )
+    assert keeper.text("me/A.md").endswith("长\n\nMore.\n")
+    assert "type: device" in keeper.text("me/A.md")
+
+
+def test_a_line_of_the_body_is_never_taken_for_the_updated_property(keeper, agent):
+    text = "---\ntitle: Log\n---\nupdated: the router\n"
+    keeper.write("me/Log.md", text)
+    agent.write(path="me/Log.md", text="More.", append=True)
+    assert keeper.text("me/Log.md") == f"{text}\nMore.\n"
+
+
+def test_properties_as_obsidian_writes_them_reach_the_index(keeper, agent):
+    keeper.write("me/A.md", '\ufeff---\ndomain: me\nkeywords:\n  - "a, b"\n  - c\n---\nText.')
+    agent.maintain(op="index")
+    assert "- `me/A.md` —  | note | a, b、c\n" in keeper.text("INDEX.md")
+
+
+@pytest.mark.parametrize("path", ["work/assets/Zebra.md", "work/templates/Zebra.md"])
+def test_whatever_can_be_written_can_be_found(agent, path):
+    agent.write(path=path, text="Stripes.")
+    assert agent.found("stripes") == [path]
+
+
+def test_a_write_follows_no_link(keeper, agent, tmp_path):
+    (tmp_path / "out").mkdir()
+    (keeper.vault / "work/door").symlink_to(tmp_path / "out")
+    with pytest.raises(Refused, match=r"^outside_vault"):
+        agent.write(path="work/door/A.md", text="A")
+    assert snapshot(tmp_path / "out") == {}
+
+
+def test_lint_names_a_misfiled_and_an_unreadable_note_and_neither_fails_a_call(keeper, agent):
+    keeper.write("work/GBK.md", "编码".encode("gbk"))
+    agent.write(path="me/A.md", text="A")
+    found = agent.maintain(op="lint")["problems"]
+    assert "life/阳台浇水.md: domain is inbox, but the folder is life" in found
+    assert ["UTF-8" in line for line in found if line.startswith("work/GBK.md")] == [True]
+
+
+def test_health_shows_twenty_problems_and_the_state_of_sync(keeper, agent):
+    for name in "abc":
+        keeper.write(f"me/{name}.md", "Bare.")
+    health = agent.health()
+    assert (health["problems"], len(health["samples"])) == (8 + 3 * 9, 20)
+    assert list(health["counts"].values()) == sorted(health["counts"].values(), reverse=True)
+    assert agent.text.endswith("Sync: off.")
+
+
+def test_the_types_own_template_comes_first_and_one_is_needed(keeper, agent):
+    keeper.write("templates/device.md", "---\ntitle:\n---\nBought {{date}}, seen {{date}}.")
+    path = agent.maintain(op="new", type="device", title="Lamp")["path"]
+    assert keeper.text(path) == f"---\ntitle: Lamp\n---\nBought {TODAY}, seen {TODAY}."
+    assert f"`{path}`" in keeper.text("INDEX.md")
+
+    (keeper.vault / "templates/通用.md").unlink()
+    with pytest.raises(Refused, match=r"^not_found: .*template"):
+        agent.maintain(op="new", title="Other")

@@ -206,3 +206,39 @@ def test_a_corrected_indent_in_code_is_no_repeat(agent):
     agent.save(title="Code", content="```\nif x:\n    a()\n    b()\n```")
     corrected = agent.save(title="Code", content="```\nif x:\n    a()\nb()\n```")
     assert corrected["action"] == "appended"
+
+
+def test_an_append_merges_links_and_changes_only_the_properties_given(keeper, agent):
+    head = "formatVersion: 1\nkind: 03-Knowledge\nimportance: 5\nseverity: warn\n"
+    dates = "created: 2020-01-01\nupdated: 2020-01-02\n"
+    keeper.write("07-Tools/Port.md", f"---\n{head}{dates}keywords: [a]\nlinks: [One]\n---\nOld.")
+
+    agent.save(
+        title="Port", content="New.", keywords="A，b", links=["one", "Two"], severity="error"
+    )
+
+    card = agent.read(title="Port")
+    assert card["properties"] == {"importance": "5", "severity": "error", "created": "2020-01-01"}
+    assert (card["keywords"], card["updated"]) == (["a", "b"], TODAY)
+    assert [link["target"] for link in card["links"]] == ["One", "Two"]
+    assert "kind: 07-Tools\n" in keeper.text("07-Tools/Port.md")
+    assert "[[" not in card["body"]
+
+
+def test_the_reply_names_a_new_folder_and_says_not_to_repeat(agent):
+    agent.save(title="Rome", content="Walk.", kind="travel")
+    assert "Created the folder 09-Travel" in agent.text
+    assert "do not repeat" in agent.text
+    agent.update(title="Rome", importance=4)
+    assert "do not repeat" in agent.text
+
+
+def test_a_title_that_cannot_stand_in_a_link_gets_no_alias(keeper, agent):
+    assert "aliases" not in keeper.text(agent.save(title="Backup #2", content="B")["path"])
+
+
+def test_a_deleted_namesake_in_another_folder_is_passed_over(keeper, agent):
+    old = keeper.write("07-Tools/Port.md", "---\nstatus: deleted\n---\nOld.")
+    before = old.read_bytes()
+    assert agent.save(title="Port", content="New.")["path"] == "03-Knowledge/Port.md"
+    assert old.read_bytes() == before

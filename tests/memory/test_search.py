@@ -45,3 +45,35 @@ def test_outdated_cards_rank_last(keeper, agent):
     keeper.write("Zebra.md", "---\nstatus: archived\n---\nZebra zebra zebra.")
     keeper.write("Zoo.md", "Lions, tigers, bears and one zebra.")
     assert agent.found("zebra") == ["Zoo.md", "Zebra.md"]
+
+
+def test_the_settings_give_the_number_of_hits_and_their_length(keeper, agent):
+    for number in range(3):
+        keeper.write(f"Note {number}.md", "The zebra " + "walks on " * 40)
+    keeper.set(search_limit=2, max_excerpt=30)
+    found = agent.search(query="zebra")
+    assert (found["total"], len(found["results"])) == (3, 2)
+    assert all(10 < len(hit["snippet"]) <= 30 for hit in found["results"])
+
+
+def test_an_empty_query_lists_everything_and_a_miss_is_no_error(keeper, agent):
+    keeper.write("Tea.md", "Green.")
+    assert agent.found(" ") == ["Tea.md"]
+    assert agent.found("zebra") == []
+    assert "No card matches" in agent.text
+
+
+def test_days_are_inclusive_and_the_day_of_the_event_counts_first(keeper, agent):
+    keeper.write("Event.md", "---\ncreated: 2026-05-01\noccurred_at: 2026-03-04\n---\n")
+    keeper.write("Late.md", "---\ncreated: 2026-03-04\noccurred_at: 2026-03-05\n---\n")
+    keeper.write("Made.md", "---\ncreated: 2026-03-04\n---\n")
+    keeper.write("Undated.md", "")
+    found = agent.found("*", start_time="2026-03-04", end_time="2026-03-04")
+    assert found == ["Event.md", "Made.md", "Undated.md"]
+
+
+def test_a_snippet_shows_long_names_as_they_are(keeper, agent):
+    keeper.write("NAS.md", "It answers at storage-box-01.home.example.org today.")
+    assert (
+        "storage-box-01.home.example.org" in agent.search(query="answers")["results"][0]["snippet"]
+    )

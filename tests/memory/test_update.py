@@ -227,3 +227,41 @@ def test_links_in_the_user_file_are_repaired_for_the_person_and_reported_otherwi
     keeper.person(Undo())
     keeper.person(Update("Plan", "rename", new_title="Aim"))
     assert keeper.text("user.md") == keeper.text("_maps/Map.md") == "[[Aim]]"
+
+
+def test_lists_are_replaced_and_the_other_properties_set(keeper, agent):
+    agent.save(title="Port", content="80.", tags=["a"], keywords="x", occurred_at="2020-01-01")
+
+    agent.update(title="Port", tags=["b"], keywords="y，z", severity="warn", occurred_at=" ")
+
+    card = agent.read(title="Port")
+    assert (card["tags"], card["keywords"], card["body"]) == (["b"], ["y", "z"], "80.")
+    properties = card["properties"]
+    assert (properties["severity"], properties["occurred_at"]) == ("warn", "2020-01-01")
+
+
+def test_a_rename_drops_no_other_field_and_leaves_the_images_in_place(keeper, agent):
+    keeper.write("cat.png", b"cat")
+    agent.save(title="Pets", content="![[cat.png]]")
+    keeper.write("Home.md", "---\nupdated: 2020-01-01\n---\n[[Pets]]")
+
+    renamed = agent.update(title="Pets", mode="rename", newTitle="Cats", tags=["fur"])
+
+    assert (renamed["renamedFrom"], renamed["changed"]) == ("Pets", ["tags", "title"])
+    card = agent.read(title="Cats")
+    assert card["tags"] == ["fur"]
+    assert card["attachments"] == [str(keeper.vault / "_assets/Pets/cat.png")]
+    assert keeper.text("Home.md") == f"---\nupdated: {TODAY}\n---\n[[Cats]]"
+
+
+def test_the_hard_limit_binds_the_result_but_lets_a_long_card_shrink(keeper, agent):
+    with pytest.raises(Refused, match=r"^too_long"):
+        agent.update(title="Plan", mode="str", find="One", content="x" * 3990)
+    keeper.write("Long.md", "x" * 5000 + " Spare words.")
+    assert agent.update(title="Long", mode="str", find=" Spare words", content="")["words"] == 5001
+
+
+def test_the_person_can_mark_a_card_deleted_in_place(keeper, agent):
+    keeper.person(Update("Plan", status="deleted"))
+    assert agent.found("intro") == []
+    assert (agent.read(path="Plan.md")["status"], agent.stats()["total"]) == ("deleted", 1)

@@ -307,3 +307,26 @@ def test_a_copy_is_recognised_whatever_the_device_is_called(device, stem):
     for copy in (first, second):
         assert f"a/{stem}".startswith(original_of(copy).removesuffix(".md"))
         assert len(copy.encode()) < 255
+
+
+def test_an_edit_follows_a_note_to_an_extension_in_capitals(desk, laptop):
+    desk.write("Roadmap.MD", desk.text("Plan.md"))
+    (desk.vault / "Plan.md").unlink()
+    laptop.write("Plan.md", "one\n\ntwo\n\nthree\n\nfour\n")
+
+    settle(desk, laptop)
+
+    assert laptop.text("Roadmap.MD") == "one\n\ntwo\n\nthree\n\nfour\n"
+    assert not (laptop.vault / "Plan.md").exists()
+
+
+def test_a_conflict_leaves_the_persons_stash_alone(desk, laptop):
+    laptop.write("Plan.md", "stashed\n")
+    laptop.git("stash")
+    stash = laptop.git("rev-parse", "stash")
+    for machine, text in ((desk, "theirs\n"), (laptop, "mine\n")):
+        machine.write("Plan.md", text)
+        machine.sync()
+
+    assert len(laptop.copies()) == 1
+    assert laptop.git("rev-parse", "stash") == stash

@@ -101,3 +101,14 @@ def test_the_index_finds_what_a_plain_search_does(notes, start, end):
         elif f" {' '.join(words)} " in said and set(words) != {"."}:
             expected.add(str(number))
     assert set().union(*keywords.found_in(atoms_of(said)).values()) == expected
+
+
+def test_a_reminder_that_does_not_fit_stays_due_and_a_later_one_is_given(keeper, say):
+    keeper.set(proactive=False, max_context_bytes=1024)
+    long = "/".join(["a" * 200] * 4) + "/n.md"
+    note(keeper, long, "[seal]")
+    note(keeper, "b/n.md", "[seal]")
+    keeper.library.follower.settle(20)
+    assert say("seal").splitlines()[1:] == ["- b/n.md"]
+    keeper.set(max_context_bytes=32768)
+    assert say("").splitlines()[1:] == [f"- {long}"]

@@ -7,6 +7,8 @@ import pytest
 from cardkeep.memory.context.preview import preview
 from cardkeep.memory.context.shelves import VaultShelves
 from cardkeep.memory.requests import Decide, Forget, ListApprovals
+from cardkeep.server.context import answer_step
+from cardkeep.vault.folder import Folder
 from tests.support.vaults import eventually, write_settings
 
 OPEN = "---\ndefaultopen: true\nkeywords: [walrus]\n---\n"
@@ -271,3 +273,69 @@ def test_a_bad_setting_is_named_while_the_earlier_ones_serve(keeper, given):
 
     assert "Kettle.md" in shown.index
     assert "memory_directory must be an absolute path" in str(shown.notices[0])
+
+
+def test_an_empty_source_keeps_its_heading(keeper, given, tmp_path):
+    (tmp_path / "app/.memory").mkdir(parents=True)
+    keeper.set(trusted_projects=(str(tmp_path / "app"),))
+    own, project = given(cwd=tmp_path / "app").index.split("# Project memory: ")
+    assert "no notes yet" in own
+    assert "no notes yet" in project
+
+
+def test_a_project_folder_that_is_the_global_one_is_used_once(keeper, given, tmp_path):
+    write(tmp_path / "app/.memory/STYLE.MD", OPEN + "Tabs.")
+    (tmp_path / "link").symlink_to(tmp_path / "app/.memory")
+    keeper.set(memory_directory=str(tmp_path / "link"), trusted_projects=(str(tmp_path / "app"),))
+    shown = given(cwd=tmp_path / "app")
+    assert [source.kind for source in shown.sources] == ["global"]
+    assert shown.index.count("Tabs.") == 1
+
+
+def test_the_rules_for_projects_are_given_once(keeper, sample, given):
+    index = given(cwd=sample / "project/app").index
+    assert (index.count("# Project memory: "), index.count("defaultopen: true expands")) == (2, 1)
+
+
+def test_a_declined_project_is_not_asked_for_again(keeper, given, tmp_path):
+    def start_a_conversation():
+        agent = keeper.agent()
+        step = {"cwd": str(tmp_path / "app")}
+        answer_step(agent.caller.asker(agent.client), "cardkeep/remind", step)
+
+    write(tmp_path / "app/.memory/style.md", "Tabs.")
+    start_a_conversation()
+    keeper.person(Decide(keeper.person(ListApprovals())[0].id, allow=False))
+    keeper.restart()
+    start_a_conversation()
+
+    assert keeper.person(ListApprovals()) == []
+    assert "style" not in given(cwd=tmp_path / "app").index
+
+
+def test_faults_in_deep_notes_reach_the_status_and_are_counted_past_its_room(keeper, agent, given):
+    for number in range(105):
+        keeper.write(f"deep/{number:03}.md", "---\nkeywords: [\n---\n")
+    notices = given().notices
+    assert (len(notices), str(notices[-1])) == (101, "5 more notes have such faults.")
+
+    status = answer_step(agent.caller.asker(agent.client), "cardkeep/command", {})["text"]
+    assert status.count("Notice: deep/") == 20
+    assert "81 more notices" in status
+    assert "A folder named .memory" in status
+
+
+def test_a_user_file_outside_the_vault_is_given_whole(keeper, given, tmp_path):
+    write(tmp_path / "me.md", "\nCall me {{name}}.\n")
+    keeper.write("user.md", "Now a card.")
+    keeper.set(user_file=str(tmp_path / "me.md"))
+    assert given().prompt.endswith("\nCall me {{name}}.")
+
+
+def test_a_step_reads_no_note_that_has_not_changed(keeper, sample, given, monkeypatch):
+    before = given("字体", sample / "project/app").text
+    opened, read = set(), Folder.read
+    monkeypatch.setattr(Folder, "read", lambda *args: opened.add(args[1]) or read(*args))
+
+    assert given("字体", sample / "project/app").text == before
+    assert opened == {"user.md"}
