@@ -10,7 +10,6 @@ import pytest
 from cardkeep.clients import agents, jsonc
 from cardkeep.clients.dsh import load_yaml
 from cardkeep.errors import Invalid, Unreadable
-from cardkeep.memory.context.sightings import last_seen
 from tests.support.processes import Piped
 from tests.support.vaults import eventually, snapshot
 
@@ -184,8 +183,7 @@ def test_the_written_command_works_and_the_agent_is_seen(home, installation):
         assert [agent.stats()["total"] for _ in range(20)] == [0] * 20
         assert (home.data / "seen.json").stat().st_mtime_ns == stored
     installation.pipe(name="Zed")
-    eventually(lambda: "Zed" in last_seen(home))
-    assert [agent.id for agent in agents.list_agents(home) if agent.last_seen] == ["codex"]
+    assert list(eventually(lambda: agents.other_agents(home))) == ["Zed"]
 
 
 def test_an_unknown_agent_is_refused_with_the_choices(home):

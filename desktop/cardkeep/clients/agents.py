@@ -42,6 +42,12 @@ def list_agents(home: Home) -> list[Agent]:
     return [_state(known, home, seen) for known in known_agents(Launch.of(home))]
 
 
+def other_agents(home: Home) -> dict[str, float]:
+    """When each agent that is not in `list_agents` was last seen, by name."""
+    patterns = "|".join(known.calls_itself for known in known_agents(Launch.of(home)))
+    return {name: at for name, at in last_seen(home).items() if not re.match(patterns, name, re.I)}
+
+
 def connect(home: Home, id_: str, vault: str = "") -> Outcome:
     """`vault` ties the agent to that vault, whatever the settings say."""
     known = _find(id_, Launch.of(home, vault))
@@ -65,6 +71,12 @@ def snippet(home: Home, vault: str = "") -> str:
     """JSON for any client that starts MCP servers itself."""
     servers = {"mcpServers": {NAME: Launch.of(home, vault).server}}
     return json.dumps(servers, ensure_ascii=False, indent=2)
+
+
+def http_snippet(url: str, token: str) -> str:
+    """JSON for a client that speaks only HTTP."""
+    server = {"type": "http", "url": url, "headers": {"Authorization": f"Bearer {token}"}}
+    return json.dumps({"mcpServers": {NAME: server}}, indent=2)
 
 
 def _find(id_: str, launch: Launch) -> Known:

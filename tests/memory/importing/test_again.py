@@ -6,14 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from cardkeep.errors import Conflict
+from cardkeep.memory.importing.operation import Cancelled
 from cardkeep.memory.requests import Forget, Save, Undo, Update
 from tests.support.vaults import snapshot
 
 KETTLE = "03-Knowledge/Kettle.md"
-
-
-class Cancelled(Exception):
-    pass
 
 
 def by_hand(change):

@@ -9,8 +9,8 @@ from datetime import date
 from pathlib import Path
 
 from cardkeep.errors import CardkeepError, Invalid, IoFailure, Message
-from cardkeep.memory.access import Progress
 from cardkeep.memory.importing.records import (
+    Progress,
     Record,
     Remark,
     Source,

@@ -9,8 +9,8 @@ import webencodings
 
 from cardkeep.errors import CardkeepError, Invalid, Message, Unreadable
 from cardkeep.limits import MIB
-from cardkeep.memory.access import Progress
 from cardkeep.memory.importing.records import (
+    Progress,
     Record,
     Source,
     check_count,

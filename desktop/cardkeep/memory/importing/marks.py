@@ -12,7 +12,7 @@ from typing import NamedTuple
 from cardkeep.errors import CardkeepError
 from cardkeep.limits import MAX_FRONTMATTER_BYTES
 from cardkeep.memory.access import Access
-from cardkeep.memory.importing.records import Record
+from cardkeep.memory.importing.records import Progress, Record
 from cardkeep.notes.head import block_end
 from cardkeep.notes.names import stem_of
 from cardkeep.notes.note import Note, parse_note
@@ -52,13 +52,13 @@ class Earlier(NamedTuple):
 
 
 class Marks:
-    def __init__(self, access: Access) -> None:
+    def __init__(self, access: Access, progress: Progress) -> None:
         self._catalog = access.catalog
         self._paths: dict[Mark | str, list[str]] = defaultdict(list)
         self._written: dict[str, list[bytes]] = defaultdict(list)
         notes = [entry for entry in access.catalog.entries() if entry.role is not Role.FILE]
         for done, entry in enumerate(notes, 1):
-            access.progress("comparing", done, len(notes))
+            progress("comparing", done, len(notes))
             with suppress(CardkeepError):
                 for mark in _marks_in(access.folder.read(entry.path).data):
                     self._add(mark, entry.path)

@@ -15,7 +15,7 @@ from cardkeep.memory.importing.graph import read_graph
 from cardkeep.memory.importing.marks import ACTION
 from cardkeep.memory.importing.places import Arrival
 from cardkeep.memory.importing.planning import Plan
-from cardkeep.memory.importing.records import Format, Remark, Source
+from cardkeep.memory.importing.records import Format, Progress, Remark, Source
 from cardkeep.memory.requests import Request
 from cardkeep.paths import inside
 from cardkeep.vault.folder import Folder, has_dot_part
@@ -56,13 +56,18 @@ class Imported(msgspec.Struct, frozen=True):
     """What to undo."""
 
 
-def import_memories(access: Access, request: Import) -> Imported:
-    """The preview, or with `confirm` the import. It reports progress for every record."""
-    source = _read(access, request.source)
-    return (_made if request.confirm else _previewed)(access, request, source)
+class Cancelled(Exception):
+    """For a `progress` function to raise. It comes out of the import, which changes nothing."""
 
 
-def _read(access: Access, given: str) -> Source:
+def import_memories(access: Access, request: Import, progress: Progress | None = None) -> Imported:
+    """The preview, or with `confirm` the import. `progress` is called for every record."""
+    progress = progress or access.progress
+    source = _read(access, request.source, progress)
+    return (_made if request.confirm else _previewed)(access, request, source, progress)
+
+
+def _read(access: Access, given: str, progress: Progress) -> Source:
     if "\0" in given or not os.path.isabs(given):
         raise Invalid("The source must be the full path of a file or folder.")
     place, vault = Path(os.path.realpath(given)), access.folder.root
@@ -70,28 +75,28 @@ def _read(access: Access, given: str) -> Source:
     if not os.path.exists(place):
         raise NotFound("There is no file or folder {path}.", path=given)
     if not place.is_dir() and not is_markdown(place.name):
-        return read_graph(Folder(place.parent), place.name, screens, access.progress)
+        return read_graph(Folder(place.parent), place.name, screens, progress)
     if (path := inside(place, vault)) and (path == "." or not has_dot_part(path)):
         raise Invalid("{path} is part of the vault already.", path=given)
-    return read_notes(place, vault, screens, access.progress)
+    return read_notes(place, vault, screens, progress)
 
 
-def _previewed(access: Access, request: Import, source: Source) -> Imported:
+def _previewed(access: Access, request: Import, source: Source, progress: Progress) -> Imported:
     """It holds up no writer: if one takes a name meanwhile, the version no longer fits."""
     wait_for_whole_view(access)  # Or it would miss titles that are taken.
-    plan = Plan(access.renewed(), source, request.kind, request.again)
+    plan = Plan(access.renewed(), source, request.kind, request.again, progress)
     return _result("preview" if plan.steps else "unchanged", source, plan)
 
 
 @writing
-def _made(access: Access, request: Import, source: Source) -> Imported:
-    plan = Plan(access, source, request.kind, request.again)
+def _made(access: Access, request: Import, source: Source, progress: Progress) -> Imported:
+    plan = Plan(access, source, request.kind, request.again, progress)
     if not plan.steps:
         return _result("unchanged", source, plan)
     if request.version not in ("", plan.version):
         raise Conflict("The source or the vault has changed since the preview. Preview it again.")
-    access.progress("writing", 0, len(plan.steps))
-    commit(access, ACTION, plan.steps, staged=partial(access.progress, "writing"))
+    progress("writing", 0, len(plan.steps))
+    commit(access, ACTION, plan.steps, staged=partial(progress, "writing"))
     return _result("imported", source, plan, max(access.library.history.with_action(ACTION)))
 
 

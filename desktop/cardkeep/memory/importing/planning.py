@@ -8,7 +8,7 @@ from cardkeep.memory.importing import cards
 from cardkeep.memory.importing.linking import Linker
 from cardkeep.memory.importing.marks import MARK_KEY, Earlier, Mark, Marks
 from cardkeep.memory.importing.places import Arrival, Places
-from cardkeep.memory.importing.records import Record, Remark, Source, check_count
+from cardkeep.memory.importing.records import Progress, Record, Remark, Source, check_count
 from cardkeep.memory.moving import link_name
 from cardkeep.memory.placing import folder_for
 from cardkeep.notes.names import stem_of
@@ -28,28 +28,30 @@ class _Due:
 class Plan:
     """Making one changes nothing. Every record gets its name first, so that links can use it."""
 
-    def __init__(self, access: Access, source: Source, kind: str, again: bool) -> None:
+    def __init__(
+        self, access: Access, source: Source, kind: str, again: bool, progress: Progress
+    ) -> None:
         self.folder = folder_for(access, kind)
         self.cards: list[Arrival] = []
         self.known = self.deleted = 0
         self.skipped = list(source.skipped)
         self._access = access
         self._source = source
-        self._marks = Marks(access)
+        self._marks = Marks(access, progress)
         self._places = Places(access, self.folder)
         self._due: list[_Due] = []
         self._steps: dict[str, Step] = {}
         names = {}
         contents = []
         for done, record in enumerate(source.records, 1):
-            access.progress("comparing", done, len(source.records))
+            progress("comparing", done, len(source.records))
             names[record.note.path] = self._place(record, mark := Mark.of(record), again)
             contents.append(mark.content)
         notes = sum(entry.role is not Role.FILE for entry in access.catalog.entries())
         check_count(notes + sum(due.card.action == "created" for due in self._due))
         self._linker = Linker(access, source, names)
         for done, due in enumerate(self._due, 1):
-            access.progress("planning", done, len(self._due))
+            progress("planning", done, len(self._due))
             self._draft(due)
             self._linker.check_size()
         self.images = self._linker.steps if self.cards else []

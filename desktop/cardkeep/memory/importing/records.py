@@ -1,6 +1,7 @@
 """What a reader makes of a source, whatever its format."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -16,6 +17,9 @@ from cardkeep.notes.secrets import find_secrets, mask
 from cardkeep.vault.folder import Folder
 
 Format = Literal["mcp-memory", "basic-memory", "markdown"]
+Stage = Literal["reading", "comparing", "planning", "writing"]
+Progress = Callable[[Stage, int, int], None]
+"""Told the stage and how many of how many are done. To cancel, it raises."""
 
 _TYPES = (
     dict.fromkeys((RELATED, "related_to", "relates_to"), (RELATED, False))
