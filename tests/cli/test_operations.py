@@ -78,3 +78,16 @@ def test_a_new_home_is_made_private_and_the_vault_gets_only_the_card(installatio
         0o700
     }
     assert sorted(snapshot(installation.vault)) == ["03-Knowledge", "03-Knowledge/Tea.md"]
+
+
+def test_context_shows_what_an_agent_would_be_given(installation, tmp_path):
+    (installation.vault / "user.md").write_text("Call me Ann.")
+    (installation.vault / "Tea.md").write_text("---\nkeywords: teapot\n---\nNo soap.")
+    (tmp_path / "app/.memory").mkdir(parents=True)
+
+    shown = installation.json("context", "--cwd", tmp_path / "app", "--message", "My teapot")
+
+    assert shown["prompt"].endswith("Call me Ann.")
+    assert "- Tea.md" in shown["index"]
+    assert [reminder["path"] for reminder in shown["reminders"]] == ["Tea.md"]
+    assert "trusted_projects" in shown["notices"][0]

@@ -69,6 +69,12 @@ def test_a_reminder_comes_in_the_same_step_and_once(dsh_home):
         assert "topics/" not in news(dsh.turn("字体 and teapot").requests[0])
 
 
+def test_the_models_reasoning_brings_a_reminder_and_starts_no_step(dsh_home):
+    with Dsh(home=dsh_home) as dsh:
+        assert len(dsh.turn("hi", [Reply("Hello.", reasoning="A teapot?")]).requests) == 1
+        assert "- topics/tea.md" in news(dsh.turn("go on").requests[0])
+
+
 def test_a_tools_result_brings_no_reminder(dsh_home):
     with Dsh(home=dsh_home) as dsh:
         turn = dsh.turn("hi", [Reply(calls=[Call("memory_read", {"title": "tea"})])])

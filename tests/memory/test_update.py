@@ -4,6 +4,7 @@ from datetime import date
 import pytest
 
 from cardkeep.memory.requests import Undo, Update
+from cardkeep.server.calls import CONVERSATION
 from tests.support.vaults import Refused, snapshot
 
 TODAY = date.today().isoformat()
@@ -265,3 +266,15 @@ def test_the_person_can_mark_a_card_deleted_in_place(keeper, agent):
     keeper.person(Update("Plan", status="deleted"))
     assert agent.found("intro") == []
     assert (agent.read(path="Plan.md")["status"], agent.stats()["total"]) == ("deleted", 1)
+
+
+def test_two_conversations_on_one_pipe_are_two_clients(agent):
+    def call(conversation, tool, **arguments):
+        client = agent.caller.client({CONVERSATION: conversation})
+        return agent.caller.call_tool(client, tool, {"title": "Plan", **arguments})
+
+    call("one", "memory_read")
+
+    refused = call("two", "memory_update", content="Theirs.")
+    assert refused["content"][0]["text"].startswith("conflict")
+    assert not call("one", "memory_update", content="Mine.")["isError"]

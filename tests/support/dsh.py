@@ -66,6 +66,7 @@ class Reply:
 
     text: str = ""
     calls: Sequence[Call] = ()
+    reasoning: str = ""
 
 
 @dataclass(frozen=True)
@@ -129,6 +130,9 @@ def system_prompt(request: Json) -> str:
 def _stream(reply: Reply, number: int) -> Iterator[Json]:
     """Render a reply as Anthropic Messages events, which DSH's DeepSeek adapter speaks."""
     blocks: list[tuple[Json, Json]] = []
+    if reply.reasoning:
+        delta = {"type": "thinking_delta", "thinking": reply.reasoning}
+        blocks.append(({"type": "thinking", "thinking": ""}, delta))
     if reply.text:
         blocks.append(({"type": "text", "text": ""}, {"type": "text_delta", "text": reply.text}))
     for index, call in enumerate(reply.calls):
