@@ -7,11 +7,15 @@ QT_SCALE_FACTOR=2 draws them at 200%.
 """
 
 import argparse
+import json
 import os
+import shutil
+import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -20,16 +24,31 @@ sys.path.insert(0, str(ROOT))
 from PySide6.QtCore import QEvent  # noqa: E402
 from PySide6.QtWidgets import QApplication, QWidget  # noqa: E402
 
+from cardkeep.clients import agents  # noqa: E402
 from cardkeep.server.hub import Hub  # noqa: E402
 from cardkeep.ui.dialogs.arranging import LinkDialog  # noqa: E402
 from cardkeep.ui.dialogs.comparing import Comparison  # noqa: E402
+from cardkeep.ui.dialogs.importing import ImportDialog  # noqa: E402
+from cardkeep.ui.dialogs.meaning import ModelDialog  # noqa: E402
+from cardkeep.ui.dialogs.syncing import SyncDialog  # noqa: E402
+from cardkeep.ui.pages.context import ContextPage  # noqa: E402
 from cardkeep.ui.pages.settings import SettingsPage  # noqa: E402
 from cardkeep.ui.pages.welcome import WelcomePage  # noqa: E402
 from cardkeep.ui.shell import Shell  # noqa: E402
 from cardkeep.ui.window import PAGES  # noqa: E402
-from tests.support.vaults import Keeper  # noqa: E402
+from tests.support.vaults import SAMPLES, Keeper  # noqa: E402
 
-MANUAL = ("window", "conflict", "delete", "activity", "health")
+MANUAL = (
+    "window",
+    "conflict",
+    "delete",
+    "activity",
+    "health",
+    "agents",
+    "context",
+    "first-sync",
+    "import",
+)
 CHECKLIST = """Ship on **Tuesdays**, never before a holiday.
 
 ## Steps
@@ -42,15 +61,67 @@ CHECKLIST = """Ship on **Tuesdays**, never before a holiday.
 Roll back first, then restore from [[Backup-with-snapshots]]."""
 
 
-def tour(app: QApplication, keeper: Keeper, shell: Shell) -> Iterator[tuple[str, QWidget]]:
-    def settle(until: Callable[[], object] = lambda: True) -> None:
-        quiet = deadline = time.monotonic()
-        while time.monotonic() - quiet < 0.25 and time.monotonic() < deadline + 20:
-            app.processEvents()
-            app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            time.sleep(0.005)
-            quiet = quiet if shell.session.jobs.idle and until() else time.monotonic()
+Shots = Iterator[tuple[str, QWidget]]
 
+
+def wait(shell: Shell, until: Callable[[], object] = lambda: True) -> None:
+    quiet = deadline = time.monotonic()
+    while time.monotonic() - quiet < 0.25 and time.monotonic() < deadline + 20:
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        time.sleep(0.005)
+        quiet = quiet if shell.session.jobs.idle and until() else time.monotonic()
+
+
+def surround(keeper: Keeper, user: Path) -> None:
+    """Some agents, an old plugin, a project, something to import, and a git remote."""
+    for folder in (".claude", ".cursor", ".dsh/profiles/web"):
+        (user / folder).mkdir(parents=True)
+    profile = {"dsh": {"profile": {"bundles": ["viya-memory"]}}}
+    (user / ".dsh/profiles/web/package.json").write_text(json.dumps(profile))
+    (user / ".dsh/settings.yaml").write_text("viya-memory:\n  softLimit: 600\n")
+    agents.connect(keeper.home, "cursor")
+    shutil.copytree(SAMPLES / "context/project", user / "project")
+    shutil.copy(SAMPLES / "imports/mcp-memory/memory.jsonl", user)
+    keeper.write("07-Tools/Router.md", "password: Tr0ub4dor-and-3\n")
+    keeper.write("credentials/Bank.md", "The card's PIN is in the safe.\n")
+    (user / ".gitconfig").write_text("[user]\nname = Cardkeep\nemail = cardkeep@example.com\n")
+    for command in (
+        ("init", user / "project"),
+        ("init", "--bare", user / "notes.git"),
+        ("init", "--initial-branch=main"),
+        ("remote", "add", "origin", user / "notes.git"),
+        ("add", "credentials"),
+        ("commit", "--message=Start"),
+    ):
+        subprocess.run(["git", *command], cwd=keeper.vault, check=True, capture_output=True)
+
+
+def tour_outside(keeper: Keeper, shell: Shell) -> Shots:
+    """Where the window meets git, other tools and models."""
+    session, window, user = shell.session, shell.window, Path.home()
+    surround(keeper, user)
+    window.page(ContextPage).folder.setText(str(user / "project"))
+    window.page(ContextPage).message.setText("How do we release?")
+    (importing := ImportDialog(session, window)).show()
+    importing.preview_of(str(user / "memory.jsonl"))
+    wait(shell)
+    yield "import", importing
+    importing.reject()
+    (model := ModelDialog(session, window, str(user / "no-model"))).show()
+    wait(shell)
+    yield "model", model
+    model.reject()
+    (syncing := SyncDialog(session, window)).show()
+    wait(shell)
+    yield "first-sync", syncing
+    syncing.reject()
+    keeper.set(sync_enabled=True)
+    wait(shell, lambda: session.state.sync.last_pass)
+
+
+def tour(keeper: Keeper, shell: Shell) -> Shots:
+    settle = partial(wait, shell)
     for days, file in enumerate(sorted(keeper.vault.rglob("*.md")), 1):
         os.utime(file, (time.time() - days * 50_000,) * 2)
     keeper.rescan()
@@ -97,6 +168,7 @@ def tour(app: QApplication, keeper: Keeper, shell: Shell) -> Iterator[tuple[str,
         settle(lambda: shell.asker.dialog and shell.asker.dialog.allow.isEnabled())
         yield name, shell.asker.dialog
         shell.asker.dialog.reject()
+    yield from tour_outside(keeper, shell)
     for page in PAGES:
         window.go(page.name)
         settle()
@@ -118,14 +190,16 @@ def main() -> None:
     looks = [(language, theme) for language in ("en", "zh_CN") for theme in ("light", "dark")]
     for language, theme in looks if folder else looks[:1]:
         with tempfile.TemporaryDirectory() as scratch:
-            os.environ["HOME"] = scratch
+            os.environ |= dict.fromkeys(("HOME", "USERPROFILE", "APPDATA"), scratch)
+            for name in ("DSH_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME"):
+                os.environ.pop(name, None)  # The tour connects an agent, which must not be yours.
             keeper = Keeper(Path(scratch))
             keeper.use("cards")
             keeper.set(language=language, theme=theme)
             hub = Hub(keeper.host, "window")
             shell = Shell(app, keeper.host, hub)
             shell.start(hidden=False)
-            for name, widget in tour(app, keeper, shell):
+            for name, widget in tour(keeper, shell):
                 if folder:
                     widget.grab().save(str(folder / f"{language}-{theme}-{name}.png"))
                 elif name in MANUAL:

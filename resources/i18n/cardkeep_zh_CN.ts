@@ -23,8 +23,16 @@
       <translation>视图(&amp;V)</translation>
     </message>
     <message>
+      <source>(Copy fills in the token)</source>
+      <translation>（复制时会填入令牌）</translation>
+    </message>
+    <message>
       <source>A commit that is not pushed yet holds a credential note ({path}). Take it out, push it yourself, or set sync_credentials to yes.</source>
       <translation>尚未推送的提交中含有凭据笔记（{path}）。请将其移除、自行推送，或把 sync_credentials 设为 yes。</translation>
+    </message>
+    <message>
+      <source>A credential note that git already tracks</source>
+      <translation>git 已在跟踪的凭据笔记</translation>
     </message>
     <message>
       <source>A folder that I already have</source>
@@ -37,6 +45,14 @@
     <message>
       <source>A git {work} is unfinished in this repository. Finish or abort it.</source>
       <translation>此仓库中有未完成的 git {work}。请先完成或中止。</translation>
+    </message>
+    <message>
+      <source>A name on huggingface.co, or a folder. It runs on this computer.</source>
+      <translation>huggingface.co 上的名称，或一个文件夹。模型在本机运行。</translation>
+    </message>
+    <message>
+      <source>A new conversation is given this text, and so is the model's provider.</source>
+      <translation>新对话会收到这段文字，模型的提供方也会收到。</translation>
     </message>
     <message>
       <source>A new vault</source>
@@ -71,12 +87,20 @@
       <translation>添加图片</translation>
     </message>
     <message>
+      <source>Added to</source>
+      <translation>追加内容</translation>
+    </message>
+    <message>
       <source>Address</source>
       <translation>地址</translation>
     </message>
     <message>
       <source>Add…</source>
       <translation>添加…</translation>
+    </message>
+    <message>
+      <source>Agents</source>
+      <translation>智能体</translation>
     </message>
     <message>
       <source>Agents can still read and search.</source>
@@ -93,6 +117,10 @@
     <message>
       <source>Agents that use HTTP stop working until you give them the new one.</source>
       <translation>使用 HTTP 的智能体在拿到新令牌前将无法连接。</translation>
+    </message>
+    <message>
+      <source>Agents that work in {path} will be given the notes in its .memory folders. Allow only projects whose authors you trust.</source>
+      <translation>在 {path} 中工作的智能体将收到其 .memory 文件夹里的笔记。请只允许作者可信的项目。</translation>
     </message>
     <message>
       <source>Agents will see it masked, but the file holds it in plain text, and so will any copy or sync of the vault. Notes in a folder named credentials are guarded better.</source>
@@ -127,6 +155,10 @@
       <translation>允许后，此智能体可在 {minutes} 分钟内访问全部凭据笔记。它读到的内容会发送给其模型。</translation>
     </message>
     <message>
+      <source>Allow…</source>
+      <translation>允许…</translation>
+    </message>
+    <message>
       <source>Always</source>
       <translation>总是</translation>
     </message>
@@ -149,6 +181,10 @@
     <message>
       <source>Another note is at {path} now. Rename that one first.</source>
       <translation>{path} 现在是另一篇笔记。请先将其重命名。</translation>
+    </message>
+    <message>
+      <source>Any other MCP client</source>
+      <translation>其他 MCP 客户端</translation>
     </message>
     <message>
       <source>Application</source>
@@ -175,6 +211,10 @@
       <translation>询问我</translation>
     </message>
     <message>
+      <source>Asking for the size of {model}…</source>
+      <translation>正在查询 {model} 的大小…</translation>
+    </message>
+    <message>
       <source>At most {limit} images are copied at once.</source>
       <translation>一次最多复制 {limit} 张图片。</translation>
     </message>
@@ -199,8 +239,20 @@
       <translation>双方在 {count} 处修改了相同的行。两个版本都已保留，你的在前，分别从第 {lines} 行开始。</translation>
     </message>
     <message>
+      <source>Both sides changed this note. This is the other version.</source>
+      <translation>两边都修改了这篇笔记。这是另一个版本。</translation>
+    </message>
+    <message>
       <source>Both this machine and the remote have changed {path}, which Cardkeep does not manage. Commit and merge it with git.</source>
       <translation>本机和远程都修改了 {path}，而它不归 Cardkeep 管理。请用 git 提交并合并。</translation>
+    </message>
+    <message>
+      <source>Bring back {count} card that was imported before and deleted since</source>
+      <translation>找回以前导入、后来删除的 {count} 张卡片</translation>
+    </message>
+    <message>
+      <source>Bring back {count} cards that were imported before and deleted since</source>
+      <translation>找回以前导入、后来删除的 {count} 张卡片</translation>
     </message>
     <message>
       <source>Bring this text back</source>
@@ -219,12 +271,20 @@
       <translation>取消</translation>
     </message>
     <message>
+      <source>Cancelled. Nothing was imported.</source>
+      <translation>已取消，没有导入任何内容。</translation>
+    </message>
+    <message>
       <source>Card</source>
       <translation>卡片</translation>
     </message>
     <message>
       <source>Cardkeep adds itself to the agent's settings, and keeps a backup of them.</source>
       <translation>Cardkeep 会把自己加入智能体的配置，并备份原配置。</translation>
+    </message>
+    <message>
+      <source>Cardkeep can commit, pull and push with the vault's own git remote.</source>
+      <translation>Cardkeep 可以通过记忆库自己的 git 远程仓库提交、拉取和推送。</translation>
     </message>
     <message>
       <source>Cardkeep carries on by itself once that is put right.</source>
@@ -249,6 +309,10 @@
     <message>
       <source>Cardkeep stopped during the sync. The next one completes it.</source>
       <translation>Cardkeep 在同步期间退出。下次同步会继续完成。</translation>
+    </message>
+    <message>
+      <source>Cardkeep will commit this vault, and sync it with the branch {branch} of {url}.</source>
+      <translation>Cardkeep 将提交此记忆库，并与 {url} 的 {branch} 分支同步。</translation>
     </message>
     <message>
       <source>Cards</source>
@@ -327,10 +391,6 @@
       <translation>关闭窗口</translation>
     </message>
     <message>
-      <source>Commit, pull and push with the vault's own remote.</source>
-      <translation>使用记忆库自己的远程仓库提交、拉取和推送。</translation>
-    </message>
-    <message>
       <source>Compare</source>
       <translation>比较</translation>
     </message>
@@ -343,8 +403,20 @@
       <translation>正在比较卡片：还剩 {count} 张</translation>
     </message>
     <message>
+      <source>Comparing with the vault…</source>
+      <translation>正在与记忆库比较…</translation>
+    </message>
+    <message>
       <source>Conflict copies</source>
       <translation>冲突副本</translation>
+    </message>
+    <message>
+      <source>Conflicts and files that are not synced</source>
+      <translation>冲突和未同步的文件</translation>
+    </message>
+    <message>
+      <source>Conflicts, and files that are not synced, will be listed here.</source>
+      <translation>冲突和未同步的文件会列在这里。</translation>
     </message>
     <message>
       <source>Connect</source>
@@ -353,6 +425,14 @@
     <message>
       <source>Connect an agent</source>
       <translation>连接智能体</translation>
+    </message>
+    <message>
+      <source>Connected</source>
+      <translation>已连接</translation>
+    </message>
+    <message>
+      <source>Connected in part, or to another copy of Cardkeep</source>
+      <translation>只连接了一部分，或连接到了另一份 Cardkeep</translation>
     </message>
     <message>
       <source>Connected. Restart it to begin.</source>
@@ -381,6 +461,10 @@
     <message>
       <source>Copy the settings for another MCP client</source>
       <translation>复制供其他 MCP 客户端使用的配置</translation>
+    </message>
+    <message>
+      <source>Could not be read</source>
+      <translation>无法读取</translation>
     </message>
     <message>
       <source>Create</source>
@@ -413,6 +497,14 @@
     <message>
       <source>Cut</source>
       <translation>剪切</translation>
+    </message>
+    <message>
+      <source>DSH has settings for {plugin} ({profiles}), which Cardkeep can take over.</source>
+      <translation>DSH 中有 {plugin} 的设置（{profiles}），Cardkeep 可以沿用。</translation>
+    </message>
+    <message>
+      <source>DSH's own files stay as they are.</source>
+      <translation>DSH 自己的文件保持不变。</translation>
     </message>
     <message>
       <source>Dark</source>
@@ -455,6 +547,18 @@
       <translation>关闭提示</translation>
     </message>
     <message>
+      <source>Download</source>
+      <translation>下载</translation>
+    </message>
+    <message>
+      <source>Downloading the model: {done} of {total}</source>
+      <translation>正在下载模型：{done} / {total}</translation>
+    </message>
+    <message>
+      <source>Downloading the model…</source>
+      <translation>正在下载模型…</translation>
+    </message>
+    <message>
       <source>Draft</source>
       <translation>草稿</translation>
     </message>
@@ -495,6 +599,10 @@
       <translation>永久抹除始终需要你确认。</translation>
     </message>
     <message>
+      <source>Erasing removes Cardkeep's earlier versions and cannot be undone. The vault is in a git repository: what was committed stays in git's history, on the remote too.</source>
+      <translation>彻底删除会清除 Cardkeep 保存的历史版本，且无法撤销。记忆库位于 git 仓库中：已提交的内容仍会留在 git 历史里，远程仓库也一样。</translation>
+    </message>
+    <message>
       <source>Everything</source>
       <translation>全部</translation>
     </message>
@@ -503,8 +611,16 @@
       <translation>所有内容都已保存。</translation>
     </message>
     <message>
+      <source>File…</source>
+      <translation>文件…</translation>
+    </message>
+    <message>
       <source>Fill in what is missing</source>
       <translation>补全缺失项</translation>
+    </message>
+    <message>
+      <source>Finds other words and other languages. You see the download's size first.</source>
+      <translation>能找到不同说法和其他语言。下载前会先显示大小。</translation>
     </message>
     <message>
       <source>Finish</source>
@@ -539,6 +655,10 @@
       <translation>以 _ 或 . 开头的文件夹不存放卡片。</translation>
     </message>
     <message>
+      <source>Folder…</source>
+      <translation>文件夹…</translation>
+    </message>
+    <message>
       <source>Follow the system</source>
       <translation>跟随系统</translation>
     </message>
@@ -557,6 +677,18 @@
     <message>
       <source>For images that a card embeds from outside the vault.</source>
       <translation>针对卡片中嵌入的记忆库之外的图片。</translation>
+    </message>
+    <message>
+      <source>From the MCP memory server's file, a basic-memory project, or a folder of Markdown such as Claude Code's memory. The source is never changed.</source>
+      <translation>可导入 MCP 记忆服务器的文件、basic-memory 项目，或 Markdown 文件夹（如 Claude Code 的记忆）。来源不会被修改。</translation>
+    </message>
+    <message>
+      <source>Git already tracks {count} credential note: {names}. What it has committed stays in its history.</source>
+      <translation>git 已在跟踪 {count} 篇凭据笔记：{names}。已提交的内容会留在 git 历史里。</translation>
+    </message>
+    <message>
+      <source>Git already tracks {count} credential notes: {names}. What it has committed stays in its history.</source>
+      <translation>git 已在跟踪 {count} 篇凭据笔记：{names}。已提交的内容会留在 git 历史里。</translation>
     </message>
     <message>
       <source>Git does not know who you are. Set its user.name and user.email.</source>
@@ -623,12 +755,32 @@
       <translation>多久同步一次。</translation>
     </message>
     <message>
+      <source>How the client connects</source>
+      <translation>客户端的连接方式</translation>
+    </message>
+    <message>
+      <source>Import</source>
+      <translation>导入</translation>
+    </message>
+    <message>
+      <source>Import memories</source>
+      <translation>导入记忆</translation>
+    </message>
+    <message>
       <source>Importance</source>
       <translation>重要性</translation>
     </message>
     <message>
       <source>Imported</source>
       <translation>导入</translation>
+    </message>
+    <message>
+      <source>Imported from {tool} into {folder}.</source>
+      <translation>已从 {tool} 导入到 {folder}。</translation>
+    </message>
+    <message>
+      <source>Import…</source>
+      <translation>导入…</translation>
     </message>
     <message>
       <source>In the tray, so that agents always find it.</source>
@@ -651,6 +803,18 @@
       <translation>已安装</translation>
     </message>
     <message>
+      <source>It speaks HTTP</source>
+      <translation>通过 HTTP</translation>
+    </message>
+    <message>
+      <source>It starts a command</source>
+      <translation>通过启动命令</translation>
+    </message>
+    <message>
+      <source>It synced its vault. To go on with that, turn it on under Sync.</source>
+      <translation>该插件同步过它的记忆库。如需继续，请在“同步”页开启。</translation>
+    </message>
+    <message>
       <source>It wants to search them.</source>
       <translation>它想搜索这些凭据。</translation>
     </message>
@@ -671,6 +835,10 @@
       <translation>保留右侧</translation>
     </message>
     <message>
+      <source>Keep them here</source>
+      <translation>只留在本机</translation>
+    </message>
+    <message>
       <source>Keywords</source>
       <translation>关键词</translation>
     </message>
@@ -683,6 +851,14 @@
       <translation>最近修改</translation>
     </message>
     <message>
+      <source>Last seen {when}</source>
+      <translation>最近活动：{when}</translation>
+    </message>
+    <message>
+      <source>Last tried {time}</source>
+      <translation>上次尝试：{time}</translation>
+    </message>
+    <message>
       <source>Layout</source>
       <translation>布局</translation>
     </message>
@@ -693,6 +869,10 @@
     <message>
       <source>Left empty, the vault's usual folder is used.</source>
       <translation>留空则使用记忆库的默认文件夹。</translation>
+    </message>
+    <message>
+      <source>Left out, as Cardkeep cannot use their values: {keys}</source>
+      <translation>以下各项的值 Cardkeep 无法使用，已略过：{keys}</translation>
     </message>
     <message>
       <source>Light</source>
@@ -747,8 +927,20 @@
       <translation>列表最多显示 {limit} 项。</translation>
     </message>
     <message>
+      <source>Loading the model…</source>
+      <translation>正在加载模型…</translation>
+    </message>
+    <message>
       <source>Long-term memory for AI agents, which you can see and control. MIT licence.</source>
       <translation>看得见、管得住的 AI 智能体长期记忆。采用 MIT 许可。</translation>
+    </message>
+    <message>
+      <source>Looking at what would be pushed…</source>
+      <translation>正在查看将要推送的内容…</translation>
+    </message>
+    <message>
+      <source>Markdown notes</source>
+      <translation>Markdown 笔记</translation>
     </message>
     <message>
       <source>Memory folder</source>
@@ -761,6 +953,10 @@
     <message>
       <source>Merged text</source>
       <translation>合并后的文字</translation>
+    </message>
+    <message>
+      <source>Message</source>
+      <translation>消息</translation>
     </message>
     <message>
       <source>Mine, typed at {time}</source>
@@ -919,6 +1115,14 @@
       <translation>未设置</translation>
     </message>
     <message>
+      <source>Not synced yet</source>
+      <translation>尚未同步</translation>
+    </message>
+    <message>
+      <source>Nothing is waiting to be pushed.</source>
+      <translation>没有待推送的内容。</translation>
+    </message>
+    <message>
       <source>Nothing is waiting. Agents ask here before they delete a card, read credentials, copy an outside image or use a project's memory.</source>
       <translation>没有待办请求。智能体删除卡片、读取凭据、复制库外图片或使用项目记忆之前，会在这里请求你的同意。</translation>
     </message>
@@ -977,6 +1181,10 @@
     <message>
       <source>Only the user starts a sync.</source>
       <translation>只有用户能发起同步。</translation>
+    </message>
+    <message>
+      <source>Only words are searched. {reason}</source>
+      <translation>目前只按字词搜索。{reason}</translation>
     </message>
     <message>
       <source>Only words were searched. The model for search by meaning is {percent}% downloaded; that goes on while Cardkeep runs.</source>
@@ -1047,6 +1255,10 @@
       <translation>端口 {port} 已被占用，Cardkeep 改用 {used}。</translation>
     </message>
     <message>
+      <source>Preparing the cards…</source>
+      <translation>正在准备卡片…</translation>
+    </message>
+    <message>
       <source>Preview</source>
       <translation>预览</translation>
     </message>
@@ -1087,6 +1299,18 @@
       <translation>只读文件夹</translation>
     </message>
     <message>
+      <source>Reading for meaning: {done} of {total} cards</source>
+      <translation>正在分析语义：{done} / {total} 张卡片</translation>
+    </message>
+    <message>
+      <source>Reading for meaning…</source>
+      <translation>正在分析语义…</translation>
+    </message>
+    <message>
+      <source>Reading the source…</source>
+      <translation>正在读取来源…</translation>
+    </message>
+    <message>
       <source>Reading the vault…</source>
       <translation>正在读取记忆库…</translation>
     </message>
@@ -1103,8 +1327,16 @@
       <translation>重建索引文件</translation>
     </message>
     <message>
+      <source>Received</source>
+      <translation>已接收</translation>
+    </message>
+    <message>
       <source>Recent changes</source>
       <translation>最近的修改</translation>
+    </message>
+    <message>
+      <source>Reconnect</source>
+      <translation>重新连接</translation>
     </message>
     <message>
       <source>Redo</source>
@@ -1165,6 +1397,10 @@
     <message>
       <source>Reset…</source>
       <translation>重置…</translation>
+    </message>
+    <message>
+      <source>Restart {name} for this to take effect.</source>
+      <translation>重启 {name} 后生效。</translation>
     </message>
     <message>
       <source>Restore</source>
@@ -1235,8 +1471,16 @@
       <translation>语义搜索目前覆盖 {percent}% 的卡片，其余会在 Cardkeep 运行期间补上。</translation>
     </message>
     <message>
-      <source>Search by meaning is not installed. Run: pip install "cardkeep[semantic]", and restart Cardkeep.</source>
-      <translation>未安装语义搜索。请运行 pip install "cardkeep[semantic]"，然后重启 Cardkeep。</translation>
+      <source>Search by meaning has stopped</source>
+      <translation>语义搜索已停止</translation>
+    </message>
+    <message>
+      <source>Search by meaning is not installed. In Cardkeep's folder, run .venv/bin/pip install -e ".[semantic]", and restart Cardkeep.</source>
+      <translation>语义搜索尚未安装。请在 Cardkeep 的文件夹中运行 .venv/bin/pip install -e ".[semantic]"，然后重启 Cardkeep。</translation>
+    </message>
+    <message>
+      <source>Search by meaning is ready.</source>
+      <translation>语义搜索已就绪。</translation>
     </message>
     <message>
       <source>Searched</source>
@@ -1249,6 +1493,10 @@
     <message>
       <source>Secrets</source>
       <translation>机密</translation>
+    </message>
+    <message>
+      <source>Seems to hold a secret</source>
+      <translation>似乎含有机密</translation>
     </message>
     <message>
       <source>Select all</source>
@@ -1283,12 +1531,36 @@
       <translation>设置</translation>
     </message>
     <message>
+      <source>Settings taken over.</source>
+      <translation>已沿用这些设置。</translation>
+    </message>
+    <message>
+      <source>Settings to paste</source>
+      <translation>要粘贴的设置</translation>
+    </message>
+    <message>
+      <source>Should later changes to them be synced too?</source>
+      <translation>以后对它们的修改也要同步吗？</translation>
+    </message>
+    <message>
       <source>Show</source>
       <translation>显示</translation>
     </message>
     <message>
+      <source>Skipped</source>
+      <translation>已跳过</translation>
+    </message>
+    <message>
       <source>Snippet length</source>
       <translation>摘录长度</translation>
+    </message>
+    <message>
+      <source>So would {count} commit of yours, with any files outside the vault that it holds.</source>
+      <translation>你的 {count} 个提交也会被推送，包括其中位于记忆库之外的文件。</translation>
+    </message>
+    <message>
+      <source>So would {count} commits of yours, with any files outside the vault that they hold.</source>
+      <translation>你的 {count} 个提交也会被推送，包括其中位于记忆库之外的文件。</translation>
     </message>
     <message>
       <source>Soft limit</source>
@@ -1315,6 +1587,10 @@
       <translation>状态</translation>
     </message>
     <message>
+      <source>Stays on this computer, as credentials do</source>
+      <translation>凭据只留在本机</translation>
+    </message>
+    <message>
       <source>Step {number} of {count}</source>
       <translation>第 {number} 步，共 {count} 步</translation>
     </message>
@@ -1335,12 +1611,32 @@
       <translation>同步</translation>
     </message>
     <message>
+      <source>Sync changes to these credential notes too</source>
+      <translation>同时同步对这些凭据笔记的修改</translation>
+    </message>
+    <message>
       <source>Sync hit an unexpected error. The log says where.</source>
       <translation>同步遇到意外错误，详见日志。</translation>
     </message>
     <message>
+      <source>Sync is for the vault in the settings, {path}. Start Cardkeep without --vault.</source>
+      <translation>同步只针对设置中的记忆库 {path}。请不带 --vault 启动 Cardkeep。</translation>
+    </message>
+    <message>
+      <source>Sync is off</source>
+      <translation>同步已关闭</translation>
+    </message>
+    <message>
       <source>Sync needs git {version} or newer.</source>
       <translation>同步需要 git {version} 或更高版本。</translation>
+    </message>
+    <message>
+      <source>Sync now</source>
+      <translation>立即同步</translation>
+    </message>
+    <message>
+      <source>Sync them</source>
+      <translation>同步它们</translation>
     </message>
     <message>
       <source>Sync tracked credentials</source>
@@ -1351,8 +1647,28 @@
       <translation>使用 git 同步</translation>
     </message>
     <message>
+      <source>Synced</source>
+      <translation>已同步</translation>
+    </message>
+    <message>
+      <source>Syncing…</source>
+      <translation>正在同步…</translation>
+    </message>
+    <message>
       <source>Tags</source>
       <translation>标签</translation>
+    </message>
+    <message>
+      <source>Take over</source>
+      <translation>沿用</translation>
+    </message>
+    <message>
+      <source>Take over its settings…</source>
+      <translation>沿用其设置…</translation>
+    </message>
+    <message>
+      <source>Take over the settings of {plugin}?</source>
+      <translation>沿用 {plugin} 的设置？</translation>
     </message>
     <message>
       <source>Take theirs</source>
@@ -1467,6 +1783,10 @@
       <translation>图片总计超过 {limit} MiB。请按子文件夹分批导入。</translation>
     </message>
     <message>
+      <source>The last sync failed</source>
+      <translation>上次同步失败</translation>
+    </message>
+    <message>
       <source>The login to {url} was refused. Make git fetch work there without a prompt, with an SSH key or a credential helper ({reason}).</source>
       <translation>登录 {url} 被拒绝。请使用 SSH 密钥或凭据助手，让 git fetch 无需提示即可运行（{reason}）。</translation>
     </message>
@@ -1477,10 +1797,6 @@
     <message>
       <source>The memory folder {path} is missing.</source>
       <translation>记忆文件夹 {path} 不存在。</translation>
-    </message>
-    <message>
-      <source>The model for search by meaning. It runs on this computer.</source>
-      <translation>语义搜索使用的模型，在本机运行。</translation>
     </message>
     <message>
       <source>The model {model} cannot be loaded: {reason}</source>
@@ -1631,6 +1947,10 @@
       <translation>记忆库仍在索引中。请一分钟后重试。</translation>
     </message>
     <message>
+      <source>The whole path of a file or folder</source>
+      <translation>文件或文件夹的完整路径</translation>
+    </message>
+    <message>
       <source>The working directory {path} is no absolute path.</source>
       <translation>工作目录 {path} 不是绝对路径。</translation>
     </message>
@@ -1655,12 +1975,20 @@
       <translation>文件 {path} 不存在。</translation>
     </message>
     <message>
+      <source>There is no folder {path}. Give its whole path.</source>
+      <translation>没有文件夹 {path}。请给出完整路径。</translation>
+    </message>
+    <message>
       <source>There is no model folder {path}.</source>
       <translation>模型文件夹 {path} 不存在。</translation>
     </message>
     <message>
       <source>There is no parameter {name}. Use: {known}.</source>
       <translation>没有参数 {name}。可用参数：{known}。</translation>
+    </message>
+    <message>
+      <source>There is nothing new to import.</source>
+      <translation>没有新内容可导入。</translation>
     </message>
     <message>
       <source>They send it as a bearer token.</source>
@@ -1679,6 +2007,10 @@
       <translation>这张卡片已被删除。你未保存的文字还在。</translation>
     </message>
     <message>
+      <source>This downloads {size} from huggingface.co: the model {model}. It runs on this computer, and no note is sent anywhere. Word search answers meanwhile.</source>
+      <translation>将从 huggingface.co 下载 {size}：模型 {model}。它在本机运行，不会发送任何笔记。下载期间仍可按字词搜索。</translation>
+    </message>
+    <message>
       <source>This file does not exist yet. Saving creates it.</source>
       <translation>此文件尚不存在，保存时会创建。</translation>
     </message>
@@ -1687,12 +2019,20 @@
       <translation>此文件在记忆库之外。允许后会复制进来，智能体即可看到。</translation>
     </message>
     <message>
+      <source>This vault cannot be synced yet.</source>
+      <translation>此记忆库暂时无法同步。</translation>
+    </message>
+    <message>
       <source>This vault does not have the indexed layout.</source>
       <translation>此记忆库不是索引式布局。</translation>
     </message>
     <message>
       <source>This vault has no folders yet.</source>
       <translation>此记忆库还没有文件夹。</translation>
+    </message>
+    <message>
+      <source>This would import from {tool} into {folder}.</source>
+      <translation>将从 {tool} 导入到 {folder}。</translation>
     </message>
     <message>
       <source>Title</source>
@@ -1707,6 +2047,10 @@
       <translation>令牌</translation>
     </message>
     <message>
+      <source>Too large to sync</source>
+      <translation>文件过大，无法同步</translation>
+    </message>
+    <message>
       <source>Top level</source>
       <translation>根目录</translation>
     </message>
@@ -1719,8 +2063,24 @@
       <translation>受信任的项目</translation>
     </message>
     <message>
-      <source>Turning this on downloads the model.</source>
-      <translation>开启后会下载模型。</translation>
+      <source>Try again</source>
+      <translation>重试</translation>
+    </message>
+    <message>
+      <source>Turn off</source>
+      <translation>关闭同步</translation>
+    </message>
+    <message>
+      <source>Turn on and sync</source>
+      <translation>开启并同步</translation>
+    </message>
+    <message>
+      <source>Turn on sync?</source>
+      <translation>开启同步？</translation>
+    </message>
+    <message>
+      <source>Turn on…</source>
+      <translation>开启…</translation>
     </message>
     <message>
       <source>Two versions of “{title}”</source>
@@ -1733,6 +2093,10 @@
     <message>
       <source>Undo</source>
       <translation>撤销</translation>
+    </message>
+    <message>
+      <source>Undo the import</source>
+      <translation>撤销导入</translation>
     </message>
     <message>
       <source>Undo this change</source>
@@ -1771,6 +2135,10 @@
       <translation>使用受信任项目的 .memory 文件夹。</translation>
     </message>
     <message>
+      <source>Use this project's memory?</source>
+      <translation>使用此项目的记忆？</translation>
+    </message>
+    <message>
       <source>Use this version</source>
       <translation>使用此版本</translation>
     </message>
@@ -1803,12 +2171,36 @@
       <translation>修改内容</translation>
     </message>
     <message>
+      <source>What the agent is given</source>
+      <translation>智能体收到的内容</translation>
+    </message>
+    <message>
+      <source>What the import adds</source>
+      <translation>导入将添加的内容</translation>
+    </message>
+    <message>
+      <source>What to import</source>
+      <translation>导入来源</translation>
+    </message>
+    <message>
+      <source>What would be pushed</source>
+      <translation>将要推送的内容</translation>
+    </message>
+    <message>
+      <source>What you might say, to see its reminders</source>
+      <translation>输入你可能说的话，查看会触发的提醒</translation>
+    </message>
+    <message>
       <source>Where it stands in DSH's prompt. Higher is later.</source>
       <translation>在 DSH 提示词中的位置，数值越大越靠后。</translation>
     </message>
     <message>
       <source>Where should memories live?</source>
       <translation>把记忆存放在哪里？</translation>
+    </message>
+    <message>
+      <source>Where the agent works, for its project's memory</source>
+      <translation>智能体的工作位置，用于查找项目记忆</translation>
     </message>
     <message>
       <source>Which folders may agents see?</source>
@@ -1823,12 +2215,32 @@
       <translation>原因</translation>
     </message>
     <message>
+      <source>With the vault's own remote. You see what would be pushed first.</source>
+      <translation>使用记忆库自己的远程仓库。开启前会先显示将要推送的内容。</translation>
+    </message>
+    <message>
       <source>Words that remind an agent of this card</source>
       <translation>能让智能体想起这张卡片的词</translation>
     </message>
     <message>
+      <source>Working folder</source>
+      <translation>工作文件夹</translation>
+    </message>
+    <message>
+      <source>Worth a look</source>
+      <translation>请留意</translation>
+    </message>
+    <message>
+      <source>Would be pushed</source>
+      <translation>将被推送</translation>
+    </message>
+    <message>
       <source>Write in Markdown. Type [[ to link to another card.</source>
       <translation>用 Markdown 书写。输入 [[ 可链接其他卡片。</translation>
+    </message>
+    <message>
+      <source>Writing the cards…</source>
+      <translation>正在写入卡片…</translation>
     </message>
     <message>
       <source>Wrote</source>
@@ -1861,6 +2273,10 @@
     <message>
       <source>You have staged {path} in git. Commit or unstage it.</source>
       <translation>你已在 git 中暂存 {path}。请提交或取消暂存。</translation>
+    </message>
+    <message>
+      <source>You will see what it adds before anything is written.</source>
+      <translation>写入之前，你会先看到将添加的内容。</translation>
     </message>
     <message>
       <source>Your text was kept in a copy beside the file.</source>
@@ -1979,8 +2395,16 @@
       <translation>链接将失效</translation>
     </message>
     <message>
+      <source>not set</source>
+      <translation>未设置</translation>
+    </message>
+    <message>
       <source>offset is past the end: there are {length} characters.</source>
       <translation>offset 超出末尾：共 {length} 个字符。</translation>
+    </message>
+    <message>
+      <source>over the budget</source>
+      <translation>超出预算</translation>
     </message>
     <message>
       <source>over the hard limit of {limit}</source>
@@ -2071,8 +2495,16 @@
       <translation>文字为空。</translation>
     </message>
     <message>
+      <source>the MCP memory server</source>
+      <translation>MCP 记忆服务器</translation>
+    </message>
+    <message>
       <source>the link [[{target}]] leads nowhere</source>
       <translation>链接 [[{target}]] 没有目标</translation>
+    </message>
+    <message>
+      <source>the title “{title}” is taken</source>
+      <translation>标题“{title}”已被占用</translation>
     </message>
     <message>
       <source>title and type belong to op new.</source>
@@ -2115,6 +2547,14 @@
       <translation>{agent} 请求使用某个项目的记忆</translation>
     </message>
     <message>
+      <source>{count} added to</source>
+      <translation>{count} 张追加内容</translation>
+    </message>
+    <message>
+      <source>{count} already in the vault</source>
+      <translation>{count} 条已在记忆库中</translation>
+    </message>
+    <message>
       <source>{count} card</source>
       <translation>{count} 张卡片</translation>
     </message>
@@ -2135,6 +2575,22 @@
       <translation>{count} 个字符</translation>
     </message>
     <message>
+      <source>{count} commit to pull</source>
+      <translation>{count} 个提交待拉取</translation>
+    </message>
+    <message>
+      <source>{count} commit to push</source>
+      <translation>{count} 个提交待推送</translation>
+    </message>
+    <message>
+      <source>{count} commits to pull</source>
+      <translation>{count} 个提交待拉取</translation>
+    </message>
+    <message>
+      <source>{count} commits to push</source>
+      <translation>{count} 个提交待推送</translation>
+    </message>
+    <message>
       <source>{count} day ago</source>
       <translation>{count} 天前</translation>
     </message>
@@ -2143,12 +2599,28 @@
       <translation>{count} 天前</translation>
     </message>
     <message>
+      <source>{count} file would be pushed now.</source>
+      <translation>现在将推送 {count} 个文件。</translation>
+    </message>
+    <message>
+      <source>{count} files would be pushed now.</source>
+      <translation>现在将推送 {count} 个文件。</translation>
+    </message>
+    <message>
       <source>{count} h ago</source>
       <translation>{count} 小时前</translation>
     </message>
     <message>
+      <source>{count} image</source>
+      <translation>{count} 张图片</translation>
+    </message>
+    <message>
       <source>{count} image stays in the vault unused: {names}</source>
       <translation>{count} 张图片将留在记忆库中且不再被使用：{names}</translation>
+    </message>
+    <message>
+      <source>{count} images</source>
+      <translation>{count} 张图片</translation>
     </message>
     <message>
       <source>{count} images stay in the vault unused: {names}</source>
@@ -2183,8 +2655,40 @@
       <translation>还有 {count} 篇笔记匹配，但预算内每一步最多容纳三篇。</translation>
     </message>
     <message>
+      <source>{count} new card</source>
+      <translation>{count} 张新卡片</translation>
+    </message>
+    <message>
+      <source>{count} new cards</source>
+      <translation>{count} 张新卡片</translation>
+    </message>
+    <message>
+      <source>{count} note seems to hold a secret, which whoever can read the remote will see. Health can move it to credentials first.</source>
+      <translation>{count} 篇笔记似乎含有机密，能读取远程仓库的人都会看到。可先在“健康”页把它移到 credentials。</translation>
+    </message>
+    <message>
+      <source>{count} note was changed on both sides. Both versions are kept: see Sync.</source>
+      <translation>{count} 篇笔记在两边都被修改。两个版本均已保留，请见“同步”页。</translation>
+    </message>
+    <message>
+      <source>{count} notes seem to hold secrets, which whoever can read the remote will see. Health can move them to credentials first.</source>
+      <translation>{count} 篇笔记似乎含有机密，能读取远程仓库的人都会看到。可先在“健康”页把它们移到 credentials。</translation>
+    </message>
+    <message>
       <source>{count} notes share the keyword “{keyword}”, which brings up three at most.</source>
       <translation>{count} 篇笔记共用关键词“{keyword}”，而它最多带出三篇。</translation>
+    </message>
+    <message>
+      <source>{count} notes were changed on both sides. Both versions are kept: see Sync.</source>
+      <translation>{count} 篇笔记在两边都被修改。两个版本均已保留，请见“同步”页。</translation>
+    </message>
+    <message>
+      <source>{count} reminder</source>
+      <translation>{count} 条提醒</translation>
+    </message>
+    <message>
+      <source>{count} reminders</source>
+      <translation>{count} 条提醒</translation>
     </message>
     <message>
       <source>{count} request is waiting</source>
@@ -2193,6 +2697,10 @@
     <message>
       <source>{count} requests are waiting</source>
       <translation>{count} 个请求等待处理</translation>
+    </message>
+    <message>
+      <source>{count} skipped</source>
+      <translation>跳过 {count} 条</translation>
     </message>
     <message>
       <source>{field} holds a secret ({kind}). Leave the value out, and note where it is kept.</source>
@@ -2257,6 +2765,10 @@
     <message>
       <source>{name} must be one of: {choices}.</source>
       <translation>{name} 必须是以下之一：{choices}。</translation>
+    </message>
+    <message>
+      <source>{name}: {new} (now {old})</source>
+      <translation>{name}：{new}（当前为 {old}）</translation>
     </message>
     <message>
       <source>{notes} notes and {folders} folders of {source} are not listed, as they are over the budget (max_context_bytes).</source>
@@ -2403,6 +2915,10 @@
       <translation>{path} 在记忆库之外。</translation>
     </message>
     <message>
+      <source>{path} is over the limit of {limit} MiB for a note, so Cardkeep cannot open, change or delete it. Split or delete it with another program.</source>
+      <translation>{path} 超过单篇笔记 {limit} MiB 的上限，Cardkeep 无法打开、修改或删除它。请用其他程序拆分或删除。</translation>
+    </message>
+    <message>
       <source>{path} is over the limit of {limit} MiB for a note. Split it.</source>
       <translation>{path} 超过单篇笔记 {limit} MiB 的上限。请拆分。</translation>
     </message>
@@ -2513,6 +3029,10 @@
     <message>
       <source>{reason}.</source>
       <translation>{reason}。</translation>
+    </message>
+    <message>
+      <source>{size} of {budget} bytes</source>
+      <translation>{size} / {budget} 字节</translation>
     </message>
   </context>
 </TS>

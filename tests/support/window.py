@@ -75,6 +75,10 @@ class App:
         self.click(self.editor, "Save")
         self.until(lambda: not self.note.modified)
 
+    def command(self, menu, text):
+        menu.aboutToShow.emit()
+        next(action for action in menu.actions() if action.text() == text).trigger()
+
     def dialogs(self, kind=QDialog):
         widgets = QApplication.topLevelWidgets()
         return [widget for widget in widgets if isinstance(widget, kind) and widget.isVisible()]

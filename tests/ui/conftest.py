@@ -14,3 +14,9 @@ def app(qtbot, keeper, tmp_path, monkeypatch):
     app = App(qtbot, keeper)
     yield app
     app.stop()
+
+
+@pytest.fixture(params=["en", "zh_CN"])
+def either_language(app, keeper, request):
+    """Such a test names what it clicks and reads with `tr`."""
+    keeper.set(language=request.param)

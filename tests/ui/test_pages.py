@@ -13,6 +13,7 @@ from cardkeep.ui.pages.settings import SettingsPage
 from cardkeep.ui.pages.welcome import WelcomePage
 from cardkeep.ui.theme import DARK, colours
 from cardkeep.ui.window import PAGES
+from cardkeep.ui.words import tr
 from tests.support.vaults import Refused, write_settings
 from tests.support.window import offscreen_remarks, words_in
 
@@ -186,3 +187,20 @@ def test_an_unexpected_error_reaches_the_log_and_a_dialog(app, monkeypatch, capl
     app.session.run(app.window, lambda: 1 / 0)
     assert "ZeroDivisionError" in words_in(app.dialog())
     assert caplog.records[-1].exc_info[0] is ZeroDivisionError
+
+
+@pytest.mark.usefixtures("either_language")
+def test_a_new_indexed_vault_is_clean_and_health_shows_its_lint(app, keeper, tmp_path):
+    write_settings(keeper.home, port=0, language=keeper.host.settings_file.current.language)
+    page = app.start().window.page(WelcomePage)
+    page.steps[0].kind.setCurrentIndex(1)
+    app.click(page, tr("Next"))
+    app.until(lambda: page.steps[1].boxes)
+    app.click(page, tr("Next"))
+    app.click(page, tr("Finish"))
+    app.until(lambda: app.session.state.library and not app.session.state.indexing)
+    health = app.go(HealthPage)
+    assert not health.list.rows
+    (note := tmp_path / "user/Cardkeep/work/plan.md").write_text("# Plan\n\nNo properties.\n")
+    app.click(health, tr("Fill in what is missing"))
+    app.until(lambda: "domain: work" in note.read_text())

@@ -10,7 +10,7 @@ from shiboken6 import isValid
 
 from cardkeep.errors import CardkeepError, IoFailure
 
-Lane = Literal["list", "read", "write", "slow", "state", "drafts"]
+Lane = Literal["list", "read", "write", "slow", "state", "drafts", "long", "hub"]
 """Each runs its jobs in order, and none waits for another."""
 
 _FAREWELL_SECONDS = 5
@@ -36,7 +36,7 @@ class Jobs(QObject):
         self._lanes = {lane: ThreadPoolExecutor(1, f"ui-{lane}") for lane in get_args(Lane)}
         self._running: dict[Future[Any], Job] = {}
         self._waiting: dict[tuple[int, str], Job | None] = {}
-        self._closed = False
+        self.closed = False
         self._done.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -44,7 +44,7 @@ class Jobs(QObject):
         return not self._running
 
     def start(self, job: Job) -> None:
-        if self._closed:
+        if self.closed:
             return
         if job.key:
             slot = id(job.owner), job.key
@@ -58,23 +58,23 @@ class Jobs(QObject):
 
     def close(self) -> None:
         """Let saves and drafts finish, and drop what has only been asked for."""
-        self._closed = True
+        self.closed = True
         for future, job in self._running.items():
-            if job.lane in ("list", "read", "slow"):
+            if job.lane in ("list", "read", "slow", "long", "hub"):
                 future.cancel()
         wait([future for future in self._running if not future.cancelled()], _FAREWELL_SECONDS)
         for lane in self._lanes.values():
             lane.shutdown(wait=False, cancel_futures=True)
 
     def _notify(self, future: Future[Any]) -> None:
-        if not self._closed:
+        if not self.closed:
             self._done.emit(future)
 
     def _deliver(self, future: Future[Any]) -> None:
         job = self._running.pop(future)
         if job.key and (newer := self._waiting.pop((id(job.owner), job.key))):
             self.start(newer)
-        if self._closed or not isValid(job.owner):
+        if self.closed or not isValid(job.owner):
             return
         try:
             result = future.result()

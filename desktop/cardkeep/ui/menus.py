@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 
 from cardkeep import __version__
 from cardkeep.ui.dialogs.base import inform
+from cardkeep.ui.dialogs.importing import ImportDialog
 from cardkeep.ui.pages.cards import CardsPage
 from cardkeep.ui.pages.page import Page
 from cardkeep.ui.parts.basics import add_command
@@ -38,6 +39,15 @@ def fill_menu_bar(
     bar = window.menuBar()
     menu = bar.addMenu(tr("&File"))
     add_command(menu, tr("New card…"), cards.new_card, Key.New)
+    session = cards.session
+    importing = add_command(menu, tr("Import…"), lambda: ImportDialog(session, window).open())
+    syncing = add_command(menu, tr("Sync now"), session.sync_now)
+
+    def offer_what_works() -> None:
+        importing.setEnabled(bool(session.state.library and not session.state.trouble))
+        syncing.setEnabled(session.state.syncs)
+
+    menu.aboutToShow.connect(offer_what_works)
     add_command(menu, tr("Set up another vault…"), partial(go, "welcome"))
     menu.addSeparator()
     add_command(menu, tr("Close window"), window.close, "Ctrl+W")
@@ -68,7 +78,7 @@ def fill_menu_bar(
             action.setMenuRole(QAction.MenuRole.PreferencesRole)
 
     menu = bar.addMenu(tr("&Help"))
-    logs = QUrl.fromLocalFile(cards.session.host.home.logs)
+    logs = QUrl.fromLocalFile(session.host.home.logs)
     add_command(menu, tr("Open the log folder"), partial(QDesktopServices.openUrl, logs))
     add_command(menu, tr("About Cardkeep"), about).setMenuRole(QAction.MenuRole.AboutRole)
 

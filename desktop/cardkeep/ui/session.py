@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
@@ -14,11 +15,16 @@ from cardkeep.memory.approvals import Approval
 from cardkeep.memory.clients import PERSON
 from cardkeep.memory.host import Host
 from cardkeep.memory.library import Library
+from cardkeep.memory.meaning.part import Meaning
+from cardkeep.memory.meaning.status import Status
 from cardkeep.memory.person.drafts import Drafts
 from cardkeep.memory.service import call
+from cardkeep.memory.sync_status import SyncStatus
+from cardkeep.memory.syncing.passes import Outcome
+from cardkeep.memory.syncing.syncer import Syncer
 from cardkeep.settings import Settings
 from cardkeep.ui.jobs import Job, Jobs, Lane
-from cardkeep.ui.words import say, tr
+from cardkeep.ui.words import clock, counted, say, tr
 
 T = TypeVar("T")
 Failed = Callable[[CardkeepError], object]
@@ -59,6 +65,36 @@ class State:
     notice: Message | None = None
     known: bool = False
     """False until the core has been asked for the first time."""
+    sync: SyncStatus = field(default_factory=SyncStatus)
+    synced: Outcome = field(default_factory=Outcome)
+    """What the last pass found."""
+
+    @property
+    def syncs(self) -> bool:
+        return self.settings.sync_enabled and self.sync.state != "off"
+
+    @property
+    def sync_problem(self) -> Message | None:
+        return self.sync.error if self.syncs else None
+
+    def sync_summary(self) -> str:
+        if self.sync.state == "syncing":
+            return tr("Syncing…")
+        if not self.syncs:
+            return tr("Sync is off")
+        if self.sync.error:
+            return tr("The last sync failed")
+        return tr("Synced") if self.sync.last_pass else tr("Not synced yet")
+
+    def sync_details(self) -> list[str]:
+        if not self.sync.last_pass:
+            return []
+        when = clock(datetime.fromisoformat(self.sync.last_pass).timestamp())
+        return [
+            tr("Last tried {time}", time=when) if self.sync.error else when,
+            counted("{count} commit to push", "{count} commits to push", self.sync.ahead),
+            counted("{count} commit to pull", "{count} commits to pull", self.sync.behind),
+        ]
 
     def summary(self) -> str:
         if self.trouble:
@@ -69,12 +105,16 @@ class State:
             return tr("Reading the vault…")
         if self.settings.writes_paused:
             return tr("Agents' writes are paused")
+        if self.sync_problem:
+            return tr("The last sync failed")
         return tr("Ready for agents") if self.url or self.notice else tr("Starting…")
 
 
 class Session(QObject):
     changed = Signal(State, State)
     """The old and the new state."""
+    meaning_changed = Signal()
+    """Apart from `changed`, as it comes several times a second, and pages would refresh."""
     files_changed = Signal(object)
     stirred = Signal()
     """Files, drafts or the history have changed. Several changes give one signal."""
@@ -92,11 +132,13 @@ class Session(QObject):
         self.host, self.hub = host, hub
         self.jobs = Jobs(self)
         self.state = State(host.settings_file.current, host.vault)
+        self.meaning = Status("off")
         self._posted.connect(self._run_posted, Qt.ConnectionType.QueuedConnection)
         self._calm = QTimer(self, singleShot=True)
         self._calm.timeout.connect(self.stirred)
         self._pulse = QTimer(self, interval=_PULSE_MS)
         self._pulse.timeout.connect(self.check)
+        self._pulse.timeout.connect(self._check_meaning)  # Its signal skips steps.
         self._watched: list[Callable[[], None]] = []
         self._heard = [
             self._hear(host.settings_file.changed, lambda _: self.check()),
@@ -184,6 +226,10 @@ class Session(QObject):
         self.run(owner, update, then, failed, lane="state")
         self.check()
 
+    def sync_now(self) -> None:
+        if self.state.syncs and (library := self.state.library):
+            self.run(self, lambda: library.part(Syncer).sync_now(), lane="state")
+
     def complain(self, error: CardkeepError) -> None:
         self.told.emit(say(error.message), "error")
 
@@ -202,6 +248,7 @@ class Session(QObject):
         settings, problem = host.settings_file.current, host.settings_file.problem
         library, trouble, indexing = None, None, None
         waiting: tuple[Approval, ...] = ()
+        sync = SyncStatus(), Outcome()
         try:
             library = host.library()
             if not library.follower.settle(0.05):
@@ -209,11 +256,13 @@ class Session(QObject):
                 first = library is not self.state.library or self.state.indexing
                 indexing = (done, due) if done < due else (0, 0) if first else None
             waiting = tuple(library.approvals.pending())
+            sync = library.part(Syncer).status, library.part(Syncer).outcome
         except CardkeepError as error:
             trouble = error.message
         bad = problem.message if problem else None
         server = hub.url, hub.token, hub.notice
-        return State(settings, host.vault, library, trouble, bad, waiting, indexing, *server, True)
+        vault = host.vault, library, trouble
+        return State(settings, *vault, bad, waiting, indexing, *server, True, *sync)
 
     def _adopt(self, new: State) -> None:
         old, self.state = self.state, new
@@ -233,15 +282,31 @@ class Session(QObject):
         self._watched = []
         if old:
             old.approvals.stop_asking()
+        self._note_meaning(Status("off"))
         if new:
             new.approvals.can_ask = True
+            self._check_meaning()
             self._watched = [
                 self._hear(new.follower.changed, self._note_files),
                 self._hear(new.follower.progressed, lambda _: self.check()),
                 self._hear(new.approvals.changed, lambda _: self.check()),
                 self._hear(new.active, lambda _: self.stir()),
                 self._hear(new.part(Drafts).erased, self.erased.emit),
+                self._hear(new.part(Syncer).changed, lambda _: self.check()),
+                self._hear(new.part(Meaning).changed, lambda _: self._check_meaning()),
             ]
+
+    def _check_meaning(self) -> None:
+        def look() -> Status:
+            library = self.state.library
+            return library.part(Meaning).status if library else Status("off")
+
+        self.run(self, look, self._note_meaning, lane="state", key="meaning")
+
+    def _note_meaning(self, status: Status) -> None:
+        if status != self.meaning:
+            self.meaning = status
+            self.meaning_changed.emit()
 
     def _note_files(self, paths: list[str]) -> None:
         self.files_changed.emit(paths)

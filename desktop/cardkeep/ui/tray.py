@@ -9,9 +9,9 @@ from cardkeep.memory.person.activity import Event, events
 from cardkeep.ui.dialogs.arranging import QuickSearch
 from cardkeep.ui.parts.basics import add_command, menu_text
 from cardkeep.ui.parts.timeline import headline
-from cardkeep.ui.session import Session
+from cardkeep.ui.session import Session, State
 from cardkeep.ui.theme import icon
-from cardkeep.ui.words import ago, counted, dotted, tr, who
+from cardkeep.ui.words import ago, counted, dotted, say, tr, who
 
 _RECENT = 8
 # Some desktops read markup in a notification, and others would show its escapes.
@@ -25,17 +25,21 @@ class Tray(QSystemTrayIcon):
         super().__init__(parent)
         self._session = session
         self._recent: list[Event] = []
+        self._notified_of = ""
         self.menu = QMenu()
         self.menu.aboutToShow.connect(self.fill_menu)
         self.setContextMenu(self.menu)
         self.activated.connect(self._note_click)
-        self.messageClicked.connect(partial(self._open, "approvals"))
+        self.messageClicked.connect(lambda: self._open(self._notified_of))
         session.changed.connect(self._show_state)
+        session.changed.connect(self._tell_of_conflicts)
         session.stirred.connect(self._fetch_recent)
         self._show_state()
         self.fill_menu()
 
-    def notify(self, text: str) -> None:
+    def notify(self, text: str, page: str = "approvals") -> None:
+        """A click on the notification opens `page`."""
+        self._notified_of = page
         if self.isSystemTrayAvailable():
             self.showMessage("Cardkeep", text.translate(_HARMLESS), icon("cardkeep"))
 
@@ -54,6 +58,13 @@ class Tray(QSystemTrayIcon):
         for event in self._recent:
             text = dotted(menu_text(headline(event)), menu_text(who(event.client)), ago(event.time))
             add_command(recent, text, partial(session.card_requested.emit, event.subject))
+        if state.syncs:
+            menu.addSeparator()
+            standing = dotted(state.sync_summary(), *state.sync_details())
+            add_command(menu, standing, partial(self._open, "sync"))
+            if state.sync_problem:
+                add_command(menu, menu_text(say(state.sync_problem)), partial(self._open, "sync"))
+            add_command(menu, tr("Sync now"), session.sync_now)
         menu.addSeparator()
         for key, text in (
             ("writes_paused", tr("Pause agents' writes")),
@@ -73,8 +84,19 @@ class Tray(QSystemTrayIcon):
     def _show_state(self) -> None:
         state = self._session.state
         resting = "#9aa0aa" if state.trouble or state.settings.writes_paused else ""
-        self.setIcon(icon("cardkeep", "#f59e0b" if state.waiting else resting))
+        failing = "#c5372c" if state.sync_problem else ""
+        self.setIcon(icon("cardkeep", "#f59e0b" if state.waiting else failing or resting))
         self.setToolTip(dotted("Cardkeep", self._waiting() if state.waiting else state.summary()))
+
+    def _tell_of_conflicts(self, old: State, new: State) -> None:
+        if fresh := set(new.synced.conflicts) - set(old.synced.conflicts):
+            text = counted(
+                "{count} note was changed on both sides. Both versions are kept: see Sync.",
+                "{count} notes were changed on both sides. Both versions are kept: see Sync.",
+                len(fresh),
+            )
+            self.notify(text, "sync")
+            self._session.told.emit(text, "warning")
 
     def _fetch_recent(self) -> None:
         def keep(found: list[Event]) -> None:

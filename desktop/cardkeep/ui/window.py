@@ -11,11 +11,14 @@ from cardkeep.memory.person.browsing import Shelf
 from cardkeep.memory.person.editing import user_file
 from cardkeep.ui.menus import fill_menu_bar
 from cardkeep.ui.pages.activity import ActivityPage
+from cardkeep.ui.pages.agents import AgentsPage
 from cardkeep.ui.pages.approvals import ApprovalsPage
 from cardkeep.ui.pages.cards import CardsPage
+from cardkeep.ui.pages.context import ContextPage
 from cardkeep.ui.pages.health import HealthPage
 from cardkeep.ui.pages.page import Page
 from cardkeep.ui.pages.settings import SettingsPage
+from cardkeep.ui.pages.sync import SyncPage
 from cardkeep.ui.pages.welcome import WelcomePage
 from cardkeep.ui.parts.basics import Banner, Empty, button, column, panel, split
 from cardkeep.ui.session import Session
@@ -24,7 +27,15 @@ from cardkeep.ui.words import say, tr
 
 P = TypeVar("P", bound=Page)
 
-PAGES: tuple[type[Page], ...] = (ApprovalsPage, ActivityPage, HealthPage, SettingsPage)
+PAGES: tuple[type[Page], ...] = (
+    ApprovalsPage,
+    ActivityPage,
+    HealthPage,
+    AgentsPage,
+    ContextPage,
+    SyncPage,
+    SettingsPage,
+)
 """In the sidebar's order. Each also gets an entry and a shortcut in the View menu."""
 
 _TOAST_MS = 5000

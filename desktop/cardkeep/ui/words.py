@@ -4,6 +4,7 @@ packaging/translations.py collects the literal texts given to `tr` and `counted`
 """
 
 import time
+from collections.abc import Sequence
 
 from PySide6.QtCore import QCoreApplication, QDateTime, QLibraryInfo, QLocale, QTranslator
 
@@ -78,7 +79,8 @@ def clock(moment: float) -> str:
 
 
 def who(client: str) -> str:
-    return {"person": tr("You"), "editor": tr("Another editor")}.get(client, client)
+    names = {"person": tr("You"), "editor": tr("Another editor"), "sync": tr("Sync")}
+    return names.get(client, client)
 
 
 def action_name(action: str) -> str:
@@ -100,6 +102,7 @@ def action_name(action: str) -> str:
         "image": tr("Added an image"),
         "index": tr("Rebuilt the index files"),
         "import": tr("Imported"),
+        "sync": tr("Received"),
         "fix": tr("Fixed"),
         "rescue": tr("Hand edit rescued"),
         "set aside": tr("Unsaved text set aside"),
@@ -119,6 +122,15 @@ def relation_name(reading: str) -> str:
         "has_part": tr("has part"),
         "contradicts": tr("contradicts"),
     }.get(reading, reading)
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 1e6:,.0f} MB" if size >= 1e7 else f"{size / 1e6:.1f} MB"
+
+
+def abridged(texts: Sequence[str], separator: str = ", ", most: int = 3) -> str:
+    rest = [tr("and {count} more", count=len(texts) - most)] * (len(texts) > most)
+    return separator.join([*texts[:most], *rest])
 
 
 def dotted(*parts: str) -> str:

@@ -7,6 +7,7 @@ from cardkeep.memory.access import Access
 from cardkeep.memory.operations.history import show_change
 from cardkeep.memory.person.merge import Line, diff
 from cardkeep.memory.requests import ShowChange
+from cardkeep.notes.names import has_md
 from cardkeep.vault.history import Change
 
 _MOST_FILES = 50
@@ -55,4 +56,4 @@ def text_after(access: Access, change: int, path: str) -> str | None:
 
 
 def _subject(change: Change) -> str:
-    return next((p for p in change.paths if p.lower().endswith(".md")), "".join(change.paths[:1]))
+    return next((p for p in change.paths if has_md(p)), "".join(change.paths[:1]))

@@ -15,6 +15,7 @@ from cardkeep.memory.changes import commit, today, writing
 from cardkeep.memory.indexed.dialect import completed
 from cardkeep.memory.indexed.lint import lint, notes_of
 from cardkeep.memory.library import Library, Part
+from cardkeep.memory.meaning.part import Meaning
 from cardkeep.memory.moving import link_name
 from cardkeep.memory.operations.forget import discard
 from cardkeep.memory.operations.restore import restore
@@ -165,7 +166,7 @@ class Likenesses(Part):
 
     def __init__(self, library: Library) -> None:
         super().__init__(library)
-        self._alike: dict[str, tuple[str, list[Entry]]] = {}
+        self._alike: dict[str, tuple[tuple[str, bool], list[Entry]]] = {}
 
     def erase(self, path: str) -> None:
         self._alike = {}
@@ -173,20 +174,26 @@ class Likenesses(Part):
     def advance(self, access: Access, seconds: float) -> tuple[list[Finding], int]:
         """What has been found so far, and how many cards are still to be compared."""
         alike, catalog = self._alike, access.catalog
+        covers = access.library.part(Meaning).covers
+
+        def stamp(entry: Entry) -> tuple[str, bool]:
+            """A card that was compared before it had vectors is compared again."""
+            return entry.version, covers(entry.path)
 
         def is_known(entry: Entry) -> bool:
             version, others = alike.get(entry.path, (None, []))
-            return version == entry.version and all(catalog.get(o.path) is o for o in others)
+            return version == stamp(entry) and all(catalog.get(o.path) is o for o in others)
 
         live = [entry for entry in catalog.entries() if entry.is_live]
         due = [entry for entry in live if not is_known(entry)]
         deadline = time.monotonic() + seconds
         while due and time.monotonic() < deadline:
             entry, others = due.pop(), []
+            version = stamp(entry)
             with suppress(CardkeepError):
                 note = access.load(entry.path)
                 others = similar_cards(access, note) if note.body else []
-            alike[entry.path] = entry.version, [e for o in others if (e := catalog.get(o.path))]
+            alike[entry.path] = version, [e for o in others if (e := catalog.get(o.path))]
         pairs = {
             (max(entry.path, other.path), min(entry.path, other.path))
             for entry in live

@@ -1,5 +1,6 @@
 """Making, moving and deleting cards by hand."""
 
+import os
 import posixpath
 from dataclasses import dataclass
 
@@ -32,6 +33,8 @@ class DeletePlan:
     dying: list[Reference]
     """The references that will lead nowhere. Others have a namesake to go to, or go too."""
     unused_images: list[str]
+    in_git: bool
+    """The vault lies in a repository, whose history no erasure reaches."""
 
 
 @writing
@@ -59,6 +62,8 @@ def plan_delete(access: Access, paths: list[str]) -> list[DeletePlan]:
     def stays(entry: Entry) -> bool:
         return entry.path not in going
 
+    root = access.folder.root
+    in_git = any(os.path.exists(folder / ".git") for folder in (root, *root.parents))
     plans = []
     for path in paths:
         note, lines = access.load(path), references(access, path)
@@ -69,9 +74,8 @@ def plan_delete(access: Access, paths: list[str]) -> list[DeletePlan]:
         ]
         images = filter(is_image, attachments_of(access, note))
         unused = [image for image in images if not any(map(stays, access.referrers(image)))]
-        plans.append(
-            DeletePlan(note, access.layout.role(path) is Role.TRASHED, lines, dying, unused)
-        )
+        in_trash = access.layout.role(path) is Role.TRASHED
+        plans.append(DeletePlan(note, in_trash, lines, dying, unused, in_git))
     return plans
 
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 from cardkeep.errors import CardkeepError
 from cardkeep.memory.access import Access
 from cardkeep.ui.parts.basics import Banner, button, column, label, row
-from cardkeep.ui.session import Session
+from cardkeep.ui.session import Session, State
 from cardkeep.ui.words import say, tr
 
 T = TypeVar("T")
@@ -63,6 +63,14 @@ class Dialog(QDialog):
         if not self._busy:
             self._busy = True
             session.write(self, work, done, self.refuse)
+
+    def close_with_vault(self, session: Session) -> None:
+        """For a question about one vault, which must not be answered for another."""
+        session.changed.connect(self._close_if_vault_left)
+
+    def _close_if_vault_left(self, old: State, new: State) -> None:
+        if new.library is not old.library or new.trouble:
+            self.done(QDialog.DialogCode.Rejected)
 
     def refuse(self, error: CardkeepError) -> None:
         self._busy = False

@@ -62,6 +62,11 @@ class DeletePreview(QWidget):
         styled(self._action, "danger" if erasing else "primary")
         self._action.setDefault(self._action.isDefault() and not erasing)
         warning = tr("Erasing also removes every earlier version. It cannot be undone.")
+        if self._plans[0].in_git:
+            warning = tr(
+                "Erasing removes Cardkeep's earlier versions and cannot be undone. The vault is in "
+                "a git repository: what was committed stays in git's history, on the remote too."
+            )
         self._warning.announce(warning * erasing, "error")
 
 

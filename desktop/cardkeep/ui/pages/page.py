@@ -19,8 +19,8 @@ class Page(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        session.stirred.connect(self._refresh_if_shown)
-        session.changed.connect(self._refresh_if_shown)
+        session.stirred.connect(self.refresh_if_shown)
+        session.changed.connect(self.refresh_if_shown)
 
     @staticmethod
     def title() -> str:
@@ -43,6 +43,6 @@ class Page(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
-    def _refresh_if_shown(self) -> None:
+    def refresh_if_shown(self) -> None:
         if self.isVisible():
             self.refresh()

@@ -62,10 +62,13 @@ def groups() -> dict[str, dict[str, Wording]]:
             "search_budget": w(tr("Reply size"), tr("Characters in the reply to one search.")),
             "max_excerpt": w(tr("Snippet length"), tr("Characters shown of each result.")),
             "semantic_search": w(
-                tr("Search by meaning"), tr("Turning this on downloads the model.")
+                tr("Search by meaning"),
+                tr("Finds other words and other languages. You see the download's size first."),
             ),
             "semantic_model": w(
-                tr("Model"), tr("The model for search by meaning. It runs on this computer.")
+                tr("Model"),
+                tr("A name on huggingface.co, or a folder. It runs on this computer."),
+                "folder",
             ),
         },
         tr("Context"): {
@@ -95,7 +98,8 @@ def groups() -> dict[str, dict[str, Wording]]:
         },
         tr("Sync"): {
             "sync_enabled": w(
-                tr("Sync with git"), tr("Commit, pull and push with the vault's own remote.")
+                tr("Sync with git"),
+                tr("With the vault's own remote. You see what would be pushed first."),
             ),
             "sync_interval_seconds": w(tr("Seconds between syncs"), tr("How often a sync runs.")),
             "sync_credentials": w(

@@ -10,6 +10,8 @@ from cardkeep.errors import CardkeepError, Message
 from cardkeep.memory.person.new_vault import top_folders
 from cardkeep.settings import Settings
 from cardkeep.ui.dialogs.base import confirm
+from cardkeep.ui.dialogs.meaning import ModelDialog
+from cardkeep.ui.dialogs.syncing import SyncDialog
 from cardkeep.ui.pages.page import Page
 from cardkeep.ui.pages.setting_texts import Wording, groups
 from cardkeep.ui.parts.basics import (
@@ -24,6 +26,7 @@ from cardkeep.ui.parts.basics import (
     styled,
 )
 from cardkeep.ui.parts.controls import Control
+from cardkeep.ui.parts.meaning_progress import MeaningProgress
 from cardkeep.ui.session import Session
 from cardkeep.ui.words import say, tr
 
@@ -43,6 +46,7 @@ class SettingsPage(Page):
         self.controls: dict[str, Control] = {}
         self.problems: dict[str, Banner] = {}
         self._unmatched = Banner()
+        self.meaning = MeaningProgress(session)
         info = inspect.type_info(Settings)
         assert isinstance(info, inspect.StructType)
         kinds = {field.name: field.type for field in info.fields}
@@ -60,6 +64,8 @@ class SettingsPage(Page):
                 box.addWidget(self.problems[key])
                 if key == "read_only_folders":
                     box.addWidget(self._unmatched)
+                if key == "semantic_search":
+                    box.addWidget(self.meaning)
                 if key == "port":
                     box.addLayout(self._server_lines())
             sections.addWidget(label(heading, "heading"))
@@ -80,6 +86,7 @@ class SettingsPage(Page):
         for field, text in ((self.address, state.url), (self.token, state.token)):
             field.setText(text)
             field.setCursorPosition(0)
+        self.meaning.refresh()
         if library := state.library:
             self.session.run(self, library.unmatched_guards, self._show_unmatched, key="guards")
 
@@ -124,7 +131,21 @@ class SettingsPage(Page):
         def apply(_: object = None) -> None:
             self.session.configure(self, {key: value}, lambda _: self.problems[key].hide(), refused)
 
-        if key == "vault" and value.strip():  # A slip here would cut every agent off.
+        state = self.session.state
+        if key == "sync_enabled" and value:
+            self.controls[key].revert()
+            if trouble := state.trouble:
+                self.problems[key].announce(say(trouble), "error")
+            else:
+                self.problems[key].hide()
+                SyncDialog(self.session, self).open()
+        elif key == "semantic_search" and value:
+            self.controls[key].revert()
+            ModelDialog(self.session, self, state.settings.semantic_model).open()
+        elif key == "semantic_model" and state.settings.semantic_search:
+            self.controls[key].revert()
+            ModelDialog(self.session, self, value).open()
+        elif key == "vault" and value.strip():  # A slip here would cut every agent off.
             self.session.run(self, partial(top_folders, value), apply, refused)
         else:
             apply()

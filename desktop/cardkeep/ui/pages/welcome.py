@@ -27,7 +27,7 @@ from cardkeep.ui.parts.basics import (
     styled,
     tip,
 )
-from cardkeep.ui.parts.controls import pick
+from cardkeep.ui.parts.controls import pick, typed_path
 from cardkeep.ui.session import Session
 from cardkeep.ui.words import language_for, tr
 
@@ -88,9 +88,8 @@ class VaultStep(Step):
             self.found[str(vault)] = radio
 
     def leave(self, go_on: Callable[[], None]) -> None:
-        typed = (self.place if self.new.isChecked() else self.folder).text().strip().strip('"')
+        typed = typed_path(self.place if self.new.isChecked() else self.folder)
         vault = next((path for path, radio in self.found.items() if radio.isChecked()), typed)
-        vault = os.path.expanduser(vault)
         if not os.path.isabs(vault):
             self.session.told.emit(tr("Choose a folder, or type its whole path."), "warning")
             return
@@ -143,15 +142,20 @@ class FoldersStep(Step):
 
 class AgentStep(Step):
     def __init__(self, session: Session, chosen: dict[str, Any]) -> None:
-        from cardkeep.ui.parts.agent_list import AgentList  # Slow to import, and seldom needed.
+        # These are slow to import, and seldom needed.
+        from cardkeep.ui.parts.agent_list import AgentList
+        from cardkeep.ui.parts.old_plugins import OldPlugins
 
         super().__init__(session, chosen)
         self.heading = tr("Connect an agent")
         self.text = tr("Cardkeep adds itself to the agent's settings, and keeps a backup of them.")
         self.agents = AgentList(session)
-        self.setLayout(column(self.agents, None))
+        copy = button(tr("Copy the settings for another MCP client"), self.agents.copy_snippet)
+        self.plugins = OldPlugins(session)
+        self.setLayout(column(self.plugins, self.agents, row(copy, None), None, gap=10))
 
     def enter(self) -> None:
+        self.plugins.refresh()
         self.agents.refresh()
 
 

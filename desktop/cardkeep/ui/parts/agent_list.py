@@ -5,53 +5,90 @@ from functools import partial
 from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 from cardkeep.clients import agents
-from cardkeep.ui.parts.basics import button, clear, column, label, panel, row
+from cardkeep.ui.parts.basics import button, clear, column, label, panel, row, styled, tip
 from cardkeep.ui.session import Session
-from cardkeep.ui.words import say, tr
+from cardkeep.ui.words import ago, dotted, say, tr
+
+
+def last_seen(moment: float) -> str:
+    return tr("Last seen {when}", when=ago(moment))
+
+
+def _state(agent: agents.Agent) -> str:
+    if agent.problem:
+        return say(agent.problem)
+    seen = last_seen(agent.last_seen) if agent.last_seen else ""
+    if agent.outdated:
+        return dotted(tr("Connected in part, or to another copy of Cardkeep"), seen)
+    if agent.connected:
+        return dotted(tr("Connected"), seen) if seen else tr("Connected. Restart it to begin.")
+    return dotted(tr("Installed") if agent.installed else tr("Not found on this computer"), seen)
+
+
+class _AgentRow(QWidget):
+    def __init__(self, agent: agents.Agent, owner: "AgentList") -> None:
+        super().__init__()
+        self.agent = agent
+        self.button = button("", lambda: owner.switch(self.agent))
+        self.button.setMinimumWidth(110)
+        name, self._told = label(agent.name, wrap=False), label(look="muted")
+        name.setMinimumWidth(130)
+        line = row(name, self._told, self.button, gap=12, grow=self._told)
+        line.setContentsMargins(12, 5, 6, 5)
+        self.setLayout(column(panel(line, "box")))
+
+    def present(self, agent: agents.Agent) -> None:
+        self.agent, ready = agent, agent.connected and not agent.outdated
+        text = tr("Disconnect") if ready else tr("Reconnect") if agent.outdated else tr("Connect")
+        self._told.setText(_state(agent))
+        self.button.setText(text)
+        self.button.setToolTip(tip(", ".join(agent.files)))
+        look = "primary" if agent.installed and not ready else "plain"
+        styled(self.button, look, f"{text} {agent.name}")
 
 
 class AgentList(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.buttons: dict[str, QPushButton] = {}
-        self._rows = column(gap=6)
-        copy = button(tr("Copy the settings for another MCP client"), self._copy)
-        self.setLayout(column(self._rows, row(copy, None), gap=10))
+        self._rows: dict[str, _AgentRow] = {}
+        self._list = column(gap=6)
+        self.setLayout(self._list)
+
+    @property
+    def buttons(self) -> dict[str, QPushButton]:
+        return {id_: line.button for id_, line in self._rows.items()}
 
     def refresh(self) -> None:
-        self._session.run(self, partial(agents.list_agents, self._session.host.home), self._show)
+        work = partial(agents.list_agents, self._session.host.home)
+        self._session.run(self, work, self._show, key="agents")
 
-    def _show(self, found: list[agents.Agent]) -> None:
-        clear(self._rows)
-        for agent in sorted(found, key=lambda agent: not agent.installed):
-            ready = agent.connected and not agent.outdated
-            if agent.problem:
-                state = say(agent.problem)
-            elif ready:
-                state = tr("Connected. Restart it to begin.")
-            else:
-                state = tr("Installed") if agent.installed else tr("Not found on this computer")
-            look = "primary" if agent.installed and not ready else ""
-            text = tr("Disconnect") if ready else tr("Connect")
-            self.buttons[agent.id] = switch = button(
-                text, partial(self._switch, agent.id, ready), look
-            )
-            switch.setAccessibleName(f"{text} {agent.name}")
-            told = label(state, "muted")
-            line = row(label(agent.name, wrap=False), told, switch, gap=12, grow=told)
-            line.setContentsMargins(12, 5, 6, 5)
-            self._rows.addWidget(panel(line, "box"))
+    def switch(self, agent: agents.Agent) -> None:
+        session, leaving = self._session, agent.connected and not agent.outdated
 
-    def _switch(self, id_: str, connected: bool) -> None:
-        home = self._session.host.home
+        def switched(_: agents.Outcome) -> None:
+            self.refresh()
+            session.tell(tr("Restart {name} for this to take effect.", name=agent.name))
+
+        home = session.host.home
         work = (
-            partial(agents.disconnect, home, id_)
-            if connected
-            else partial(agents.connect, home, id_)
+            partial(agents.disconnect, home, agent.id)
+            if leaving
+            else partial(agents.connect, home, agent.id)
         )
-        self._session.run(self, work, lambda _: self.refresh(), lane="write")
+        session.run(self, work, switched, lane="write")
 
-    def _copy(self) -> None:
+    def copy_snippet(self) -> None:
         QApplication.clipboard().setText(agents.snippet(self._session.host.home))
         self._session.tell(tr("Copied."))
+
+    def _show(self, found: list[agents.Agent]) -> None:
+        """Rows stay where they are, so that a button keeps the focus and its place."""
+        if self._rows.keys() != {agent.id for agent in found}:
+            clear(self._list)
+            ordered = sorted(found, key=lambda agent: not agent.installed)
+            self._rows = {agent.id: _AgentRow(agent, self) for agent in ordered}
+            for line in self._rows.values():
+                self._list.addWidget(line)
+        for agent in found:
+            self._rows[agent.id].present(agent)

@@ -33,6 +33,11 @@ def pick(parent: QWidget, start: str, then: Callable[[str], object], *, file: bo
     dialog.open()
 
 
+def typed_path(field: QLineEdit) -> str:
+    """As people type or paste one: with ~, or in the quotes of Copy as path."""
+    return os.path.expanduser(field.text().strip().strip('"'))
+
+
 class _Number(QSpinBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # Scrolling the page must not change a setting.

@@ -1,0 +1,107 @@
+"""What a first sync would send. Sync is turned on here and nowhere else."""
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from cardkeep.errors import CardkeepError
+from cardkeep.memory.person.syncing import first_sync
+from cardkeep.memory.syncing.operation import SyncPreview
+from cardkeep.ui.dialogs.base import Dialog
+from cardkeep.ui.parts.basics import Banner, label, styled
+from cardkeep.ui.parts.rows import Row, RowList
+from cardkeep.ui.session import Session
+from cardkeep.ui.words import abridged, counted, tr
+
+
+def file_rows(*groups: tuple[list[str], str], flagged: bool = False) -> list[Row[str]]:
+    """Each path once, with the remark of the first group that has it."""
+    rows: dict[str, Row[str]] = {}
+    for paths, remark in groups:
+        for path in paths:
+            rows.setdefault(path, Row(path, path, path, remark, flagged=flagged))
+    return list(rows.values())
+
+
+def tracked_warning(paths: list[str]) -> str:
+    return counted(
+        "Git already tracks {count} credential note: {names}. What it has committed stays in its "
+        "history.",
+        "Git already tracks {count} credential notes: {names}. What it has committed stays in its "
+        "history.",
+        len(paths),
+        names=abridged(paths),
+    )
+
+
+class SyncDialog(Dialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent, tr("Turn on sync?"), 600)
+        self._session = session
+        self._summary = label(tr("Looking at what would be pushed…"))
+        self._secrets, self._tracked = Banner(), Banner()
+        self.credentials = QCheckBox(tr("Sync changes to these credential notes too"))
+        self.credentials.setChecked(session.state.settings.sync_credentials == "yes")
+        self.credentials.hide()
+        self.files = styled(RowList[str](tr("What would be pushed")), "box")
+        for widget in (self._summary, self._secrets, self.files, self._tracked, self.credentials):
+            self.content.addWidget(widget, int(widget is self.files))
+        self.resize(680, 540)
+        self.offer(tr("Cancel"), self.reject).setDefault(True)
+        self._agree = self.offer(tr("Turn on and sync"), self._turn_on, "primary")
+        self._agree.setEnabled(False)
+        self.close_with_vault(session)
+        session.read(self, first_sync, self._show, self._stop, lane="long")
+
+    def _show(self, found: SyncPreview) -> None:
+        place = tr(
+            "Cardkeep will commit this vault, and sync it with the branch {branch} of {url}.",
+            branch=found.branch,
+            url=found.url,
+        )
+        files = counted(
+            "{count} file would be pushed now.",
+            "{count} files would be pushed now.",
+            len(found.files),
+        )
+        commits = counted(
+            "So would {count} commit of yours, with any files outside the vault that it holds.",
+            "So would {count} commits of yours, with any files outside the vault that they hold.",
+            found.commits,
+        )
+        self._summary.setText("\n".join([place, files, *[commits] * bool(found.commits)]))
+        secrets = counted(
+            "{count} note seems to hold a secret, which whoever can read the remote will see. "
+            "Health can move it to credentials first.",
+            "{count} notes seem to hold secrets, which whoever can read the remote will see. "
+            "Health can move them to credentials first.",
+            len(found.with_secrets),
+        )
+        self._secrets.announce(secrets * bool(found.with_secrets), "error")
+        tracked = found.tracked_credentials
+        self._tracked.announce(tracked_warning(tracked) * bool(tracked))
+        self.credentials.setVisible(bool(tracked))
+        rows = file_rows(
+            (found.with_secrets, tr("Seems to hold a secret")),
+            (tracked, tr("A credential note that git already tracks")),
+            flagged=True,
+        )
+        warned = {row.key for row in rows}
+        others = file_rows(
+            (found.too_large, tr("Too large to sync")),
+            (found.kept_back, tr("Stays on this computer, as credentials do")),
+            (found.files, tr("Would be pushed")),
+        )
+        self.files.placeholder = tr("Nothing is waiting to be pushed.")
+        self.files.fill(rows + [row for row in others if row.key not in warned])
+        self._agree.setEnabled(True)
+
+    def _stop(self, error: CardkeepError) -> None:
+        self._summary.setText(tr("This vault cannot be synced yet."))
+        self.files.hide()
+        self.refuse(error)
+        self.adjustSize()
+
+    def _turn_on(self) -> None:
+        changes: dict[str, object] = {"sync_enabled": True}
+        if not self.credentials.isHidden():
+            changes["sync_credentials"] = "yes" if self.credentials.isChecked() else "no"
+        self._session.configure(self, changes, lambda _: self.accept(), self.refuse)

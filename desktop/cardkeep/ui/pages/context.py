@@ -1,0 +1,109 @@
+"""Exactly what an agent is given for a folder and a message."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QFormLayout, QLineEdit, QProgressBar
+
+from cardkeep.errors import CardkeepError, NotFound
+from cardkeep.memory.context.preview import Preview, preview
+from cardkeep.memory.host import Host
+from cardkeep.ui.dialogs.base import confirm
+from cardkeep.ui.editor.text_box import TextBox
+from cardkeep.ui.pages.page import Page
+from cardkeep.ui.parts.basics import Banner, Line, button, label, monospaced, row, styled
+from cardkeep.ui.parts.controls import pick, typed_path
+from cardkeep.ui.session import Session
+from cardkeep.ui.words import abridged, counted, dotted, say, tr
+
+_TYPING_MS = 200
+
+
+def _preview(host: Host, folder: str, message: str) -> Preview:
+    if folder and not (os.path.isabs(folder) and os.path.isdir(folder)):
+        raise NotFound("There is no folder {path}. Give its whole path.", path=folder)
+    return preview(host, folder, message)
+
+
+class ContextPage(Page):
+    name = "context"
+    needs_vault = False
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._shown = self._root = ""
+        self.folder = styled(QLineEdit(), name=tr("Working folder"))
+        self.folder.setPlaceholderText(tr("Where the agent works, for its project's memory"))
+        self.message = styled(QLineEdit(), name=tr("Message"))
+        self.message.setPlaceholderText(tr("What you might say, to see its reminders"))
+        choose = button(tr("Choose…"), partial(pick, self, str(Path.home()), self.folder.setText))
+        form = QFormLayout()
+        form.addRow(label(tr("Working folder"), wrap=False), row(self.folder, choose))
+        form.addRow(label(tr("Message"), wrap=False), self.message)
+        self.notices = Banner()
+        self.text = styled(TextBox(tr("What the agent is given")), "box")
+        self.text.load("", locked=True)
+        monospaced(self.text)
+        self.meter = styled(QProgressBar(textVisible=False), name=tr("Context size"))
+        self.meter.setFixedWidth(90)
+        self.measure = Line(tr("Reading the vault…"), "muted")
+        foot = row(self.meter, self.measure, gap=10, grow=self.measure)
+        about = tr("A new conversation is given this text, and so is the model's provider.")
+        parts = label(about, "muted"), form, self.notices, self.text, foot
+        self.lay_out(*parts, grow=self.text, tools=(button(tr("Copy"), self._copy),))
+        typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
+        typing.timeout.connect(self.refresh)
+        for field in (self.folder, self.message):
+            field.textChanged.connect(lambda _: typing.start())
+
+    @staticmethod
+    def title() -> str:
+        return tr("Context")
+
+    def refresh(self) -> None:
+        asked = typed_path(self.folder), self.message.text()
+        work = partial(_preview, self.session.host, *asked)
+        self.session.run(self, work, self._show, self._refuse, lane="long", key="context")
+
+    def _show(self, found: Preview) -> None:
+        self._show_text(found.text)
+        self.meter.setRange(0, found.budget)
+        self.meter.setValue(min(found.size, found.budget))
+        size = tr("{size} of {budget} bytes", size=f"{found.size:,}", budget=f"{found.budget:,}")
+        reminders = counted("{count} reminder", "{count} reminders", len(found.reminders))
+        over = tr("over the budget") * (found.size > found.budget)
+        self.measure.setText(dotted(size, over, reminders))
+        self._root = next((source.root for source in found.sources if not source.used), "")
+        notices = abridged([say(notice) for notice in found.notices], "\n", 6)
+        self.notices.announce(notices, "warning", *[(tr("Allow…"), self._allow)] * bool(self._root))
+
+    def _refuse(self, error: CardkeepError) -> None:
+        self._show_text("")
+        self.meter.reset()
+        self.measure.setText("")
+        self.notices.announce(say(error.message), "error")
+
+    def _show_text(self, text: str) -> None:
+        if text != self._shown:
+            self._shown = text
+            self.text.load(text, locked=True, keep_place=True)
+
+    def _allow(self) -> None:
+        session, root = self.session, self._root
+
+        def allow() -> None:
+            trusted = dict.fromkeys((*session.state.settings.trusted_projects, root))
+            session.configure(self, {"trusted_projects": tuple(trusted)})
+
+        effect = tr(
+            "Agents that work in {path} will be given the notes in its .memory folders. Allow "
+            "only projects whose authors you trust.",
+            path=root,
+        )
+        confirm(self, tr("Use this project's memory?"), effect, tr("Allow"), allow)
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setText(self._shown)
+        self.session.tell(tr("Copied."))

@@ -1,0 +1,95 @@
+"""How syncing stands, and what it needs of the person."""
+
+from functools import partial
+
+from cardkeep.memory.person.syncing import conflict_copies
+from cardkeep.ui.dialogs.comparing import compare_files
+from cardkeep.ui.dialogs.syncing import SyncDialog, file_rows, tracked_warning
+from cardkeep.ui.pages.page import Page
+from cardkeep.ui.parts.basics import Banner, button, column, label, panel, row
+from cardkeep.ui.parts.rows import RowList
+from cardkeep.ui.session import Session, State
+from cardkeep.ui.words import dotted, say, tr
+
+
+def _must_ask(state: State) -> bool:
+    tracked = state.synced.tracked_credentials
+    return bool(tracked) and state.syncs and state.settings.sync_credentials == "ask"
+
+
+class SyncPage(Page):
+    name = "sync"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._copies: dict[str, str] = {}
+        self._headline, self._detail = label(look="heading"), label(look="muted")
+        self._on = button(tr("Turn on…"), lambda: SyncDialog(session, self).open(), "primary")
+        self._off = button(
+            tr("Turn off"), partial(session.configure, self, {"sync_enabled": False})
+        )
+        self._now = button(tr("Sync now"), session.sync_now, "primary")
+        texts = column(self._headline, self._detail, gap=2)
+        box = panel(row(texts, self._off, self._on, self._now, margin=14, grow=texts), "box")
+        self.problem, self.question = Banner(), Banner()
+        nothing = tr("Conflicts, and files that are not synced, will be listed here.")
+        self.list = RowList[str](tr("Conflicts and files that are not synced"), nothing)
+        self._compare_button = button(tr("Compare…"), self._compare, "primary")
+        parts = box, self.problem, self.question, self.list, row(None, self._compare_button)
+        self.lay_out(*parts, grow=self.list)
+        self.list.chosen.connect(self._show_choice)
+        self.list.opened.connect(self._compare)
+        self._show_choice()
+
+    @staticmethod
+    def title() -> str:
+        return tr("Sync")
+
+    @staticmethod
+    def badge(state: State) -> int:
+        return bool(state.sync_problem) + _must_ask(state)
+
+    def refresh(self) -> None:
+        state = self.session.state
+        self._headline.setText(state.sync_summary())
+        about = tr("Cardkeep can commit, pull and push with the vault's own git remote.")
+        self._detail.setText(dotted(*state.sync_details()) if state.syncs else about)
+        self._on.setVisible(not state.syncs)
+        self._off.setVisible(state.syncs)
+        self._now.setVisible(state.syncs)
+        self.problem.announce(say(state.sync_problem) if state.sync_problem else "", "error")
+        question = tr("Should later changes to them be synced too?")
+        self.question.announce(
+            f"{tracked_warning(state.synced.tracked_credentials)}\n{question}" * _must_ask(state),
+            "warning",
+            (tr("Keep them here"), partial(self._answer, "no")),
+            (tr("Sync them"), partial(self._answer, "yes")),
+        )
+        self.session.read(self, conflict_copies, self._fill, lane="slow", key="copies")
+
+    def _answer(self, answer: str) -> None:
+        self.session.configure(self, {"sync_credentials": answer})
+
+    def _fill(self, copies: dict[str, str]) -> None:
+        self._copies, outcome = copies, self.session.state.synced
+        conflict = tr("Both sides changed this note. This is the other version.")
+        self.list.fill(
+            file_rows((list(copies), conflict), flagged=True)
+            + file_rows(
+                (outcome.unreadable, tr("Could not be read")),
+                (outcome.too_large, tr("Too large to sync")),
+                (outcome.tracked_credentials, tr("A credential note that git already tracks")),
+                (outcome.kept_back, tr("Stays on this computer, as credentials do")),
+            )
+        )
+        if copies and not self.list.selected:
+            self.list.choose(0)
+        self._show_choice()
+
+    def _show_choice(self) -> None:
+        self._compare_button.setVisible(bool(self._copies))
+        self._compare_button.setEnabled(any(path in self._copies for path in self.list.selected))
+
+    def _compare(self) -> None:
+        for path in self._copies.keys() & self.list.selected:
+            compare_files(self.session, self, self._copies[path], path, copy=True)

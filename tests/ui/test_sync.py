@@ -1,0 +1,112 @@
+import subprocess
+
+import pytest
+
+from cardkeep.ui.dialogs.comparing import Comparison
+from cardkeep.ui.dialogs.deleting import ask_to_delete
+from cardkeep.ui.dialogs.syncing import SyncDialog
+from cardkeep.ui.pages.settings import SettingsPage
+from cardkeep.ui.pages.sync import SyncPage
+from cardkeep.ui.words import tr
+from tests.support.window import offscreen_remarks, words_in
+
+pytestmark = [offscreen_remarks, pytest.mark.usefixtures("either_language")]
+
+
+def git(folder, *arguments):
+    command = ["git", "-C", folder, *arguments]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def publish(folder):
+    git(folder, "add", ".")
+    git(folder, "commit", "--message=By hand")
+    git(folder, "push", "origin", "main")
+
+
+@pytest.fixture
+def remote(app, keeper, tmp_path):
+    (tmp_path / "user").mkdir(exist_ok=True)
+    (tmp_path / "user/.gitconfig").write_text("[user]\nname = Test\nemail = test@example.com\n")
+    git(tmp_path, "init", "--bare", "--initial-branch=main", "remote.git")
+    git(keeper.vault, "init", "--initial-branch=main")
+    git(keeper.vault, "remote", "add", "origin", tmp_path / "remote.git")
+    keeper.write("Tea.md", "green\n")
+    keeper.write("credentials/Bank.md", "1234\n")
+    publish(keeper.vault)
+    return tmp_path / "remote.git"
+
+
+def test_nothing_is_pushed_before_the_preview_is_accepted(app, keeper, remote, tmp_path):
+    keeper.write("Router.md", "password: Tr0ub4dor-and-3\n")
+    keeper.write("credentials/Bank.md", "5678\n")
+    switch = app.start().go(SettingsPage).controls["sync_enabled"].field
+    switch.click()
+    rows = app.until(lambda: app.dialog(SyncDialog).files.rows)
+    assert (rows[0].title, rows[0].detail) == ("Router.md", tr("Seems to hold a secret"))
+    assert str(remote) in words_in(app.dialog())
+    assert "credentials/Bank.md" in words_in(app.dialog())
+    app.click(app.dialog(), tr("Cancel"))
+    assert not switch.isChecked()
+    assert not keeper.host.settings_file.current.sync_enabled
+
+    switch.click()
+    app.click(app.dialog(), tr("Turn on and sync"))
+    app.until(lambda: app.session.state.sync.state == "ok" and switch.isChecked())
+    assert "Tr0ub4dor" in git(remote, "show", "main:Router.md")
+    assert git(remote, "show", "main:credentials/Bank.md") == "1234\n"
+    assert app.session.state.settings.sync_credentials == "no"
+
+    (tmp_path / "other").mkdir()
+    app.window.page(SettingsPage).controls["vault"].edited.emit(str(tmp_path / "other"))
+    app.until(lambda: not switch.isChecked())
+
+
+def test_a_preview_is_for_one_vault_and_says_what_stops_it(app, keeper, remote, tmp_path):
+    page = app.start().go(SyncPage)
+    app.click(page, tr("Turn on…"))
+    app.until(lambda: app.dialog(SyncDialog).files.rows)
+    (tmp_path / "other").mkdir()
+    keeper.set(vault=str(tmp_path / "other"))
+    app.until(lambda: not app.dialogs())
+    app.click(page, tr("Turn on…"))
+    app.until(lambda: "git init" in words_in(app.dialog()))
+    keeper.host.override = str(keeper.vault)
+    app.until(lambda: not app.dialogs())
+    app.click(page, tr("Turn on…"))
+    app.until(lambda: "--vault" in words_in(app.dialog()))
+
+
+def test_a_conflict_the_credentials_question_and_a_failure(app, keeper, remote, tmp_path):
+    git(tmp_path, "clone", remote, "phone")
+    keeper.set(sync_enabled=True)
+    page = app.start().go(SyncPage)
+    app.until(lambda: "credentials/Bank.md" in words_in(page.question))
+    app.click(page, tr("Sync them"))
+    app.until(lambda: page.question.isHidden())
+    assert app.session.state.settings.sync_credentials == "yes"
+
+    app.until(lambda: app.session.state.sync.state == "ok")
+    (tmp_path / "phone/Tea.md").write_text("black\n")
+    publish(tmp_path / "phone")
+    keeper.write("Tea.md", "white\n")
+    app.command(app.shell.tray.menu, tr("Sync now"))
+    app.click(page, tr("Compare…"))
+    both = app.dialog(Comparison)
+    app.until(lambda: "white" in both.left.toPlainText() and "black" in both.right.toPlainText())
+    app.click(both, tr("Keep right"))
+    app.until(lambda: keeper.text("Tea.md") == "black\n" and not app.dialogs())
+
+    app.until(lambda: app.session.state.sync.state == "ok")
+    remote.rename(tmp_path / "gone.git")
+    app.click(page, tr("Sync now"))
+    app.until(lambda: "remote.git" in words_in(page.problem))
+    assert app.session.state.sync.ahead == 1
+    assert tr("The last sync failed") in app.shell.tray.toolTip()
+
+
+def test_erasing_says_that_git_keeps_the_card(app, remote):
+    ask_to_delete(app.start().session, app.window, ["Tea.md"])
+    assert "git" not in words_in(app.dialog())
+    app.dialog().preview.erase.click()
+    assert "git" in words_in(app.dialog())
