@@ -17,6 +17,7 @@ from cardkeep.errors import CardkeepError, Invalid, NoVault
 from cardkeep.home import Home, remove
 from cardkeep.logs import start_logging
 from cardkeep.memory.host import Host
+from cardkeep.search.heap import limit_arenas
 from cardkeep.server.commands import answer_command
 from cardkeep.server.hub import Hub, Mode
 from cardkeep.server.link import connect
@@ -135,6 +136,7 @@ def _ownership(home: Home) -> Iterator[bool]:
             start_logging(home)
             # Indexing makes many long-lived objects and few cycles.
             gc.set_threshold(50_000, 20, 100)
+            limit_arenas()
         yield lock.is_locked
     finally:
         lock.release()

@@ -33,7 +33,7 @@ def writing(operation: Callable[Concatenate[Access, P], T]) -> Callable[Concaten
         check_not_paused(access)
         library = access.library
         wait_for_whole_view(access)
-        with library.writer.lock:
+        with library.writer.lock, library.follower.resting():
             library.follower.notice(library.writer.recover())
             deadline, failures = time.monotonic() + _RETRY_SECONDS, set()
             while True:

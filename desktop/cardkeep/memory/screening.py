@@ -10,6 +10,7 @@ from cardkeep.notes.secrets import MASK, find_secrets
 from cardkeep.notes.text import as_body
 
 _LONGEST_TITLE = 1000
+_REACH = 4000
 
 
 def screen_fields(
@@ -37,8 +38,11 @@ def screen_result(access: Access, old: Note | None, new: Note) -> None:
     """Refuse a secret put together from pieces, and an edit that loses or bares a masked one."""
     if not access.screens(new):
         return
-    before = _secrets_in(old.text) if old else Counter()
-    after = _secrets_in(new.text)
+    # An addition at the end can only meet what stands just before it.
+    extended = old and new.text.startswith(old.text.rstrip())
+    start = max(len(old.text) - _REACH, 0) if old and extended else 0
+    before = _secrets_in(old.text[start:]) if old else Counter()
+    after = _secrets_in(new.text[start:])
     for _, kind in after.keys() - before.keys():
         raise _refusal("content", kind)
     if before - after:

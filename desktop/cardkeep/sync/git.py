@@ -116,7 +116,7 @@ class Git:
             source.seek(0)
             try:
                 process = subprocess.Popen(
-                    ["git", "-C", str(self.folder), *arguments],
+                    ["git", "-c", "core.longpaths=true", "-C", str(self.folder), *arguments],
                     stdin=source,
                     stdout=out,
                     stderr=errors,

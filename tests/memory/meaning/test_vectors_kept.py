@@ -156,7 +156,7 @@ def test_without_the_extra_the_switch_says_what_to_install(keeper, agent, cards,
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     keeper.set(semantic_search=True)
     assert agent.found("sedan") == [TESLA]
-    assert 'pip install "cardkeep[semantic]"' in agent.text
+    assert 'pip install -e ".[semantic]"' in agent.text
 
 
 def test_nothing_is_imported_or_stored_while_the_switch_is_off(installation):

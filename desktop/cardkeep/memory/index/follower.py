@@ -4,8 +4,8 @@ import gc
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 
 from cardkeep.errors import CardkeepError, IoFailure, Message, NoVault, TooLong
 from cardkeep.limits import MAX_NOTES
@@ -45,7 +45,7 @@ class Follower:
         self._root: tuple[int, int] | None = None
         self._state = threading.Condition()
         self._hints: set[str] = set()
-        self._asked = self._answered = 0
+        self._asked = self._answered = self._rests = 0
         self._hurry = self._rebuild = self._closed = False
         self._failure: CardkeepError | None = None
         self._scan_seconds = 0.0
@@ -85,6 +85,18 @@ class Follower:
         if self._failure:
             raise type(self._failure).saying(self._failure.message)
         return self._answered >= ticket
+
+    @contextmanager
+    def resting(self) -> Iterator[None]:
+        """Follow hints only for a caller that waits, so that a write races an editor alone."""
+        with self._state:
+            self._rests += 1
+        try:
+            yield
+        finally:
+            with self._state:
+                self._rests -= 1
+                self._state.notify_all()
 
     def reconsider_layout(self) -> None:
         if self._read_layout() != self.layout:
@@ -129,6 +141,7 @@ class Follower:
                 self._state.wait_for(lambda: self._hints or self._closed)
                 # One save gives several events; a caller that waits cuts the pause short.
                 self._state.wait_for(lambda: self._hurry or self._closed, _QUIET_SECONDS)
+                self._state.wait_for(lambda: self._hurry or self._closed or not self._rests)
                 if self._closed:
                     return
                 hints, self._hints, self._hurry, ticket = self._hints, set(), False, self._asked
