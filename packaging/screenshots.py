@@ -31,6 +31,7 @@ from cardkeep.ui.dialogs.comparing import Comparison  # noqa: E402
 from cardkeep.ui.dialogs.importing import ImportDialog  # noqa: E402
 from cardkeep.ui.dialogs.meaning import ModelDialog  # noqa: E402
 from cardkeep.ui.dialogs.syncing import SyncDialog  # noqa: E402
+from cardkeep.ui.pages.agents import AgentsPage  # noqa: E402
 from cardkeep.ui.pages.context import ContextPage  # noqa: E402
 from cardkeep.ui.pages.settings import SettingsPage  # noqa: E402
 from cardkeep.ui.pages.welcome import WelcomePage  # noqa: E402
@@ -93,6 +94,7 @@ def surround(keeper: Keeper, user: Path) -> None:
         ("remote", "add", "origin", user / "notes.git"),
         ("add", "credentials"),
         ("commit", "--message=Start"),
+        ("push", "origin", "main"),
     ):
         subprocess.run(["git", *command], cwd=keeper.vault, check=True, capture_output=True)
 
@@ -101,6 +103,7 @@ def tour_outside(keeper: Keeper, shell: Shell) -> Shots:
     """Where the window meets git, other tools and models."""
     session, window, user = shell.session, shell.window, Path.home()
     surround(keeper, user)
+    window.page(AgentsPage).others.way.setCurrentIndex(1)
     window.page(ContextPage).folder.setText(str(user / "project"))
     window.page(ContextPage).message.setText("How do we release?")
     (importing := ImportDialog(session, window)).show()

@@ -539,6 +539,14 @@
       <translation>自动识别</translation>
     </message>
     <message>
+      <source>Discard</source>
+      <translation>放弃</translation>
+    </message>
+    <message>
+      <source>Discard your edits to the merged text?</source>
+      <translation>放弃对合并文本的修改？</translation>
+    </message>
+    <message>
       <source>Disconnect</source>
       <translation>断开</translation>
     </message>
@@ -600,7 +608,7 @@
     </message>
     <message>
       <source>Erasing removes Cardkeep's earlier versions and cannot be undone. The vault is in a git repository: what was committed stays in git's history, on the remote too.</source>
-      <translation>彻底删除会清除 Cardkeep 保存的历史版本，且无法撤销。记忆库位于 git 仓库中：已提交的内容仍会留在 git 历史里，远程仓库也一样。</translation>
+      <translation>抹除会清除 Cardkeep 保存的历史版本，且无法撤销。记忆库位于 git 仓库中：已提交的内容仍会留在 git 历史里，远程仓库也一样。</translation>
     </message>
     <message>
       <source>Everything</source>
@@ -776,7 +784,7 @@
     </message>
     <message>
       <source>Imported from {tool} into {folder}.</source>
-      <translation>已从 {tool} 导入到 {folder}。</translation>
+      <translation>已导入到 {folder}，来源：{tool}。</translation>
     </message>
     <message>
       <source>Import…</source>
@@ -953,6 +961,10 @@
     <message>
       <source>Merged text</source>
       <translation>合并后的文字</translation>
+    </message>
+    <message>
+      <source>Merge…</source>
+      <translation>合并…</translation>
     </message>
     <message>
       <source>Message</source>
@@ -1163,6 +1175,10 @@
       <translation>{path} 在一台机器上是文件，在另一台上是文件夹。请在本机将其重命名。</translation>
     </message>
     <message>
+      <source>Only the first {count} files are shown.</source>
+      <translation>只显示前 {count} 个文件。</translation>
+    </message>
+    <message>
       <source>Only the first {limit} files of a memory folder count.</source>
       <translation>记忆文件夹中只有前 {limit} 个文件有效。</translation>
     </message>
@@ -1277,6 +1293,10 @@
     <message>
       <source>Properties as written</source>
       <translation>属性原文</translation>
+    </message>
+    <message>
+      <source>Push these credential notes too, and their later changes</source>
+      <translation>同时推送这些凭据笔记及其以后的修改</translation>
     </message>
     <message>
       <source>Quick search</source>
@@ -1539,8 +1559,8 @@
       <translation>要粘贴的设置</translation>
     </message>
     <message>
-      <source>Should later changes to them be synced too?</source>
-      <translation>以后对它们的修改也要同步吗？</translation>
+      <source>Should they be pushed too, with their later changes?</source>
+      <translation>要推送它们及其以后的修改吗？</translation>
     </message>
     <message>
       <source>Show</source>
@@ -1611,10 +1631,6 @@
       <translation>同步</translation>
     </message>
     <message>
-      <source>Sync changes to these credential notes too</source>
-      <translation>同时同步对这些凭据笔记的修改</translation>
-    </message>
-    <message>
       <source>Sync hit an unexpected error. The log says where.</source>
       <translation>同步遇到意外错误，详见日志。</translation>
     </message>
@@ -1625,6 +1641,10 @@
     <message>
       <source>Sync is off</source>
       <translation>同步已关闭</translation>
+    </message>
+    <message>
+      <source>Sync is off for this vault until you turn it on.</source>
+      <translation>此记忆库的同步已关闭，需要你重新开启。</translation>
     </message>
     <message>
       <source>Sync needs git {version} or newer.</source>
@@ -1787,6 +1807,10 @@
       <translation>上次同步失败</translation>
     </message>
     <message>
+      <source>The lines of both versions are here. Remove those that you do not want.</source>
+      <translation>两个版本的所有行都在这里。请删去不需要的行。</translation>
+    </message>
+    <message>
       <source>The login to {url} was refused. Make git fetch work there without a prompt, with an SSH key or a credential helper ({reason}).</source>
       <translation>登录 {url} 被拒绝。请使用 SSH 密钥或凭据助手，让 git fetch 无需提示即可运行（{reason}）。</translation>
     </message>
@@ -1897,6 +1921,10 @@
     <message>
       <source>The trash is empty.</source>
       <translation>回收站是空的。</translation>
+    </message>
+    <message>
+      <source>The two versions stay as they were.</source>
+      <translation>两个版本都保持原样。</translation>
     </message>
     <message>
       <source>The user file ({size} bytes) is left out, as it is over the budget. Shorten it, or raise max_context_bytes.</source>
@@ -2032,7 +2060,7 @@
     </message>
     <message>
       <source>This would import from {tool} into {folder}.</source>
-      <translation>将从 {tool} 导入到 {folder}。</translation>
+      <translation>将导入到 {folder}，来源：{tool}。</translation>
     </message>
     <message>
       <source>Title</source>
@@ -2273,6 +2301,10 @@
     <message>
       <source>You have staged {path} in git. Commit or unstage it.</source>
       <translation>你已在 git 中暂存 {path}。请提交或取消暂存。</translation>
+    </message>
+    <message>
+      <source>You have unsaved text in {titles}, not shown here. Erasing removes that too.</source>
+      <translation>{titles} 中有未保存的文字，这里没有显示。抹除时它也会被删去。</translation>
     </message>
     <message>
       <source>You will see what it adds before anything is written.</source>
@@ -2601,6 +2633,10 @@
     <message>
       <source>{count} file would be pushed now.</source>
       <translation>现在将推送 {count} 个文件。</translation>
+    </message>
+    <message>
+      <source>{count} files</source>
+      <translation>{count} 个文件</translation>
     </message>
     <message>
       <source>{count} files would be pushed now.</source>

@@ -140,3 +140,13 @@ def test_open_in_obsidian(app, keeper, monkeypatch):
     app.start().open("a/B & C.md")
     app.cards.commands["obsidian"].trigger()
     assert bytes(opened[0].toEncoded().data()).endswith(b"%2Fa%2FB%20%26%20C.md")
+
+
+def test_enter_waits_for_the_results_of_what_was_typed(app, keeper, qtbot):
+    keeper.write("Zebra.md", "stripes")
+    keeper.write("Apple.md", "red")
+    field = app.start().cards.finder.field
+    other = app.until(lambda: app.titles)[1]
+    field.setText(other)
+    qtbot.keyClick(field, Qt.Key.Key_Return)
+    assert app.until(lambda: app.note.path) == f"{other}.md"

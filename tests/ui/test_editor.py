@@ -66,8 +66,8 @@ def test_an_unmodified_card_reloads_silently(app, keeper):
 def test_saving_in_a_conflict_compares_and_writes_nothing(clash, keeper):
     clash.click(clash.editor, "Save")
     dialog = clash.dialog()
-    clash.until(lambda: "+ ONE" in dialog.right.toPlainText())
-    assert "− three mine" in dialog.left.toPlainText()
+    clash.until(lambda: "• ONE" in dialog.right.toPlainText())
+    assert "• three mine" in dialog.left.toPlainText()
     assert keeper.text("Plan.md") == "ONE\ntwo\nthree"
 
 

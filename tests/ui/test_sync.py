@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from cardkeep.ui.dialogs.comparing import Comparison
+from cardkeep.ui.dialogs.comparing import Comparison, MergeReview
 from cardkeep.ui.dialogs.deleting import ask_to_delete
 from cardkeep.ui.dialogs.syncing import SyncDialog
 from cardkeep.ui.pages.settings import SettingsPage
@@ -60,6 +60,7 @@ def test_nothing_is_pushed_before_the_preview_is_accepted(app, keeper, remote, t
     (tmp_path / "other").mkdir()
     app.window.page(SettingsPage).controls["vault"].edited.emit(str(tmp_path / "other"))
     app.until(lambda: not switch.isChecked())
+    assert tr("Sync is off for this vault until you turn it on.") in words_in(app.window)
 
 
 def test_a_preview_is_for_one_vault_and_says_what_stops_it(app, keeper, remote, tmp_path):
@@ -94,8 +95,13 @@ def test_a_conflict_the_credentials_question_and_a_failure(app, keeper, remote, 
     app.click(page, tr("Compare…"))
     both = app.dialog(Comparison)
     app.until(lambda: "white" in both.left.toPlainText() and "black" in both.right.toPlainText())
-    app.click(both, tr("Keep right"))
-    app.until(lambda: keeper.text("Tea.md") == "black\n" and not app.dialogs())
+    app.click(both, tr("Merge…"))
+    (review := app.dialog(MergeReview)).text.insertPlainText("Either:\n")
+    review.reject()  # Esc asks before it drops what was typed.
+    app.click(app.until(lambda: set(app.dialogs()) - {review}).pop(), tr("Cancel"))
+    app.click(review, tr("Save"))
+    app.until(lambda: not app.dialogs() and "Conflicted" not in str(page.list.rows))
+    assert keeper.text("Tea.md") == "Either:\nwhite\nblack\n"
 
     app.until(lambda: app.session.state.sync.state == "ok")
     remote.rename(tmp_path / "gone.git")
@@ -105,8 +111,12 @@ def test_a_conflict_the_credentials_question_and_a_failure(app, keeper, remote, 
     assert tr("The last sync failed") in app.shell.tray.toolTip()
 
 
-def test_erasing_says_that_git_keeps_the_card(app, remote):
-    ask_to_delete(app.start().session, app.window, ["Tea.md"])
+def test_erasing_says_that_git_keeps_the_card_and_that_unsaved_text_goes(app, remote):
+    app.start().open("Tea.md")
+    app.type("with milk")
+    app.until(lambda: app.cards.list.rows and any(row.flagged for row in app.cards.list.rows))
+    ask_to_delete(app.session, app.window, ["Tea.md"])
+    assert "Tea" in app.dialog().preview.consequences.text()
     assert "git" not in words_in(app.dialog())
     app.dialog().preview.erase.click()
     assert "git" in words_in(app.dialog())

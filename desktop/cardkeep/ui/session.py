@@ -77,6 +77,11 @@ class State:
     def sync_problem(self) -> Message | None:
         return self.sync.error if self.syncs else None
 
+    @property
+    def is_ready(self) -> bool:
+        paused = self.settings.writes_paused
+        return not (self.trouble or self.indexing or paused or self.sync_problem)
+
     def sync_summary(self) -> str:
         if self.sync.state == "syncing":
             return tr("Syncing…")

@@ -119,6 +119,9 @@ class Shell(QObject):
         if old.settings.language != new.settings.language:
             speak(new.settings.language)
             self._reword()
+        if old.syncs and not new.settings.sync_enabled and old.settings.vault != new.settings.vault:
+            told = tr("Sync is off for this vault until you turn it on.")
+            self.session.told.emit(told, "warning")
         at_login = new.settings.start_at_login
         # At each start too, as the installation may have moved.
         if at_login != old.settings.start_at_login or (at_login and not old.known):

@@ -15,7 +15,8 @@ from PySide6.QtWidgets import (
 
 from cardkeep.memory.person.browsing import Shelf, Shelves, shelves
 from cardkeep.ui.pages.page import Page
-from cardkeep.ui.parts.basics import Line, column, rule
+from cardkeep.ui.parts.basics import column, label, rule
+from cardkeep.ui.parts.meaning_progress import meaning_summary
 from cardkeep.ui.parts.rows import Index, paint_backdrop
 from cardkeep.ui.session import Session
 from cardkeep.ui.theme import colours, icon
@@ -84,13 +85,14 @@ class Sidebar(QFrame):
             group.setHidden(True)
         for page in pages:
             self._add(self._page_list, page.name, page.title(), page.name)
-        self.status, self.progress = Line(look="muted"), QProgressBar(textVisible=False)
+        self.status, self.progress = label(look="muted"), QProgressBar(textVisible=False)
         self.progress.setAccessibleName(tr("Reading the vault…"))
         foot = column(self.progress, self.status, gap=4)
         foot.setContentsMargins(8, 0, 8, 0)
         self.setLayout(column(self.shelves, rule(), self._page_list, foot, margin=8, gap=6))
         session.stirred.connect(self._count)
         session.changed.connect(self._show_state)
+        session.meaning_changed.connect(self._show_state)
         self._show_state()
         self._count()
 
@@ -173,10 +175,13 @@ class Sidebar(QFrame):
             item.setData(0, _COUNT, badge)
             item.setData(0, _URGENT, True)
             item.setData(0, Qt.ItemDataRole.AccessibleDescriptionRole, str(badge or ""))
-        done, due = state.indexing or (0, 1)
+        meaning = self._session.meaning
+        done, due = state.indexing or (meaning.percent, 100 if meaning.total else 0)
         self.progress.setRange(0, due)
         self.progress.setValue(done)
-        self.progress.setVisible(bool(state.indexing))
-        self.status.setText(state.summary())
+        self.progress.setVisible(bool(state.indexing) or meaning.is_busy)
+        # Anything else that the state has to say matters more.
+        noteworthy = state.is_ready and (meaning.is_busy or meaning.problem)
+        self.status.setText(meaning_summary(meaning) if noteworthy else state.summary())
         if not state.library:
             self._fill(Shelves())

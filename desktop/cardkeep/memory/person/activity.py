@@ -10,7 +10,7 @@ from cardkeep.memory.requests import ShowChange
 from cardkeep.notes.names import has_md
 from cardkeep.vault.history import Change
 
-_MOST_FILES = 50
+MOST_FILES = 50
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def events(
 
 def change_lines(access: Access, change: int) -> list[Line]:
     lines: list[Line] = []
-    for file in show_change(access, ShowChange(change))[:_MOST_FILES]:
+    for file in show_change(access, ShowChange(change))[:MOST_FILES]:
         lines.append(("file", f"{file.source} → {file.path}" if file.source else file.path))
         lines += diff(file.before or "", file.after or "")
     return lines

@@ -25,7 +25,7 @@ from cardkeep.memory.person.organising import create_card
 from cardkeep.memory.placing import CREDENTIALS
 from cardkeep.memory.requests import Restore, Update
 from cardkeep.memory.similar import similar_cards
-from cardkeep.notes.edit import with_links_retargeted, with_properties
+from cardkeep.notes.edit import with_links_retargeted, with_properties, with_text
 from cardkeep.notes.links import Mention
 from cardkeep.notes.names import file_stem, fold, original_of
 from cardkeep.notes.note import Note
@@ -152,12 +152,13 @@ def _mended(access: Access, note: Note, how: Fix | None) -> Note:
 
 
 @writing
-def keep_copy(access: Access, original: Note, copy: Note) -> None:
-    """Settle a sync conflict for the copy. The original's text stays in the history."""
+def keep_copy(access: Access, original: Note, copy: Note, text: str | None = None) -> None:
+    """Settle a sync conflict for the copy, or for `text`. The original's stays in the history."""
     for note in (original, copy):
         if access.load(note.path).data != note.data:
             raise Conflict("{path} has changed since that version.", path=note.path)
-    commit(access, "edit", [Step(original.path, original.data, copy.data)])
+    kept = copy if text is None else with_text(original, text)
+    commit(access, "edit", [Step(original.path, original.data, kept.data)])
     discard(access, copy.path, copy.version, False)
 
 

@@ -9,7 +9,7 @@ from typing import Literal
 _EXACT_LINES = 2000
 _CONTEXT = 3
 
-Mark = Literal["same", "removed", "added", "gap", "file"]
+Mark = Literal["same", "removed", "added", "differs", "gap", "file"]
 Line = tuple[Mark, str]
 
 
@@ -49,6 +49,20 @@ def merge(base: str, mine: str, theirs: str) -> Merged:
     return Merged("\n".join(lines + old[position:]), clashes)
 
 
+def combine(left: str, right: str) -> Merged:
+    """Every line of two texts that have no known ancestor. Any place that differs is a clash."""
+    one, other = left.split("\n"), right.split("\n")
+    lines: list[str] = []
+    clashes = []
+    for tag, i1, i2, j1, j2 in _matcher(one, other).get_opcodes():
+        start = len(lines)
+        lines += one[i1:i2]
+        if tag != "equal":
+            lines += other[j1:j2]
+            clashes.append((start, len(lines)))
+    return Merged("\n".join(lines), clashes)
+
+
 def diff(before: str, after: str) -> list[Line]:
     """The changed lines, with a few around them."""
     old, new = before.splitlines(), after.splitlines()
@@ -62,13 +76,14 @@ def diff(before: str, after: str) -> list[Line]:
 
 
 def side_by_side(left: str, right: str) -> tuple[list[Line], list[Line]]:
-    """Both texts whole, padded so that equal lines stand level."""
+    """Both texts whole, padded so that equal lines stand level. Neither is the older one."""
     old, new = left.split("\n"), right.split("\n")
     lefts: list[Line] = []
     rights: list[Line] = []
     for tag, i1, i2, j1, j2 in _matcher(old, new).get_opcodes():
-        lefts += [("same" if tag == "equal" else "removed", line) for line in old[i1:i2]]
-        rights += [("same" if tag == "equal" else "added", line) for line in new[j1:j2]]
+        mark: Mark = "same" if tag == "equal" else "differs"
+        lefts += [(mark, line) for line in old[i1:i2]]
+        rights += [(mark, line) for line in new[j1:j2]]
         height = max(len(lefts), len(rights))
         for side in (lefts, rights):
             side += [("gap", "")] * (height - len(side))

@@ -12,6 +12,7 @@ from cardkeep.memory.lookup import titled
 from cardkeep.memory.operations.forget import discard
 from cardkeep.memory.operations.read import attachments_of
 from cardkeep.memory.operations.save import new_card
+from cardkeep.memory.person.drafts import Drafts
 from cardkeep.memory.person.showing import Reference, references
 from cardkeep.memory.placing import folder_for, free_path, is_taken
 from cardkeep.memory.screening import one_line
@@ -33,6 +34,7 @@ class DeletePlan:
     dying: list[Reference]
     """The references that will lead nowhere. Others have a namesake to go to, or go too."""
     unused_images: list[str]
+    has_draft: bool
     in_git: bool
     """The vault lies in a repository, whose history no erasure reaches."""
 
@@ -62,6 +64,7 @@ def plan_delete(access: Access, paths: list[str]) -> list[DeletePlan]:
     def stays(entry: Entry) -> bool:
         return entry.path not in going
 
+    drafts = set(access.library.part(Drafts).paths())
     root = access.folder.root
     in_git = any(os.path.exists(folder / ".git") for folder in (root, *root.parents))
     plans = []
@@ -75,7 +78,7 @@ def plan_delete(access: Access, paths: list[str]) -> list[DeletePlan]:
         images = filter(is_image, attachments_of(access, note))
         unused = [image for image in images if not any(map(stays, access.referrers(image)))]
         in_trash = access.layout.role(path) is Role.TRASHED
-        plans.append(DeletePlan(note, in_trash, lines, dying, unused, in_git))
+        plans.append(DeletePlan(note, in_trash, lines, dying, unused, path in drafts, in_git))
     return plans
 
 

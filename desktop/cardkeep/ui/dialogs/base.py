@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from cardkeep.errors import CardkeepError
@@ -63,6 +64,17 @@ class Dialog(QDialog):
         if not self._busy:
             self._busy = True
             session.write(self, work, done, self.refuse)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self.testAttribute(Qt.WidgetAttribute.WA_Resized):
+            self.fit()
+        super().showEvent(event)
+
+    def fit(self) -> None:
+        """As tall as the content. Qt's own hint is for narrower, and so taller, text."""
+        if layout := self.layout():
+            layout.activate()
+            self.resize(self.width(), layout.totalHeightForWidth(self.width()))
 
     def close_with_vault(self, session: Session) -> None:
         """For a question about one vault, which must not be answered for another."""

@@ -9,9 +9,9 @@ from cardkeep.memory.access import Access
 from cardkeep.memory.operations.forget import discard
 from cardkeep.memory.person.health import keep_copy
 from cardkeep.memory.person.merge import Line as Marked
-from cardkeep.memory.person.merge import Merged, merge, side_by_side
+from cardkeep.memory.person.merge import Merged, combine, merge, side_by_side
 from cardkeep.notes.note import Note
-from cardkeep.ui.dialogs.base import Dialog
+from cardkeep.ui.dialogs.base import Dialog, confirm
 from cardkeep.ui.editor.open_note import OpenNote
 from cardkeep.ui.editor.text_box import TextBox
 from cardkeep.ui.parts.basics import Line, column, label, row, styled
@@ -64,26 +64,43 @@ class Comparison(Dialog):
         self.offer(text, choose, look)
 
 
+def _where_they_clash(merged: Merged) -> str:
+    return counted(
+        "Both changed the same lines in {count} place. Both versions are there, yours first, "
+        "from line {lines}.",
+        "Both changed the same lines in {count} places. Both versions are there, yours first, "
+        "from lines {lines}.",
+        len(merged.clashes),
+        lines=", ".join(str(start + 1) for start, _ in merged.clashes[:12]),
+    )
+
+
 class MergeReview(Dialog):
-    def __init__(self, parent: QWidget, merged: Merged, save: Callable[[str], object]) -> None:
+    """`save` gets the dialog, and closes it once the text is safe."""
+
+    def __init__(
+        self, parent: QWidget, merged: Merged, advice: str, save: Callable[["MergeReview"], object]
+    ) -> None:
         super().__init__(parent, tr("Check the merged text"), 640)
         self.resize(720, 520)
-        advice = counted(
-            "Both changed the same lines in {count} place. Both versions are there, yours first, "
-            "from line {lines}.",
-            "Both changed the same lines in {count} places. Both versions are there, yours first, "
-            "from lines {lines}.",
-            len(merged.clashes),
-            lines=", ".join(str(start + 1) for start, _ in merged.clashes[:12]),
-        )
+        self._merged = merged.text
         self.text = styled(TextBox(tr("Merged text")), "box")
         self.text.load(merged.text)
         self.text.tint(merged.clashes)
         self.content.addWidget(label(advice))
         self.content.addWidget(self.text, 1)
         self.offer(tr("Cancel"), self.reject)
-        self.offer(tr("Save"), self.accept, "primary")
-        self.accepted.connect(lambda: save(self.text.text()))
+        self.offer(tr("Save"), lambda: save(self), "primary")
+
+    def reject(self) -> None:
+        if self.text.text() == self._merged:
+            super().reject()
+        else:
+            leave = partial(self.done, self.DialogCode.Rejected)
+            effect = tr("The two versions stay as they were.")
+            confirm(
+                self, tr("Discard your edits to the merged text?"), effect, tr("Discard"), leave
+            )
 
 
 def resolve_conflict(session: Session, note: OpenNote, parent: QWidget) -> None:
@@ -95,9 +112,13 @@ def resolve_conflict(session: Session, note: OpenNote, parent: QWidget) -> None:
         if note.path == base.path:
             note.keep_mine(theirs, text)
 
+    def keep_checked(checked: MergeReview) -> None:
+        checked.accept()
+        keep(checked.text.text())
+
     def review(merged: Merged) -> None:
         if merged.clashes:
-            MergeReview(parent, merged, keep).open()
+            MergeReview(parent, merged, _where_they_clash(merged), keep_checked).open()
         else:
             keep(merged.text)
 
@@ -116,6 +137,16 @@ def resolve_conflict(session: Session, note: OpenNote, parent: QWidget) -> None:
     dialog.choice(tr("Keep mine"), partial(keep, mine))
     dialog.choice(tr("Merge"), lambda: session.run(parent, merging, review), "primary")
     dialog.open()
+
+
+def _merge_copy(session: Session, parent: QWidget, original: Note, copy: Note) -> None:
+    def save(review: MergeReview) -> None:
+        work = partial(keep_copy, original=original, copy=copy, text=review.text.text())
+        review.carry_out(session, work)
+
+    advice = tr("The lines of both versions are here. Remove those that you do not want.")
+    work = partial(combine, original.lf_text, copy.lf_text)
+    session.run(parent, work, lambda merged: MergeReview(parent, merged, advice, save).open())
 
 
 def compare_files(session: Session, parent: QWidget, one: str, other: str, *, copy: bool) -> None:
@@ -138,6 +169,10 @@ def compare_files(session: Session, parent: QWidget, one: str, other: str, *, co
         dialog.offer(tr("Cancel"), dialog.reject)
         dialog.offer(tr("Keep left"), lambda: dialog.carry_out(session, trash(right)))
         dialog.offer(tr("Keep right"), lambda: dialog.carry_out(session, keep_right))
+        if copy and right.text and not left.refusal:
+            dialog.choice(
+                tr("Merge…"), partial(_merge_copy, session, parent, left, right), "primary"
+            )
         dialog.open()
 
     session.read(parent, load, lambda notes: show(*notes))

@@ -12,9 +12,7 @@ from cardkeep.ui.parts.basics import Banner, Line, choices, column, label, row, 
 from cardkeep.ui.parts.preview import Preview
 from cardkeep.ui.parts.rows import RowList
 from cardkeep.ui.session import Session
-from cardkeep.ui.words import counted, tr
-
-_NAMED_IMAGES = 3
+from cardkeep.ui.words import abridged, counted, tr
 
 
 class DeletePreview(QWidget):
@@ -78,9 +76,19 @@ def _consequences(plans: list[DeletePlan]) -> str:
         "{count} image stays in the vault unused: {names}",
         "{count} images stay in the vault unused: {names}",
         len(images),
-        names=", ".join(images[:_NAMED_IMAGES]) + "…" * (len(images) > _NAMED_IMAGES),
+        names=abridged(images),
     )
-    return "\n".join([links if dying else tr("No link will break."), *[unused] * bool(images)])
+    drafted = [plan.note.title[:100] for plan in plans if plan.has_draft]
+    unsaved = tr(
+        "You have unsaved text in {titles}, not shown here. Erasing removes that too.",
+        titles=abridged(drafted),
+    )
+    lines = (
+        links if dying else tr("No link will break."),
+        unused * bool(images),
+        unsaved * bool(drafted),
+    )
+    return "\n".join(filter(None, lines))
 
 
 class DeleteDialog(Dialog):
@@ -98,6 +106,7 @@ class DeleteDialog(Dialog):
         self.preview = DeletePreview(session, plans, self.action, erase=False)
         self.content.addWidget(label(tr("You asked for this."), "muted"))
         self.content.addWidget(self.preview, 1)
+        self.preview.card.setFocus()  # On the button, a stray space might erase.
 
     def _delete(self) -> None:
         erasing = self.preview.erase.isChecked()

@@ -40,12 +40,12 @@ class ModelDialog(Dialog):
             )
         )
         self._agree.setEnabled(True)
-        self.adjustSize()
+        self.fit()
 
     def _stop(self, error: CardkeepError) -> None:
         self._text.hide()
         self.refuse(error)
-        self.adjustSize()
+        self.fit()
 
     def _turn_on(self) -> None:
         changes: dict[str, object] = {"semantic_search": True}

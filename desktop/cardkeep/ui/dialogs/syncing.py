@@ -38,7 +38,7 @@ class SyncDialog(Dialog):
         self._session = session
         self._summary = label(tr("Looking at what would be pushed…"))
         self._secrets, self._tracked = Banner(), Banner()
-        self.credentials = QCheckBox(tr("Sync changes to these credential notes too"))
+        self.credentials = QCheckBox(tr("Push these credential notes too, and their later changes"))
         self.credentials.setChecked(session.state.settings.sync_credentials == "yes")
         self.credentials.hide()
         self.files = styled(RowList[str](tr("What would be pushed")), "box")
@@ -98,7 +98,7 @@ class SyncDialog(Dialog):
         self._summary.setText(tr("This vault cannot be synced yet."))
         self.files.hide()
         self.refuse(error)
-        self.adjustSize()
+        self.fit()
 
     def _turn_on(self) -> None:
         changes: dict[str, object] = {"sync_enabled": True}

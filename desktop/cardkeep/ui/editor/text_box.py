@@ -76,6 +76,8 @@ class TextBox(QPlainTextEdit):
                 selection.format.setBackground(QColor(colours().mark))
                 selections.append(selection)
         self.setExtraSelections(selections)
+        if selections:
+            self.setTextCursor(QTextCursor(selections[0].cursor.block()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _ENTER and not self.isReadOnly():

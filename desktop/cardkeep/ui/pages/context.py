@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QFormLayout, QLineEdit, QProgressBar
 from cardkeep.errors import CardkeepError, NotFound
 from cardkeep.memory.context.preview import Preview, preview
 from cardkeep.memory.host import Host
+from cardkeep.notes.names import stem_of
 from cardkeep.ui.dialogs.base import confirm
 from cardkeep.ui.editor.text_box import TextBox
 from cardkeep.ui.pages.page import Page
@@ -74,7 +75,8 @@ class ContextPage(Page):
         size = tr("{size} of {budget} bytes", size=f"{found.size:,}", budget=f"{found.budget:,}")
         reminders = counted("{count} reminder", "{count} reminders", len(found.reminders))
         over = tr("over the budget") * (found.size > found.budget)
-        self.measure.setText(dotted(size, over, reminders))
+        named = abridged([stem_of(reminder.path) for reminder in found.reminders])
+        self.measure.setText(dotted(size, over, reminders, named))
         self._root = next((source.root for source in found.sources if not source.used), "")
         notices = abridged([say(notice) for notice in found.notices], "\n", 6)
         self.notices.announce(notices, "warning", *[(tr("Allow…"), self._allow)] * bool(self._root))

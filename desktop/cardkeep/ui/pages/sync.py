@@ -58,7 +58,7 @@ class SyncPage(Page):
         self._off.setVisible(state.syncs)
         self._now.setVisible(state.syncs)
         self.problem.announce(say(state.sync_problem) if state.sync_problem else "", "error")
-        question = tr("Should later changes to them be synced too?")
+        question = tr("Should they be pushed too, with their later changes?")
         self.question.announce(
             f"{tracked_warning(state.synced.tracked_credentials)}\n{question}" * _must_ask(state),
             "warning",
@@ -68,7 +68,9 @@ class SyncPage(Page):
         self.session.read(self, conflict_copies, self._fill, lane="slow", key="copies")
 
     def _answer(self, answer: str) -> None:
-        self.session.configure(self, {"sync_credentials": answer})
+        self.session.configure(
+            self, {"sync_credentials": answer}, lambda _: self.session.sync_now()
+        )
 
     def _fill(self, copies: dict[str, str]) -> None:
         self._copies, outcome = copies, self.session.state.synced

@@ -73,7 +73,10 @@ class VaultStep(Step):
             choose = button(tr("Choose…"), partial(pick, self, str(Path.home()), field.setText))
             rows.append(row(field, choose, *more))
             rows[-1].setContentsMargins(26, 0, 0, 8)
-        self.setLayout(column(self._found, self.existing, rows[0], self.new, rows[1], None, gap=10))
+        layouts = label(tr("An indexed vault has domains and generated index files."), "muted")
+        layouts.setContentsMargins(26, 0, 0, 0)
+        parts = self._found, self.existing, rows[0], self.new, rows[1], layouts
+        self.setLayout(column(*parts, None, gap=10))
         self._made = ""
         session.run(self, known_vaults, self._offer)
 

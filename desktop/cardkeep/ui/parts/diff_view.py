@@ -11,7 +11,7 @@ from cardkeep.ui.words import counted
 
 _MOST_LINES = 3000
 _LONGEST_LINE = 5000
-_SIGNS = {"removed": "− ", "added": "+ ", "same": "  "}
+_SIGNS = {"removed": "− ", "added": "+ ", "differs": "• ", "same": "  "}
 
 
 class DiffView(QPlainTextEdit):
@@ -26,6 +26,7 @@ class DiffView(QPlainTextEdit):
         self._lines, self._colours = lines, colours()
         palette = self._colours
         grounds = {"removed": palette.removed, "added": palette.added, "gap": palette.side}
+        grounds["differs"] = palette.warning
         if (left_out := len(lines) - _MOST_LINES) > 0:
             rest = counted("{count} more line", "{count} more lines", left_out)
             lines = [*lines[:_MOST_LINES], ("file", rest)]

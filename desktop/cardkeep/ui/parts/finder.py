@@ -28,6 +28,9 @@ class Finder(QWidget):
         self.shelf = Shelf()
         self.order: Order = "best"
         self._limit, self._total = _FIRST_CARDS, 0
+        self._listed_text = ""
+        self._entered: str | None = None
+        """The text at which Enter was pressed before its results had come."""
         self.field = styled(QLineEdit(placeholderText=tr("Search")), name=tr("Search"))
         self.field.setClearButtonEnabled(True)
         self.field.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
@@ -45,32 +48,43 @@ class Finder(QWidget):
     def refresh(self) -> None:
         text = self.field.text()
         work = partial(list_cards, shelf=self.shelf, text=text, order=self.order, limit=self._limit)
-        self._session.read(self, work, self._fill, lane="list", key="list")
+        self._session.read(self, work, partial(self._fill, text), lane="list", key="list")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """The keys that the search field leaves alone steer the list."""
         step = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}.get(Qt.Key(event.key()))
         if step:
             self.list.choose(self.list.currentIndex().row() + step if self.list.selected else 0)
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.list.rows:
-            if not self.list.selected:
-                self.list.choose(0)
-            self.list.opened.emit()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._entered = self.field.text()
+            self._open_if_listed()
         elif event.key() == Qt.Key.Key_Escape and self.field.text():
             self.field.clear()
         else:
             super().keyPressEvent(event)
+
+    def _open_if_listed(self) -> None:
+        """Never the top row of an earlier text: the next keys would go into the wrong card."""
+        if self._entered != self.field.text():
+            self._entered = None
+        elif self._entered == self._listed_text:
+            self._entered = None
+            if self.list.rows:
+                if not self.list.selected:
+                    self.list.choose(0)
+                self.list.opened.emit()
 
     def _more(self) -> None:
         if self._total > len(self.list.rows) >= self._limit:
             self._limit *= 2
             self.refresh()
 
-    def _fill(self, listing: Listing) -> None:
-        self._total = listing.total
+    def _fill(self, text: str, listing: Listing) -> None:
+        self._listed_text, self._total = text, listing.total
         self.list.placeholder = self._why_empty()
         self.list.fill([_row(card, card.entry.path in listing.drafts) for card in listing.cards])
         self.listed.emit(listing)
+        self._open_if_listed()
 
     def _why_empty(self) -> str:
         if self._session.state.indexing:

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from cardkeep.memory.operations.history import undo
-from cardkeep.memory.person.activity import Event, change_lines, events, text_after
+from cardkeep.memory.person.activity import MOST_FILES, Event, change_lines, events, text_after
 from cardkeep.memory.person.editing import SET_ASIDE
 from cardkeep.memory.person.merge import Line
 from cardkeep.memory.requests import Undo
@@ -23,6 +23,13 @@ _PAGE = 200
 def headline(event: Event) -> str:
     subject = event.subject if event.action == "search" else stem_of(event.subject)
     return tr("{action}: {subject}", action=action_name(event.action), subject=subject)
+
+
+def _extent(event: Event) -> str:
+    """The headline names one card, and Undo takes back all."""
+    count = len(event.change.paths) if event.change else 0
+    many = count > 1 and event.action in ("import", "sync", "undo")
+    return tr("{count} files", count=f"{count:,}") if many else ""
 
 
 class Timeline(QWidget):
@@ -81,6 +88,7 @@ class Timeline(QWidget):
                     dotted(
                         who(event.client),
                         ago(event.time),
+                        _extent(event),
                         tr("undone") if event.change and event.change.undone else "",
                     ),
                 )
@@ -109,7 +117,9 @@ class Timeline(QWidget):
 
             def show(lines: list[Line]) -> None:
                 if event == self._shown:
-                    self.diff.present(lines)
+                    cut = tr("Only the first {count} files are shown.", count=MOST_FILES)
+                    first: list[Line] = [("file", cut)] * (len(change.paths) > MOST_FILES)
+                    self.diff.present(first + lines)
 
             self._session.read(self, partial(change_lines, change=change.id), show, key="diff")
 
