@@ -150,3 +150,4 @@ def test_enter_waits_for_the_results_of_what_was_typed(app, keeper, qtbot):
     field.setText(other)
     qtbot.keyClick(field, Qt.Key.Key_Return)
     assert app.until(lambda: app.note.path) == f"{other}.md"
+    assert app.window.focusWidget() is app.editor.body

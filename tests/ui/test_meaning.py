@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
+from cardkeep.ui.pages.health import HealthPage
 from cardkeep.ui.pages.settings import SettingsPage
 from cardkeep.ui.words import megabytes, tr
 from tests.memory.meaning.conftest import model  # noqa: F401
@@ -38,3 +39,12 @@ def test_a_broken_model_is_reported_and_a_folder_is_picked(app, keeper, model, t
     picker.accept()
     app.until(lambda: tr("Search by meaning is ready.") in words_in(page.meaning))
     assert keeper.agent().found("my car") == ["Tesla.md"]
+
+
+def test_health_compares_cards_again_once_they_have_vectors(app, keeper, model):  # noqa: F811
+    keeper.write("Car.md", "I bought a white car in March and drive it to work every day.")
+    keeper.write("Commute.md", "In March I purchased a white automobile; I drive it to work daily.")
+    page = app.start().go(HealthPage)
+    assert not page.list.rows
+    keeper.set(semantic_search=True, semantic_model=str(model))
+    app.until(lambda: [row.value.kind for row in page.list.rows] == ["similar"])

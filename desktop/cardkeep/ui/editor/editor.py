@@ -41,7 +41,7 @@ class Editor(QWidget):
         self._shown_path = ""
         self.title, self._place = Line(look="title"), Line(look="muted")
         self.more = tool("more", tr("More actions"))
-        self.banner = Banner()
+        self.banner = Banner(narrow=True)
         self.body = MarkdownBox(session)
         self.preview = Preview(session)
         self.properties = PropertyForm()

@@ -58,7 +58,7 @@ class CardsPage(Page):
             lambda point: self.menu.popup(self.list.mapToGlobal(point))
         )
         self.list.chosen.connect(self._open_chosen)
-        self.list.opened.connect(self.editor.start_typing)
+        self.list.opened.connect(self._type_once_open)
         self.finder.listed.connect(self._note_listing)
         self.note.changed.connect(self._show_choice)
         self.editor.restore_requested.connect(self._restore)
@@ -148,8 +148,14 @@ class CardsPage(Page):
         return [entry.path for entry in chosen] if len(chosen) > 1 else [self.note.path]
 
     def _open_chosen(self) -> None:
+        self._wants_typing = False
         if len(chosen := self.list.selected) == 1:
             self.note.open(chosen[0].path)
+        self._show_choice()
+
+    def _type_once_open(self) -> None:
+        """Until then the editor holds the previous card, which must not get the keys."""
+        self._wants_typing = len(self.list.selected) == 1
         self._show_choice()
 
     def _note_listing(self, listing: Listing) -> None:

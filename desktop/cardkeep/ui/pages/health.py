@@ -73,6 +73,7 @@ class HealthPage(Page):
         self.kinds.currentIndexChanged.connect(lambda _: self._fill())
         self.list.chosen.connect(self._show_remedy)
         self.list.opened.connect(self._open)
+        session.meaning_changed.connect(self._compare)
         self._show_remedy()
 
     @staticmethod
@@ -90,7 +91,7 @@ class HealthPage(Page):
         def advance(access: Access) -> tuple[list[Finding], int]:
             return access.library.part(Likenesses).advance(access, _COMPARING_SECONDS)
 
-        if self.isVisible():
+        if self.isVisible() and not self.session.state.indexing:
             self.session.read(self, advance, lambda r: self._compared(*r), lane="slow", key="alike")
 
     def _compared(self, found: list[Finding], left: int) -> None:

@@ -190,11 +190,16 @@ class Line(QLabel):
 class Banner(QFrame):
     """A coloured strip with a text and what can be done about it. Hidden while it has none."""
 
-    def __init__(self, dismissible: bool = False) -> None:
+    def __init__(self, dismissible: bool = False, *, narrow: bool = False) -> None:
+        """A narrow one has its buttons below the text."""
         super().__init__()
         self.text = label()
         self._buttons = row()
-        layout = row(self.text, self._buttons, grow=self.text)
+        layout = (
+            column(self.text, row(self._buttons, None), gap=6)
+            if narrow
+            else row(self.text, self._buttons, grow=self.text)
+        )
         layout.setContentsMargins(12, 8, 8, 8)
         if dismissible:
             layout.addWidget(tool("close", tr("Dismiss"), self.hide))
