@@ -51,10 +51,6 @@
       <translation>huggingface.co 上的名称，或一个文件夹。模型在本机运行。</translation>
     </message>
     <message>
-      <source>A new conversation is given this text, and so is the model's provider.</source>
-      <translation>新对话会收到这段文字，模型的提供方也会收到。</translation>
-    </message>
-    <message>
       <source>A new vault</source>
       <translation>新建记忆库</translation>
     </message>
@@ -497,6 +493,10 @@
     <message>
       <source>Cut</source>
       <translation>剪切</translation>
+    </message>
+    <message>
+      <source>DSH and Claude Code give a new conversation this text, so the model's provider sees it. Other clients get the rules, and can ask for the rest.</source>
+      <translation>DSH 和 Claude Code 会把这段文字交给新对话，模型的提供方也会看到。其他客户端只收到规则，其余内容可按需读取。</translation>
     </message>
     <message>
       <source>DSH has settings for {plugin} ({profiles}), which Cardkeep can take over.</source>

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
 
 from cardkeep import signals
 from cardkeep.errors import CardkeepError, Message, NoVault
@@ -240,6 +241,10 @@ class Session(QObject):
 
     def tell(self, text: str) -> None:
         self.told.emit(text, "info")
+
+    def copy(self, text: str) -> None:
+        QGuiApplication.clipboard().setText(text)
+        self.tell(tr("Copied."))
 
     def check(self) -> None:
         self.run(self, self._look, self._adopt, lane="state", key="look")

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cardkeep.memory.person.merge import merge, side_by_side
+from cardkeep.memory.person.merge import combine, merge, side_by_side
 
 texts = st.lists(st.sampled_from(["", "a", "b", "c", "甲", "乙"]), max_size=8).map("\n".join)
 quick = settings(derandomize=True, deadline=None, max_examples=300)
@@ -40,3 +40,13 @@ def test_side_by_side_shows_both_texts_level(left, right):
     sides = side_by_side(left, right)
     assert len(sides[0]) == len(sides[1])
     assert ["\n".join(t for mark, t in side if mark != "gap") for side in sides] == [left, right]
+
+
+@quick
+@given(texts, texts)
+def test_combining_keeps_each_texts_lines_in_their_order(left, right):
+    combined = combine(left, right)
+    for text in (left, right):
+        lines = iter(combined.text.split("\n"))
+        assert all(line in lines for line in text.split("\n"))
+    assert bool(combined.clashes) == (left != right)

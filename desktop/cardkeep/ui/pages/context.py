@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QFormLayout, QLineEdit, QProgressBar
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QProgressBar
 
 from cardkeep.errors import CardkeepError, NotFound
 from cardkeep.memory.context.preview import Preview, preview
@@ -51,9 +51,14 @@ class ContextPage(Page):
         self.meter.setFixedWidth(90)
         self.measure = Line(tr("Reading the vault…"), "muted")
         foot = row(self.meter, self.measure, gap=10, grow=self.measure)
-        about = tr("A new conversation is given this text, and so is the model's provider.")
+        about = tr(
+            "DSH and Claude Code give a new conversation this text, so the model's provider sees "
+            "it. Other clients get the rules, and can ask for the rest."
+        )
         parts = label(about, "muted"), form, self.notices, self.text, foot
-        self.lay_out(*parts, grow=self.text, tools=(button(tr("Copy"), self._copy),))
+        self.lay_out(
+            *parts, grow=self.text, tools=(button(tr("Copy"), lambda: session.copy(self._shown)),)
+        )
         typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
         typing.timeout.connect(self.refresh)
         for field in (self.folder, self.message):
@@ -105,7 +110,3 @@ class ContextPage(Page):
             path=root,
         )
         confirm(self, tr("Use this project's memory?"), effect, tr("Allow"), allow)
-
-    def _copy(self) -> None:
-        QApplication.clipboard().setText(self._shown)
-        self.session.tell(tr("Copied."))

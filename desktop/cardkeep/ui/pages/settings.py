@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from msgspec import inspect
-from PySide6.QtWidgets import QApplication, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
 from cardkeep.errors import CardkeepError, Message
 from cardkeep.memory.person.new_vault import top_folders
@@ -115,8 +115,7 @@ class SettingsPage(Page):
         )
 
     def _copy(self, field: QLineEdit) -> None:
-        QApplication.clipboard().setText(field.text())
-        self.session.tell(tr("Copied."))
+        self.session.copy(field.text())
 
     def _reset_token(self) -> None:
         effect = tr("Agents that use HTTP stop working until you give them the new one.")

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QApplication, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from cardkeep.clients import agents
 from cardkeep.ui.parts.basics import button, clear, column, label, panel, row, styled, tip
@@ -79,8 +79,7 @@ class AgentList(QWidget):
         session.run(self, work, switched, lane="write")
 
     def copy_snippet(self) -> None:
-        QApplication.clipboard().setText(agents.snippet(self._session.host.home))
-        self._session.tell(tr("Copied."))
+        self._session.copy(agents.snippet(self._session.host.home))
 
     def _show(self, found: list[agents.Agent]) -> None:
         """Rows stay where they are, so that a button keeps the focus and its place."""

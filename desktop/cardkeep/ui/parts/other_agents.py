@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from cardkeep.clients import agents
 from cardkeep.ui.parts.agent_list import last_seen
@@ -50,5 +50,4 @@ class OtherAgents(QWidget):
         self._seen.setVisible(bool(names))
 
     def _copy(self) -> None:
-        QApplication.clipboard().setText(self._text(self._session.state.token))
-        self._session.tell(tr("Copied."))
+        self._session.copy(self._text(self._session.state.token))
