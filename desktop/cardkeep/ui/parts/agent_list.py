@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from cardkeep.clients import agents
+from cardkeep.ui.dialogs.base import confirm
 from cardkeep.ui.parts.basics import button, clear, column, label, panel, row, styled, tip
 from cardkeep.ui.session import Session
 from cardkeep.ui.words import ago, dotted, say, tr
@@ -76,7 +77,16 @@ class AgentList(QWidget):
             if leaving
             else partial(agents.connect, home, agent.id)
         )
-        session.run(self, work, switched, lane="write")
+        start = partial(session.run, self, work, switched, lane="write")
+        if agent.outdated:
+            effect = tr(
+                "It will use this copy of Cardkeep and the vault in Settings, even if it was "
+                "connected to another vault with --vault."
+            )
+            heading = tr("Reconnect {name}?", name=agent.name)
+            confirm(self, heading, effect, tr("Reconnect"), start)
+        else:
+            start()
 
     def copy_snippet(self) -> None:
         self._session.copy(agents.snippet(self._session.host.home))
