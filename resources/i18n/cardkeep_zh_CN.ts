@@ -831,10 +831,6 @@
       <translation>它想访问 {path}。</translation>
     </message>
     <message>
-      <source>It will use this copy of Cardkeep and the vault in Settings, even if it was connected to another vault with --vault.</source>
-      <translation>它将使用这一份 Cardkeep 和“设置”中的记忆库，即使之前用 --vault 连接的是另一个记忆库。</translation>
-    </message>
-    <message>
       <source>Keep left</source>
       <translation>保留左侧</translation>
     </message>
@@ -1361,10 +1357,6 @@
     <message>
       <source>Reconnect</source>
       <translation>重新连接</translation>
-    </message>
-    <message>
-      <source>Reconnect {name}?</source>
-      <translation>重新连接 {name}？</translation>
     </message>
     <message>
       <source>Redo</source>

@@ -27,14 +27,14 @@ def test_an_agent_is_connected_seen_and_disconnected(app, keeper, tmp_path):
     app.until(lambda: "cardkeep" not in file.read_text())
 
 
-def test_an_agent_of_another_copy_is_reconnected_after_a_question(app, tmp_path):
+def test_an_agent_of_another_copy_is_reconnected_to_its_own_vault(app, tmp_path):
     (file := tmp_path / "user/.cursor/mcp.json").parent.mkdir(parents=True)
-    file.write_text('{"mcpServers": {"cardkeep": {"command": "/old/cardkeep", "args": ["mcp"]}}}')
+    server = {"command": "/old/cardkeep", "args": ["mcp", "--vault", "/other notes"]}
+    file.write_text(json.dumps({"mcpServers": {"cardkeep": server}}))
     app.click(app.start().go(AgentsPage), tr("Reconnect"))
-    assert "--vault" in words_in(app.dialog())
-    assert "/old/" in file.read_text()
-    app.click(app.dialog(), tr("Reconnect"))
     app.until(lambda: "/old/" not in file.read_text())
+    arguments = json.loads(file.read_text())["mcpServers"]["cardkeep"]["args"]
+    assert arguments[-2:] == ["--vault", "/other notes"]
 
 
 def test_the_snippet_is_copied_with_a_token_that_the_page_does_not_show(app):

@@ -27,6 +27,8 @@ class Agent(msgspec.Struct, frozen=True):
     files: list[str]
     problem: Message | None
     """Why its configuration cannot be read."""
+    vault: str
+    """The vault that it is tied to by name, if any."""
 
 
 class Outcome(msgspec.Struct, frozen=True):
@@ -102,11 +104,12 @@ def _apply(known: Known, rewrites: list[Rewrite], copied: list[str]) -> Outcome:
 
 
 def _state(known: Known, home: Home, seen: dict[str, float]) -> Agent:
-    connected, outdated, problem = False, False, None
+    connected, outdated, problem, vault = False, False, None, ""
     try:
         connected = any(r.new != r.old for r in map(removing, known.entries))
         if connected:
-            tied = _find(known.id, Launch.of(home, _tied_vault(known)))
+            vault = _tied_vault(known)
+            tied = _find(known.id, Launch.of(home, vault))
             outdated = any(r.new != r.old for r in map(adding, tied.entries))
             outdated |= bool(tied.bridge and not tied.bridge.is_current)
     except CardkeepError as error:
@@ -114,7 +117,9 @@ def _state(known: Known, home: Home, seen: dict[str, float]) -> Agent:
     times = (at for name, at in seen.items() if re.match(known.calls_itself, name, re.I))
     files = [str(entry.path) for entry in known.entries]
     latest = max(times, default=None)
-    return Agent(known.id, known.name, known.installed, connected, outdated, latest, files, problem)
+    return Agent(
+        known.id, known.name, known.installed, connected, outdated, latest, files, problem, vault
+    )
 
 
 def _tied_vault(known: Known) -> str:

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from datetime import date
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -13,6 +12,7 @@ from cardkeep.memory.screening import screen_result
 from cardkeep.notes.edit import with_properties
 from cardkeep.notes.note import Note
 from cardkeep.notes.text import version_of
+from cardkeep.notes.values import today
 from cardkeep.vault.folder import stamp_of
 from cardkeep.vault.steps import Step, paths_of
 from cardkeep.vault.writer import Changed, Staged
@@ -95,10 +95,6 @@ def edit_step(access: Access, old: Note | None, new: Note) -> Step:
     access.check_edit(old, new)
     screen_result(access, old, new)
     return Step(old.path if old else new.path, old.data if old else None, new.data)
-
-
-def today() -> str:
-    return date.today().isoformat()
 
 
 def touched(old: Note, new: Note, **also: Any) -> Note:

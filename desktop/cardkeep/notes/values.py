@@ -49,6 +49,10 @@ def as_tags(value: object) -> tuple[str, ...]:
     return as_list([part.lstrip("#＃") for part in parts])
 
 
+def today() -> str:
+    return datetime.date.today().isoformat()
+
+
 def as_day(text: str) -> datetime.date | None:
     """The day that the text names, or None if it could be none or either of two."""
     if len(text) > _LONGEST_DAY:

@@ -7,7 +7,7 @@ from typing import Any
 
 from cardkeep.limits import MAX_FRONTMATTER_BYTES
 from cardkeep.memory.access import Access
-from cardkeep.memory.changes import today, touched
+from cardkeep.memory.changes import touched
 from cardkeep.memory.importing.marks import MARK_KEY, Mark
 from cardkeep.memory.importing.places import Arrival
 from cardkeep.memory.importing.records import Record
@@ -23,7 +23,7 @@ from cardkeep.notes.relation_lines import relation_line
 from cardkeep.notes.rewrite import require_properties
 from cardkeep.notes.sections import add_block, add_update
 from cardkeep.notes.text import line_start
-from cardkeep.notes.values import as_list
+from cardkeep.notes.values import as_list, today
 from cardkeep.notes.yaml_text import inline
 
 SET_ASIDE = "original_"

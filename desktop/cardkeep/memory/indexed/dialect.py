@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from datetime import date
 from itertools import chain, islice
 from typing import Any
 
 from cardkeep.notes.edit import new_note, with_properties
 from cardkeep.notes.names import fold, in_credentials, stem_of
 from cardkeep.notes.note import Note, parse_note
-from cardkeep.notes.values import as_list
+from cardkeep.notes.values import as_list, today
 
 INBOX, KNOWLEDGE = "inbox", "kb"
 PERSONAL_DOMAINS = ("me", "work", "life", "memory", INBOX)
@@ -29,9 +28,8 @@ _WORD = re.compile(r"[^\W\d_\u4e00-\u9fff][^\W\u4e00-\u9fff]{3,}")
 
 def new_indexed_note(path: str, body: str, given: Mapping[str, Any]) -> Note:
     """A note with every property that lint asks for, as far as its text can supply them."""
-    today = date.today().isoformat()
     header = {"title": stem_of(path), "type": "note", "domain": "", "scope": "", "summary": ""}
-    header |= {"keywords": "", "status": "draft", "created": today, "updated": today}
+    header |= {"keywords": "", "status": "draft", "created": today(), "updated": today()}
     properties: dict[str, Any] = header | {k: v for k, v in given.items() if v not in (None, "")}
     properties |= _filled(path, body, properties)
     head = new_note(path, properties, "").data

@@ -6,7 +6,7 @@ import msgspec
 
 from cardkeep.errors import Invalid, NotFound, Protected
 from cardkeep.memory.access import Access
-from cardkeep.memory.changes import commit, edit_step, today, writing
+from cardkeep.memory.changes import commit, edit_step, writing
 from cardkeep.memory.indexed.dialect import INBOX
 from cardkeep.memory.indexed.generated import domain_of, generated_steps
 from cardkeep.memory.indexed.lint import lint, notes_of
@@ -18,6 +18,7 @@ from cardkeep.memory.sync_status import SyncStatus
 from cardkeep.notes.edit import with_properties
 from cardkeep.notes.names import file_stem
 from cardkeep.notes.note import Note, parse_note
+from cardkeep.notes.values import today
 from cardkeep.vault.folder import is_under
 from cardkeep.vault.layout import MEMORY, TEMPLATES
 

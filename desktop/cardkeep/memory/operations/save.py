@@ -9,7 +9,7 @@ import msgspec
 from cardkeep.errors import Invalid, Message, OutsideVault
 from cardkeep.memory.access import Access
 from cardkeep.memory.arguments import day_argument
-from cardkeep.memory.changes import commit, edit_step, today, touched, version_to_show, writing
+from cardkeep.memory.changes import commit, edit_step, touched, version_to_show, writing
 from cardkeep.memory.images import Images
 from cardkeep.memory.indexed.dialect import DOMAINS, new_indexed_note
 from cardkeep.memory.indexed.generated import changelog_steps
@@ -37,7 +37,7 @@ from cardkeep.notes.names import (
 )
 from cardkeep.notes.note import DEFAULT_IMPORTANCE, DEFAULT_STATUS, Note, parse_note
 from cardkeep.notes.sections import add_update, repeats
-from cardkeep.notes.values import as_list, as_tags
+from cardkeep.notes.values import as_list, as_tags, today
 
 CARD_FORMAT = 1
 

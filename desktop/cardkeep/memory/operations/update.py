@@ -7,7 +7,7 @@ import msgspec
 from cardkeep.errors import Invalid, Message, Protected
 from cardkeep.memory.access import Access
 from cardkeep.memory.arguments import day_argument
-from cardkeep.memory.changes import commit, edit_step, today, touched, version_to_show, writing
+from cardkeep.memory.changes import commit, edit_step, touched, version_to_show, writing
 from cardkeep.memory.images import Images
 from cardkeep.memory.indexed.dialect import STATUSES
 from cardkeep.memory.indexed.generated import changelog_steps
@@ -27,7 +27,7 @@ from cardkeep.notes.edit import with_body, with_properties
 from cardkeep.notes.note import DEFAULT_STATUS, Note
 from cardkeep.notes.sections import UPDATE_HEADING, append_to_section, find_section, replace_section
 from cardkeep.notes.text import to_lf
-from cardkeep.notes.values import as_list, as_tags
+from cardkeep.notes.values import as_list, as_tags, today
 
 _NEEDS = {
     "replace": (),

@@ -11,7 +11,7 @@ from typing import Literal
 
 from cardkeep.errors import CardkeepError, Conflict, Message
 from cardkeep.memory.access import Access
-from cardkeep.memory.changes import commit, today, writing
+from cardkeep.memory.changes import commit, writing
 from cardkeep.memory.indexed.dialect import completed
 from cardkeep.memory.indexed.lint import lint, notes_of
 from cardkeep.memory.library import Library, Part
@@ -30,6 +30,7 @@ from cardkeep.notes.links import Mention
 from cardkeep.notes.names import file_stem, fold, original_of
 from cardkeep.notes.note import Note
 from cardkeep.notes.roles import Role
+from cardkeep.notes.values import today
 from cardkeep.search.catalog import Entry
 from cardkeep.vault.steps import Step
 

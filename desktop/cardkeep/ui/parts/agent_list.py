@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from cardkeep.clients import agents
-from cardkeep.ui.dialogs.base import confirm
 from cardkeep.ui.parts.basics import button, clear, column, label, panel, row, styled, tip
 from cardkeep.ui.session import Session
 from cardkeep.ui.words import ago, dotted, say, tr
@@ -75,18 +74,9 @@ class AgentList(QWidget):
         work = (
             partial(agents.disconnect, home, agent.id)
             if leaving
-            else partial(agents.connect, home, agent.id)
+            else partial(agents.connect, home, agent.id, agent.vault)
         )
-        start = partial(session.run, self, work, switched, lane="write")
-        if agent.outdated:
-            effect = tr(
-                "It will use this copy of Cardkeep and the vault in Settings, even if it was "
-                "connected to another vault with --vault."
-            )
-            heading = tr("Reconnect {name}?", name=agent.name)
-            confirm(self, heading, effect, tr("Reconnect"), start)
-        else:
-            start()
+        session.run(self, work, switched, lane="write")
 
     def copy_snippet(self) -> None:
         self._session.copy(agents.snippet(self._session.host.home))
