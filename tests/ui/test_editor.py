@@ -4,8 +4,9 @@ from PySide6.QtGui import QImage, QTextCursor
 from PySide6.QtWidgets import QApplication
 
 from cardkeep.memory.person.drafts import Drafts
-from cardkeep.memory.requests import Forget, Undo, Update
+from cardkeep.memory.requests import Forget, Link, Undo, Update
 from cardkeep.ui.dialogs.comparing import MergeReview
+from cardkeep.ui.dialogs.deleting import ask_to_delete
 from cardkeep.ui.sidebar import USER_FILE
 from tests.support.window import offscreen_remarks, words_in
 
@@ -16,6 +17,11 @@ def red_image():
     image = QImage(40, 30, QImage.Format.Format_RGB32)
     image.fill(Qt.GlobalColor.red)
     return image
+
+
+def red_pixels(widget):
+    shown = widget.grab().toImage()
+    return sum(shown.pixel(x, y) == 0xFFFF0000 for x in range(shown.width()) for y in range(200))
 
 
 @pytest.fixture
@@ -198,9 +204,7 @@ def test_a_pasted_image_is_previewed_and_one_outside_the_vault_is_not(app, keepe
     preview = app.editor.preview
     app.until(lambda: "b kept" in preview.toPlainText())
     assert preview.toPlainText().startswith("List<T> <img")
-    shown = preview.grab().toImage()
-    pixels = (shown.pixel(x, y) for x in range(shown.width()) for y in range(200))
-    assert sum(pixel == 0xFFFF0000 for pixel in pixels) == 40 * 30
+    assert red_pixels(preview) == 40 * 30
     preview.anchorClicked.emit(QUrl.fromLocalFile(outside))
     assert "kept" in preview.toPlainText()
 
@@ -230,3 +234,71 @@ def test_an_earlier_version_can_be_used_again(app, keeper, agent):
     app.click(versions, "Use this version")
     app.save()
     assert agent.read(title="A")["body"] == "first"
+
+
+@pytest.mark.parametrize("stays_open", [True, False])
+def test_the_persons_own_rename_and_link_are_no_conflict(app, keeper, stays_open):
+    keeper.write("A.md", b"---\r\ntitle: A\r\n---\r\n\r\nfirst\r\n")
+    keeper.write("B.md", "b")
+    app.start().open("A.md")
+    app.type("mine")
+    if not stays_open:
+        app.open("B.md")
+    keeper.person(Update("A.md", "rename", new_title="C"))
+    keeper.person(Link("C.md", "B.md"))
+    app.open("C.md")
+    app.until(lambda: "[[B]]" in app.editor.body.text())
+    assert (app.editor.title.text(), app.editor.banner.isVisible()) == ("C", False)
+    linked = (keeper.vault / "C.md").read_bytes()
+    assert b"mine" not in linked
+    app.save()
+    assert (keeper.vault / "C.md").read_bytes() == linked.replace(b"first\r\n", b"first\r\nmine")
+
+
+def test_a_rename_does_not_hide_someone_elses_edit(clash, keeper):
+    keeper.write("B.md", "b")
+    keeper.person(Link("Plan.md", "B.md"))
+    clash.until(lambda: "[[B]]" in clash.note.disk.note.text)
+    assert "changed on disk" in words_in(clash.editor.banner)
+    assert clash.note.text == "one\ntwo\nthree mine"
+
+
+def test_an_own_change_to_the_line_being_typed_is_still_compared(app, keeper):
+    keeper.write("A.md", "see [[B]]")
+    keeper.write("B.md", "b")
+    app.start().open("A.md")
+    app.type(" now")
+    keeper.person(Update("B.md", "rename", new_title="C"))
+    app.until(lambda: "changed on disk" in words_in(app.editor.banner))
+    assert app.note.text == "see [[B]] now"
+
+
+def test_deleting_warns_of_text_typed_before_a_rename(app, keeper):
+    keeper.write("A.md", "a")
+    keeper.write("B.md", "b")
+    app.start().open("A.md")
+    app.type(" mine")
+    app.open("B.md")
+    keeper.person(Update("A.md", "rename", new_title="C"))
+    ask_to_delete(app.session, app.window, ["C.md"])
+    assert "You have unsaved text in C" in words_in(app.dialog())
+
+
+@pytest.mark.parametrize("name", ["drawing.svg", "drawing.png"])
+@pytest.mark.parametrize(
+    ("inside", "red"),
+    [
+        ('<rect width="40" height="30" fill="red"/>', 40 * 30),
+        ('<image width="40" height="30" href="{}/outside.png"/>', 0),
+    ],
+    ids=["shapes", "outside file"],
+)
+def test_a_drawing_shows_no_outside_file(app, keeper, tmp_path, name, inside, red):
+    red_image().save(str(tmp_path / "outside.png"))
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="30">{}</svg>'
+    keeper.write(name, svg.format(inside.format(tmp_path)))
+    keeper.write("A.md", f"![[{name}]] end")
+    app.start().open("A.md")
+    app.editor.toggle_preview()
+    app.until(lambda: "end" in app.editor.preview.toPlainText())
+    assert red_pixels(app.editor.preview) == red

@@ -6,7 +6,7 @@ A path is vault-relative, except that of a user file outside the vault, which is
 import os
 import posixpath
 import stat
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -16,6 +16,7 @@ from cardkeep.home import write_whole
 from cardkeep.limits import MAX_IMAGE_BYTES, MIB
 from cardkeep.memory.access import Access
 from cardkeep.memory.changes import commit, writing
+from cardkeep.memory.clients import PERSON
 from cardkeep.memory.images import Images
 from cardkeep.memory.person.drafts import Draft, Drafts
 from cardkeep.memory.placing import free_path
@@ -28,6 +29,7 @@ from cardkeep.vault.folder import Folder
 from cardkeep.vault.steps import Step
 
 SET_ASIDE = "set aside"
+_ARRANGING = ("rename", "move", "link", "unlink", "fix")
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class OnDisk:
     modified: float | None
     """None if there is no file."""
     trashed: bool = False
+    arranged_from: bytes | None = None
+    """The version that was followed here, if only the person's own arranging has changed it."""
 
     @property
     def exists(self) -> bool:
@@ -65,12 +69,7 @@ def look(access: Access, path: str) -> OnDisk:
 
 def open_note(access: Access, path: str) -> tuple[OnDisk, Draft | None]:
     """The note, and what was typed into it and not saved, also under a name that it had before."""
-    drafts = access.library.part(Drafts)
-    if not (draft := drafts.get(path)):
-        orphans = (drafts.get(p) for p in drafts.paths() if not access.folder.holds(p))
-        moved = (d for d in orphans if d and _moved_to(access, parse_note(d.base, d.path)) == path)
-        draft = next(moved, None)
-    if draft:
+    if draft := access.library.part(Drafts).get(path) or moved_drafts(access).get(path):
         return follow(access, parse_note(draft.base, path)), draft
     if (found := look(access, path)).exists or path == user_file(access):
         return found, None
@@ -79,11 +78,35 @@ def open_note(access: Access, path: str) -> tuple[OnDisk, Draft | None]:
     raise NotFound("There is no file {path}.", path=path)
 
 
+def moved_drafts(access: Access) -> dict[str, Draft]:
+    """The drafts of notes that have moved since, by where those are now."""
+    drafts = access.library.part(Drafts)
+    orphans = filter(None, (drafts.get(p) for p in drafts.paths() if not access.folder.holds(p)))
+    return {now: d for d in orphans if (now := _moved_to(access, parse_note(d.base, d.path)))}
+
+
 def follow(access: Access, base: Note) -> OnDisk:
     """What has become of a note: the file at its path, or else where that was moved to."""
     found = look(access, base.path)
     moved = None if found.exists else _moved_to(access, base)
-    return look(access, moved) if moved else found
+    found = look(access, moved) if moved else found
+    if found.note.data != base.data and _only_arranged(access, base, found.note):
+        return replace(found, arranged_from=base.data)
+    return found
+
+
+def _only_arranged(access: Access, base: Note, now: Note) -> bool:
+    """Whether the person's renames, moves and links lead from one version to the other."""
+    history, data = access.library.history, now.data
+    for change in history.changes(limit=20, path=now.path):
+        if change.client != PERSON.name or change.action not in _ARRANGING:
+            break
+        for step in reversed(history.plan(change.id).steps):
+            if step.after == data and step.before is not None:
+                data = step.before
+        if data == base.data:
+            return True
+    return False
 
 
 def _later_path(access: Access, old: str) -> str | None:

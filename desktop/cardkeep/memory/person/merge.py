@@ -18,6 +18,8 @@ class Merged:
     text: str
     clashes: list[tuple[int, int]]
     """The spans of lines where both changed the same place: mine, and then theirs."""
+    contested: bool = False
+    """Whether a clash is more than both sides adding lines at one place."""
 
 
 @dataclass(frozen=True, order=True)
@@ -33,7 +35,7 @@ def merge(base: str, mine: str, theirs: str) -> Merged:
     old = base.split("\n")
     edits = sorted([*_edits(old, mine.split("\n"), 0), *_edits(old, theirs.split("\n"), 1)])
     lines: list[str] = []
-    clashes, position = [], 0
+    clashes, position, contested = [], 0, False
     for group in _overlapping(edits):
         start, end = group[0].start, max(edit.end for edit in group)
         lines += old[position:start]
@@ -45,8 +47,9 @@ def merge(base: str, mine: str, theirs: str) -> Merged:
             both = _union(*versions)
             clashes.append((len(lines), len(lines) + len(both)))
             lines += both
+            contested |= any(old[start:end])
         position = end
-    return Merged("\n".join(lines + old[position:]), clashes)
+    return Merged("\n".join(lines + old[position:]), clashes, contested)
 
 
 def combine(left: str, right: str) -> Merged:

@@ -13,6 +13,7 @@ from cardkeep.memory.operations.forget import discard
 from cardkeep.memory.operations.read import attachments_of
 from cardkeep.memory.operations.save import new_card
 from cardkeep.memory.person.drafts import Drafts
+from cardkeep.memory.person.editing import moved_drafts
 from cardkeep.memory.person.showing import Reference, references
 from cardkeep.memory.placing import folder_for, free_path, is_taken
 from cardkeep.memory.screening import one_line
@@ -64,7 +65,7 @@ def plan_delete(access: Access, paths: list[str]) -> list[DeletePlan]:
     def stays(entry: Entry) -> bool:
         return entry.path not in going
 
-    drafts = set(access.library.part(Drafts).paths())
+    drafts = {*access.library.part(Drafts).paths(), *moved_drafts(access)}
     root = access.folder.root
     in_git = any(os.path.exists(folder / ".git") for folder in (root, *root.parents))
     plans = []

@@ -13,12 +13,15 @@ from cardkeep.memory.library import Library
 from cardkeep.memory.person import editing
 from cardkeep.memory.person.drafts import Draft, Drafts
 from cardkeep.memory.person.editing import OnDisk
+from cardkeep.memory.person.merge import merge
 from cardkeep.notes.note import Note, parse_note
 from cardkeep.ui.session import Session, State
 from cardkeep.ui.words import tr
 
 _DRAFT_MS = 300
 _OUTSIDE_MS = 1000
+# This merge runs on the Qt thread, so a longer note gets the comparison.
+_LONGEST_CARRIED = 100_000
 
 
 class OpenNote(QObject):
@@ -117,6 +120,7 @@ class OpenNote(QObject):
                 self.check()
             elif not self.disk or _differ(disk, self.disk):
                 self._meet(disk)
+                self._carry_over()
                 self.changed.emit()
 
         self._session.read(self, partial(editing.follow, base=base), found, key="check")
@@ -201,6 +205,7 @@ class OpenNote(QObject):
         self.text, self.typed_at = (draft.text, draft.time) if draft else (disk.note.lf_text, 0.0)
         if draft:
             self._meet(disk)
+            self._carry_over()
         if os.path.isabs(self.path):  # No watcher looks outside the vault.
             self._outside_timer.start()
         else:
@@ -223,6 +228,20 @@ class OpenNote(QObject):
         if self.in_conflict and (not self.modified or self.text == disk.note.lf_text):
             self._draft_timer.start()
             self._take(disk)
+
+    def _carry_over(self) -> None:
+        """The person's own rename or link is no conflict: it joins the text, still unsaved."""
+        base, disk = self.base, self.disk
+        if not (base and disk and disk.arranged_from == base.data):
+            return
+        if max(len(base.lf_text), len(self.text)) > _LONGEST_CARRIED:
+            return
+        merged = merge(base.lf_text, self.text, disk.note.lf_text)
+        broken = parse_note(merged.text.encode(errors="replace"), self.path).problem
+        if not (merged.contested or broken):
+            self.base, self.text = disk.note, merged.text
+            self._store_draft()
+            self.replaced.emit()
 
     def _take(self, disk: OnDisk) -> None:
         if not disk.exists and self.base and self.base.data:
@@ -279,10 +298,11 @@ class OpenNote(QObject):
 
 
 def _differ(one: OnDisk, other: OnDisk) -> bool:
-    return (one.note.path, one.note.data, one.exists) != (
+    return (one.note.path, one.note.data, one.exists, one.arranged_from) != (
         other.note.path,
         other.note.data,
         other.exists,
+        other.arranged_from,
     )
 
 

@@ -2,7 +2,7 @@
 
 from urllib.parse import unquote
 
-from PySide6.QtCore import QBuffer, QByteArray, QSize, Qt, QUrl, Signal
+from PySide6.QtCore import QBuffer, QByteArray, QSize, Qt, QUrl, QXmlStreamReader, Signal
 from PySide6.QtGui import (
     QColor,
     QDesktopServices,
@@ -33,6 +33,8 @@ def decode_image(data: bytes, largest: QSize, ratio: float) -> QImage:
     buffer = QBuffer()
     buffer.setData(QByteArray(data))
     reader = QImageReader(buffer)
+    if bytes(reader.format().data()).startswith(b"svg") and not _is_self_contained(data):
+        return QImage()
     reader.setAutoTransform(True)
     size = reader.size()
     if size.width() > largest.width() or size.height() > largest.height():
@@ -42,6 +44,19 @@ def decode_image(data: bytes, largest: QSize, ratio: float) -> QImage:
     image = reader.read()
     image.setDevicePixelRatio(ratio)
     return image
+
+
+def _is_self_contained(svg: bytes) -> bool:
+    """Qt would read any picture or style sheet that a drawing names, wherever it lies."""
+    buffer = QBuffer()
+    buffer.setData(QByteArray(svg))
+    buffer.open(QBuffer.OpenModeFlag.ReadOnly)
+    xml = QXmlStreamReader(buffer)
+    while not xml.atEnd():
+        xml.readNext()
+        if xml.isProcessingInstruction() or xml.name() in ("image", "feImage"):
+            return False
+    return not xml.hasError()
 
 
 def open_on_web(address: str) -> bool:
