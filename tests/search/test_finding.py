@@ -210,3 +210,12 @@ def test_importance_decides_between_equals_and_outdated_cards_come_last(shelf):
     scores = [hit.score for hit in shelf.search("walrus").hits]
     assert scores[0] == 1
     assert scores == sorted(scores, reverse=True)
+
+
+def test_the_card_with_every_word_is_not_crowded_out_by_repeats_of_some(shelf):
+    shelf.add(
+        *(card(f"Falcon {n}", "The gateway, the gateway. " + "Filler. " * 8) for n in range(25)),
+        *(card(f"Other {n}", "A timeout. " * (n < 30) + "Filler. " * 8) for n in range(200)),
+        card("Report", "The falcon gateway had a timeout. " + "Filler. " * 12),
+    )
+    assert shelf.titles("falcon gateway timeout")[0] == "Report"

@@ -38,6 +38,7 @@ _PHRASE_WEIGHT = 1.5
 _STRADDLING_WEIGHT = 0.25
 _SYNONYM_WEIGHT = 0.5
 _FRAMING_WEIGHT = 0.4
+_HOLDS_ALL_WEIGHT = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,8 +93,17 @@ class _Planner:
         elif len(characters := tuple(dict.fromkeys(self._characters))) > 1 and len(query.text) > 2:
             most = max(2, (2 * len(characters) + 2) // 3)
             looser = Wanted(self._terms, hints, AtLeast(most, characters))
+        bonuses: list[tuple[Condition, float]] = [*self._phrases.items()]
+        if not query.match_all and len(self._terms) > 1 and required:
+            # In a large vault, cards that repeat part of the query would crowd this one out.
+            whole = sum(
+                weight * self._view.rarity(term)
+                for term, weight in self._terms.items()
+                if self._view.frequency(term)
+            )
+            bonuses.append((all_of(required), _HOLDS_ALL_WEIGHT * whole))
         return Plan(
-            Wanted(self._terms, hints, condition, tuple(self._phrases.items())),
+            Wanted(self._terms, hints, condition, tuple(bonuses)),
             looser,
             self._needles,
         )

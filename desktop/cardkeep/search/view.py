@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self, cast
 import tantivy
 from tantivy import Occur
 
-from cardkeep.search.conditions import Condition, Keys, Phrase, holds, to_query
+from cardkeep.search.conditions import Condition, Keys, holds, to_query
 from cardkeep.search.document import (
     EVERY_CARD,
     OUTDATED,
@@ -56,13 +56,14 @@ class Match(NamedTuple):
 class Wanted:
     """A card matches if it meets `condition` or, without one, holds any of `terms`.
 
-    Terms and hints add their BM25 to its score, each times its weight. A phrase adds its figure.
+    Terms and hints add their BM25 to its score, each times its weight. Each bonus that
+    a card meets adds its figure.
     """
 
     terms: Mapping[str, float]
     hints: Mapping[str, float]
     condition: Condition | None = None
-    phrases: tuple[tuple[Phrase, float], ...] = ()
+    bonuses: tuple[tuple[Condition, float], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -252,8 +253,8 @@ class View:
 
     def _scored(self, wanted: Wanted) -> list[Clause]:
         terms, hints = self._weighted(wanted.terms), self._weighted(wanted.hints)
-        for phrase, bonus in wanted.phrases:
-            hints.append((Occur.Should, tantivy.Query.const_score_query(to_query(phrase), bonus)))
+        for met, bonus in wanted.bonuses:
+            hints.append((Occur.Should, tantivy.Query.const_score_query(to_query(met), bonus)))
         if wanted.condition is None:
             return [(Occur.Must, tantivy.Query.boolean_query(terms)), *hints]
         return [_filter(to_query(wanted.condition), _FLOOR), *terms, *hints]
@@ -281,7 +282,7 @@ class View:
             if card.key in terms if wanted.condition is None else holds(wanted.condition, card):
                 score = terms.get(card.key, 0) + hints.get(card.key, 0)
                 score += 0 if wanted.condition is None else _FLOOR
-                score += sum(bonus for phrase, bonus in wanted.phrases if holds(phrase, card))
+                score += sum(bonus for met, bonus in wanted.bonuses if holds(met, card))
                 matches.append(Match(score * importance_factor(card.importance), card.key, card))
         return matches
 
