@@ -151,3 +151,21 @@ def test_enter_waits_for_the_results_of_what_was_typed(app, keeper, qtbot):
     qtbot.keyClick(field, Qt.Key.Key_Return)
     assert app.until(lambda: app.note.path) == f"{other}.md"
     assert app.window.focusWidget() is app.editor.body
+
+
+def test_a_shelf_that_is_out_of_sight_narrows_nothing(app, keeper):
+    keeper.write("A.md", "coffee")
+    tagged = keeper.write("B.md", "#work")
+    window = app.start().window
+    window.go(Shelf("trash"))
+    window.go("settings")
+    app.command(window.menuBar().actions()[1].menu(), "Search")
+    assert app.cards.finder.shelf == Shelf()
+
+    app.until(lambda: Shelf("tag", "work") in window.sidebar.items)
+    window.go(Shelf("tag", "work"))
+    window.go("settings")
+    tagged.write_text("no tag")
+    app.until(lambda: Shelf("tag", "work") not in window.sidebar.items)
+    window.go("cards")
+    app.until(lambda: sorted(app.titles) == ["A", "B"])

@@ -249,6 +249,7 @@ def test_the_persons_own_rename_and_link_are_no_conflict(app, keeper, stays_open
     app.open("C.md")
     app.until(lambda: "[[B]]" in app.editor.body.text())
     assert (app.editor.title.text(), app.editor.banner.isVisible()) == ("C", False)
+    assert app.editor.body.textCursor().position() == len("\nfirst\nmine") * stays_open
     linked = (keeper.vault / "C.md").read_bytes()
     assert b"mine" not in linked
     app.save()
@@ -302,3 +303,18 @@ def test_a_drawing_shows_no_outside_file(app, keeper, tmp_path, name, inside, re
     app.editor.toggle_preview()
     app.until(lambda: "end" in app.editor.preview.toPlainText())
     assert red_pixels(app.editor.preview) == red
+
+
+def test_a_card_that_takes_a_deleted_ones_name_does_not_overwrite_its_unsaved_text(app, keeper):
+    file = keeper.write("A.md", "a")
+    keeper.write("B.md", "b")
+    app.start().open("A.md")
+    app.type(" first")
+    app.open("B.md")
+    file.unlink()
+    app.until(lambda: app.titles == ["B"])
+    app.type(" second")
+    keeper.person(Update("B.md", "rename", new_title="A"))
+    app.until(lambda: keeper.library.part(Drafts).get("A.md").text == "b second")
+    keeper.person(Undo())
+    assert keeper.text("A.md") == "a first"

@@ -8,11 +8,13 @@ from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from cardkeep import __version__
+from cardkeep.memory.person.browsing import Shelf
 from cardkeep.ui.dialogs.base import inform
 from cardkeep.ui.dialogs.importing import ImportDialog
 from cardkeep.ui.pages.cards import CardsPage
 from cardkeep.ui.pages.page import Page
 from cardkeep.ui.parts.basics import add_command
+from cardkeep.ui.sidebar import Place
 from cardkeep.ui.words import tr
 
 Key = QKeySequence.StandardKey
@@ -22,11 +24,12 @@ def fill_menu_bar(
     window: QMainWindow,
     cards: CardsPage,
     pages: Sequence[type[Page]],
-    go: Callable[[str], None],
+    go: Callable[[Place], None],
     quit_: Callable[[], None],
 ) -> None:
     def find() -> None:
-        go("cards")
+        # From another page, the shelf that would narrow the search is out of sight.
+        go("cards" if cards.isVisible() else Shelf())
         cards.finder.field.setFocus()
         cards.finder.field.selectAll()
 

@@ -99,6 +99,8 @@ class Sidebar(QFrame):
     def mark(self, place: Place) -> None:
         """Show where the window is, without emitting `chosen`."""
         self._place, item = place, self.items.get(place)
+        if isinstance(place, Shelf) and (not item or item.isHidden()):
+            self._count()  # It emptied while another page was on show.
         for tree in (self.shelves, self._page_list):
             tree.blockSignals(True)
             tree.clearSelection()

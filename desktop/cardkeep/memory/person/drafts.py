@@ -10,11 +10,17 @@ import msgspec
 
 from cardkeep.errors import IoFailure
 from cardkeep.home import private_folder, write_whole
+from cardkeep.memory.clients import PERSON
 from cardkeep.memory.library import ERASE, Library, Part
+from cardkeep.notes.edit import with_text
+from cardkeep.notes.note import Note, parse_note
 from cardkeep.signals import Signal
 from cardkeep.vault.layout import TRASH
+from cardkeep.vault.steps import Step
 
 log = logging.getLogger(__name__)
+
+SET_ASIDE = "set aside"
 
 
 class Draft(msgspec.Struct, frozen=True):
@@ -53,6 +59,18 @@ class Drafts(Part):
             except OSError as error:
                 raise IoFailure.because(error, str(self._folder)) from error
             self._paths = self.paths() | {draft.path}
+
+    def begin(self, draft: Draft) -> None:
+        """The first under a path, where that of a card which had the name before may lie."""
+        if (other := self.get(draft.path)) and other.text != draft.text:
+            self.set_aside(parse_note(other.base, other.path), other.text, draft.base or None)
+        self.keep(draft)
+
+    def set_aside(self, base: Note, text: str, on_disk: bytes | None) -> None:
+        """Record typed text as if the file had replaced it, so that an undo brings it back."""
+        step = Step(base.path, with_text(base, text).data, on_disk)
+        self.library.history.begin(PERSON.name, SET_ASIDE, [step], [], phase="done")
+        self.library.active.emit(None)
 
     def drop(self, path: str) -> None:
         with self._lock:

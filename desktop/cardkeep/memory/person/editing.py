@@ -28,7 +28,6 @@ from cardkeep.notes.secrets import find_secrets
 from cardkeep.vault.folder import Folder
 from cardkeep.vault.steps import Step
 
-SET_ASIDE = "set aside"
 _ARRANGING = ("rename", "move", "link", "unlink", "fix")
 
 
@@ -165,13 +164,11 @@ def save_copy(access: Access, base: Note, text: str) -> OnDisk:
 
 def set_aside(access: Access, base: Note, text: str) -> OnDisk:
     """Give up typed text for the file as it is. Undoing the record brings the text back."""
-    now, data = look(access, base.path), with_text(base, text).data
+    now = look(access, base.path)
     if os.path.isabs(base.path):
-        _write_copy(access, base.path, data)
+        _write_copy(access, base.path, with_text(base, text).data)
     else:
-        step = Step(base.path, data, now.note.data if now.exists else None)
-        access.library.history.begin(access.client.name, SET_ASIDE, [step], [], phase="done")
-        access.library.active.emit(None)
+        access.library.part(Drafts).set_aside(base, text, now.note.data if now.exists else None)
     return now
 
 

@@ -38,7 +38,7 @@ class Editor(QWidget):
         super().__init__()
         self._session = session
         self.note = OpenNote(session, self)
-        self._shown_path = ""
+        self._shown_opening = 0
         self.title, self._place = Line(look="title"), Line(look="muted")
         self.more = tool("more", tr("More actions"))
         self.banner = Banner(narrow=True)
@@ -104,7 +104,7 @@ class Editor(QWidget):
 
     def _show_text(self) -> None:
         note = self.note
-        same, self._shown_path = self._shown_path == note.path, note.path
+        same, self._shown_opening = self._shown_opening == note.openings, note.openings
         head = read_head(note.text[: MAX_FRONTMATTER_BYTES + 100], note.path)
         # Broken properties stay in the text, where they can be seen and mended.
         end = 0 if head.problem or not note.text[: head.end].endswith("\n") else head.end

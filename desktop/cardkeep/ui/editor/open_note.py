@@ -40,6 +40,8 @@ class OpenNote(QObject):
         self.typed_at = 0.0
         self.wanted = ""
         """The path that is open, or is being opened."""
+        self.openings = 0
+        """Tells another note from the same one under a new path."""
         self._library: Library | None = None
         self._drafted = ""
         """The path under which a draft is stored."""
@@ -199,6 +201,7 @@ class OpenNote(QObject):
 
     def _adopt(self, disk: OnDisk, draft: Draft | None) -> None:
         self.flush()
+        self.openings += 1
         self._library, self._drafted = self._session.state.library, draft.path if draft else ""
         self.base = parse_note(draft.base, draft.path) if draft else disk.note
         self.disk, self.wanted = disk, self.path
@@ -263,7 +266,8 @@ class OpenNote(QObject):
         old, self._drafted = self._drafted, self.path if self.modified else ""
         if self.base and self.modified:
             draft = Draft(self.path, self.base.data, self.text, self.typed_at)
-            self._in_drafts(self._library, lambda drafts: drafts.keep(draft))
+            store = Drafts.keep if old == self.path else Drafts.begin
+            self._in_drafts(self._library, partial(store, draft=draft))
         if old and old != self._drafted:
             self._in_drafts(self._library, lambda drafts: drafts.drop(old))
         if old != self._drafted:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from cardkeep.memory.operations.history import undo
 from cardkeep.memory.person.activity import MOST_FILES, Event, change_lines, events, text_after
-from cardkeep.memory.person.editing import SET_ASIDE
+from cardkeep.memory.person.drafts import SET_ASIDE
 from cardkeep.memory.person.merge import Line
 from cardkeep.memory.requests import Undo
 from cardkeep.notes.names import stem_of
