@@ -26,6 +26,7 @@ from cardkeep.notes.note import Note, parse_note
 from cardkeep.notes.roles import Role
 from cardkeep.notes.secrets import find_secrets
 from cardkeep.vault.folder import Folder
+from cardkeep.vault.layout import TRASH
 from cardkeep.vault.steps import Step
 
 _ARRANGING = ("rename", "move", "link", "unlink", "fix")
@@ -202,7 +203,8 @@ def _write_copy(access: Access, path: str, data: bytes) -> str:
         copy = next(name for name in names if not os.path.lexists(name))
         _write_outside(copy, data)
         return str(copy)
-    free = free_path(access, posixpath.dirname(path), f"{file_stem(stem_of(path))} copy")
+    folder = posixpath.dirname(path.removeprefix(f"{TRASH}/"))  # A copy is made to be kept.
+    free = free_path(access, folder, f"{file_stem(stem_of(path))} copy")
     commit(access, "copy", [Step(free, None, data)])
     return free
 
