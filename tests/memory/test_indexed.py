@@ -380,3 +380,9 @@ def test_the_types_own_template_comes_first_and_one_is_needed(keeper, agent):
     (keeper.vault / "templates/通用.md").unlink()
     with pytest.raises(Refused, match=r"^not_found: .*template"):
         agent.maintain(op="new", title="Other")
+
+
+def test_a_write_is_read_back(keeper, agent):
+    assert agent.write(path="me/A.md", text="Mine.")["verify"] == "ok"
+    keeper.library.active.connect(lambda _: keeper.write("me/B.md", "By hand, just after."))
+    assert agent.write(path="me/B.md", text="Mine.")["verify"] == "changed since"

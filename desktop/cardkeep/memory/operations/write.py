@@ -2,10 +2,12 @@
 
 import os
 import posixpath
+from contextlib import suppress
+from typing import Literal
 
 import msgspec
 
-from cardkeep.errors import Invalid, Message, OutsideVault, Protected, Unreadable
+from cardkeep.errors import CardkeepError, Invalid, Message, OutsideVault, Protected, Unreadable
 from cardkeep.memory.access import Access
 from cardkeep.memory.changes import commit, edit_step, touched, version_to_show, writing
 from cardkeep.memory.indexed.dialect import DOMAINS, completed, new_indexed_note
@@ -31,7 +33,7 @@ class Written(msgspec.Struct, frozen=True):
     """On disk; it says nothing of git."""
     path: str
     line: int
-    verify: str
+    verify: Literal["ok", "changed since"]
     index: str
     refreshed: Refreshed
     version: str
@@ -80,12 +82,20 @@ def write(access: Access, request: Write) -> Written:
         committed=True,
         path=path,
         line=new.body_line + (new.body.count("\n") - given.body.count("\n") if appended else 0),
-        verify="ok",
+        verify=_read_back(access, new),
         index=f"{sum(access.figures().kinds.values())} files",
         refreshed=Refreshed(index=keeps_index(access), coverage=MEMORY in refreshed),
         version=version_to_show(access, new, known=known),
         warnings=length_hints(access, len(new.body)),
     )
+
+
+def _read_back(access: Access, note: Note) -> Literal["ok", "changed since"]:
+    """The write stands either way; another program may have saved the file after it."""
+    with suppress(CardkeepError):
+        if access.folder.read(note.path).data == note.data:
+            return "ok"
+    return "changed since"
 
 
 def _edited(access: Access, request: Write, old: Note, given: Note) -> Note:
