@@ -41,7 +41,6 @@ class Host:
         self.settings_file = SettingsFile(home.settings_file)
         self.opened: Signal[Library] = Signal()
         """Emitted before the library starts, so that listeners miss nothing."""
-        self.closing: Signal[Library] = Signal()
         self.override = vault
         self._default = default
         self._watch = watch
@@ -75,7 +74,7 @@ class Host:
             self._tender.join()
         with self._lock:
             for root in list(self._libraries):
-                self._close(root)
+                self._libraries.pop(root).close()
 
     def library(self, vault: str = "") -> Library:
         """The library of `vault`, by default of `self.vault`. Raises `NoVault`."""
@@ -136,9 +135,4 @@ class Host:
         with self._lock:
             roots = {self._roots.get(vault) for vault in (*wanted, *self._pins)}
             for root in self._libraries.keys() - roots:
-                self._close(root)
-
-    def _close(self, root: str) -> None:
-        library = self._libraries.pop(root)
-        self.closing.emit(library)
-        library.close()
+                self._libraries.pop(root).close()

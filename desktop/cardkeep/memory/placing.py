@@ -124,8 +124,8 @@ def is_taken(access: Access, path: str) -> bool:
     return access.folder.holds(path)
 
 
-def free_path(access: Access, folder: str, stem: str, extension: str = ".md") -> str:
+def free_path(access: Access, folder: str, stem: str) -> str:
     names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    paths = (posixpath.join(folder, name + extension) for name in names)
+    paths = (posixpath.join(folder, f"{name}.md") for name in names)
     free = (path for path in paths if not is_taken(access, path))
     return next(p for p in free if p.startswith(f"{TRASH}/") or not access.catalog.would_capture(p))

@@ -87,9 +87,13 @@ class Folder:
         """Whether anything has this name, be it a link or a folder."""
         return os.path.lexists(self._prefix + path)
 
-    def check_writable(self, path: str) -> None:
+    def is_read_only(self, path: str) -> bool:
         """A rename would get past a read-only file, so its mode is looked at here."""
-        if (status := self.status(path)) and not status.st_mode & stat.S_IWUSR:
+        status = self.status(path)
+        return status is not None and not status.st_mode & stat.S_IWUSR
+
+    def check_writable(self, path: str) -> None:
+        if self.is_read_only(path):
             raise IoFailure("{path} is marked read-only.", path=path)
 
     def is_folder(self, path: str) -> bool:

@@ -1,7 +1,6 @@
 """INDEX.md, KB.md, the coverage block of MEMORY.md, and CHANGELOG.md."""
 
 import re
-import stat
 from collections import defaultdict
 from datetime import date, datetime
 
@@ -41,10 +40,10 @@ def generated_steps(access: Access, steps: list[Step], *, redate: bool = False) 
     taken = paths_of(steps)
     result = []
     for path in (layout.INDEX, layout.KB, layout.MEMORY):
+        if path in taken or not _is_writable(access, path):
+            continue
         old = _read(access, path)
-        new = (
-            old if path in taken or not _is_writable(access, path) else _renewed(path, old, domains)
-        )
+        new = _renewed(path, old, domains)
         # A new day alone is no reason to write: it would only give sync something to merge.
         if new != old and (redate or not old or not new or _undated(old) != _undated(new)):
             result.append(Step(path, old, new, derived=True))
@@ -93,8 +92,8 @@ def changelog_without(access: Access, versions: list[Note]) -> list[Step]:
 
 def _is_writable(access: Access, path: str) -> bool:
     """A generated file that the person has made a link or read-only is theirs, and is skipped."""
-    status = access.folder.status(path)
-    return bool(status.st_mode & stat.S_IWUSR) if status else not access.folder.holds(path)
+    folder = access.folder
+    return not (folder.is_read_only(path) if folder.status(path) else folder.holds(path))
 
 
 def _read(access: Access, path: str) -> bytes | None:
