@@ -1,7 +1,7 @@
 """The whole app in this process: the real window, server and files."""
 
 import pytest
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
 
@@ -54,7 +54,14 @@ class App:
         return check()
 
     def settle(self):
-        self.until(lambda: self.session.jobs.idle)
+        """Qt shows a widget that a job has added only on the event loop's next turn."""
+
+        def quiet():
+            was_idle = self.session.jobs.idle
+            QCoreApplication.sendPostedEvents()
+            return was_idle and self.session.jobs.idle
+
+        self.qtbot.waitUntil(quiet, timeout=30_000)
 
     def go(self, kind):
         self.window.go(kind.name)

@@ -246,8 +246,10 @@ def test_the_persons_own_rename_and_link_are_no_conflict(app, keeper, stays_open
         app.open("B.md")
     keeper.person(Update("A.md", "rename", new_title="C"))
     keeper.person(Link("C.md", "B.md"))
-    app.open("C.md")
+    if not stays_open:
+        app.open("C.md")
     app.until(lambda: "[[B]]" in app.editor.body.text())
+    app.settle()
     assert (app.editor.title.text(), app.editor.banner.isVisible()) == ("C", False)
     assert app.editor.body.textCursor().position() == len("\nfirst\nmine") * stays_open
     linked = (keeper.vault / "C.md").read_bytes()
