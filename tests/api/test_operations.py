@@ -10,7 +10,7 @@ from cardkeep.api.operations import OPERATIONS
 from cardkeep.cli.commands import COMMANDS
 from cardkeep.errors import Protected
 from cardkeep.server.tools import listings
-from cardkeep.server.wording import lines_of
+from cardkeep.server.wording.lines import lines_of
 
 THE_PERSONS = {
     "list": requests.ListCards(),

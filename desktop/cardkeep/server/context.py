@@ -13,7 +13,8 @@ from cardkeep.context.gathering import PATIENCE_SECONDS, ContextRequest, gathere
 from cardkeep.context.preview import ContextPreview, preview_of
 from cardkeep.errors import Invalid
 from cardkeep.server.tools import Json
-from cardkeep.server.wording import size_line, text_of
+from cardkeep.server.wording import text_of
+from cardkeep.server.wording.context import size_line
 
 # Claude Code cuts a hook's text at 10,000; the write reminder and the gaps take the rest.
 _HOOK_CHARACTERS = 9700

@@ -1,0 +1,33 @@
+"""The state, result and preview of sync."""
+
+from cardkeep.core.sync_status import SyncStatus
+from cardkeep.server.wording.lines import Lines, lines_of, listed, local_time
+from cardkeep.sync.operation import SyncPreview
+from cardkeep.sync.run import SyncResult
+
+
+@lines_of.register
+def _sync(sync: SyncStatus, for_agent: bool) -> Lines:
+    last = sync.last_pass if for_agent or not sync.last_pass else local_time(sync.last_pass)
+    when = f"last pass {last}, {sync.ahead} ahead, {sync.behind} behind"
+    detail = "" if sync.state == "off" else f"; {when if sync.last_pass else 'no pass yet'}"
+    yield f"Sync: {sync.state}{detail}. {sync.error or ''}".strip()
+
+
+@lines_of.register
+def _synced(done: SyncResult, for_agent: bool) -> Lines:
+    yield f"Synced. Commits sent: {done.sent}. Files received: {len(done.received)}."
+    yield listed("Conflict copies", done.conflicts)
+    yield listed("Credential notes kept on this machine", done.kept_back)
+    yield listed("Too large to sync", done.too_large)
+    yield listed("Could not be read", done.unreadable)
+
+
+@lines_of.register
+def _sync_preview(preview: SyncPreview, for_agent: bool) -> Lines:
+    yield f"Branch {preview.branch} of {preview.url}. Commits not yet pushed: {preview.commits}."
+    yield listed("Would push", preview.files)
+    yield listed("Seem to hold secrets", preview.with_secrets)
+    yield listed("Credential notes already tracked", preview.tracked_credentials)
+    yield listed("Credential notes kept on this machine", preview.kept_back)
+    yield listed("Too large to sync", preview.too_large)
