@@ -59,9 +59,12 @@ class Access:
         *,
         complete: bool = True,
         progress: Progress = unwatched,
+        project: str | None = None,
     ) -> None:
         self.vault = vault
         self.actor = actor
+        self.project = actor.project if project is None else project
+        """The project that this call is about; empty for none."""
         self.progress = progress
         self.complete = complete
         """False while the first indexing is still under way."""
@@ -79,7 +82,7 @@ class Access:
 
     def renewed(self) -> "Access":
         """A fresh `Access` for the same call, once it has waited for the complete index."""
-        return Access(self.vault, self.actor, progress=self.progress)
+        return Access(self.vault, self.actor, progress=self.progress, project=self.project)
 
     @property
     def hidden(self) -> tuple[str, ...]:
@@ -132,6 +135,23 @@ class Access:
         if self.layout.indexed and is_under(card.path, (MEMORY_DOMAIN,)):
             return True
         return card.is_marked_memory if isinstance(card, Note) else card.marked_memory
+
+    def is_foreign(self, entry: Entry) -> bool:
+        """Whether a card belongs to another project than this call's."""
+        return bool(entry.project) and fold(entry.project) != fold(self.project)
+
+    def successor(self, entry: Entry) -> Entry | None:
+        """The card at the end of a superseded card's chain of replacements, if it can be seen."""
+        seen = {entry.path}
+        while entry.status == "superseded" and entry.superseded_by:
+            link = self.resolve(entry.superseded_by, entry.path)
+            if not (link and link.entry.is_live and self.listable(link.entry)):
+                break
+            if link.entry.path in seen:
+                return None
+            entry = link.entry
+            seen.add(entry.path)
+        return entry if len(seen) > 1 else None
 
     def visible(self, entry: Entry) -> bool:
         if not self.hidden and entry.role is not Role.TRASHED:

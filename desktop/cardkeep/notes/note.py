@@ -27,6 +27,7 @@ CARD_FORMAT = 1
 IMPORT_KEY = "import_id"
 ARCHIVE_KEY = "archive_of"
 EARLIER_KEY = "earlier_additions"
+SUCCESSOR_KEY = "superseded_by"
 
 _MEMORY_MARK = re.compile(rf"^(?:formatVersion|{IMPORT_KEY}):", re.M)
 _TRUE = ("true", "yes", "on")
@@ -151,6 +152,16 @@ class Note:
         return self._day("occurred_at")
 
     @property
+    def expires(self) -> str:
+        """The last day on which the card is true."""
+        return self._day("expires")
+
+    @property
+    def project(self) -> str:
+        """The project that a memory belongs to. In an own note the property means nothing."""
+        return self.prop("project") if self.is_marked_memory else ""
+
+    @property
     def is_card_format(self) -> bool:
         return "formatVersion" in self.head.properties
 
@@ -168,8 +179,12 @@ class Note:
     @property
     def archive_of(self) -> str:
         """For the archived part of a memory, the target of its link to that memory."""
-        links = mentions(self.prop(ARCHIVE_KEY)) if ARCHIVE_KEY in self.head.properties else []
-        return links[0].target if links else ""
+        return self._link_target(ARCHIVE_KEY)
+
+    @property
+    def superseded_by(self) -> str:
+        """For a superseded card, the target of its link to the card that replaced it."""
+        return self._link_target(SUCCESSOR_KEY)
 
     @cached_property
     def is_credential(self) -> bool:
@@ -242,6 +257,10 @@ class Note:
         if "[[" in self.head.source or "](" in self.head.source:
             found = [mention for node in self.linking_values() for mention in mentions(node.value)]
         return found + mentions(self.body, self._outline) if "[" in self.body else found
+
+    def _link_target(self, key: str) -> str:
+        links = mentions(self.prop(key)) if key in self.head.properties else []
+        return links[0].target if links else ""
 
     def _day(self, key: str) -> str:
         text = self.prop(key)

@@ -12,6 +12,7 @@ from cardkeep.errors import Message
 from cardkeep.notes.links import Link
 from cardkeep.notes.names import fold, without_md
 from cardkeep.notes.roles import Role
+from cardkeep.notes.values import today
 from cardkeep.system.signals import Signal
 
 _MANY_NAMESAKES = 8
@@ -53,14 +54,24 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc
     """For the archived part of a memory, the target of its link to that memory."""
     unwritten: tuple[str, ...] = ()
     """The targets among `links` that are only declared, and so need no file's name."""
+    project: str = ""
+    """The project that a memory belongs to; empty for one that all projects see."""
+    expires: str = ""
+    superseded_by: str = ""
+    """The target of the link to the card that replaced this one."""
 
     @property
     def is_live(self) -> bool:
         return self.role is Role.CARD and self.status != "deleted"
 
     @property
+    def is_expired(self) -> bool:
+        return bool(self.expires) and self.expires < today()
+
+    @property
     def is_outdated(self) -> bool:
-        return self.status in OUTDATED
+        """Whether the card is archived, superseded or expired, and so is not current."""
+        return self.status in OUTDATED or self.is_expired
 
     @property
     def targets(self) -> list[str]:

@@ -126,6 +126,9 @@ def entry_of(note: Note, masker: Masker, role: Role, stamp: int = 0, modified: i
         marked_memory=note.is_marked_memory,
         pinned=note.is_pinned,
         archive_of=note.archive_of,
+        project=sys.intern(masker.field(note.project)),
+        expires=note.expires,
+        superseded_by=masker.field(note.superseded_by),
         unwritten=masker.fields(note.unwritten_targets),
         problem=note.problem.message if note.problem else None,
     )
