@@ -45,6 +45,7 @@ class Document(msgspec.Struct, frozen=True, array_like=True, gc=False):
     day: str = ""
     importance: int = 3
     outdated: bool = False
+    project: str = ""
 
 
 class SearchRecord(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -115,6 +116,11 @@ def folder_label(folder: str) -> str:
 
 def tag_label(tag: str) -> str:
     return "#" + fold(valid_tag(_valid(tag)[:1000].strip().lstrip("#")))
+
+
+def project_label(project: str) -> str:
+    """The label of a project's cards, or for "" of those of no project."""
+    return "@" + fold(_valid(project))[:200]
 
 
 def importance_factor(importance: int) -> float:
@@ -204,6 +210,7 @@ def _sentences(body: str) -> list[str]:
 
 def _labels(path: str, document: Document) -> tuple[str, ...]:
     labels = [EVERY_CARD, OUTDATED] if document.outdated else [EVERY_CARD]
+    labels.append(project_label(document.project))
     nested = [tag_label(tag) for tag in document.tags]
     if folder := path.rpartition("/")[0]:
         nested.append(folder_label(folder))

@@ -23,7 +23,7 @@ from cardkeep.system.allocator import release_free_memory
 
 __all__ = ["FORMAT", "Hit", "IndexDamaged", "SearchHits", "TextIndex"]
 
-FORMAT = 3
+FORMAT = 4
 
 _WRITER_BYTES = 32_000_000
 _SEARCHES_PER_MAPPING = 32

@@ -50,6 +50,8 @@ class QueryPlan:
     looser: Wanted | None
     # What passages are searched for, as it stands in a stream, with its weight.
     needles: dict[str, float]
+    # What a card would hold if it had every term, also those that no card has.
+    weight: float
 
 
 def plan(query: Query, snapshot: Snapshot, speller: Speller) -> QueryPlan:
@@ -114,6 +116,7 @@ class _Planner:
             Wanted(self._terms, hints, condition, tuple(bonuses)),
             looser,
             self._needles,
+            sum(weight * self._snapshot.rarity(term) for term, weight in self._terms.items()),
         )
 
     def _item(self, item: Item) -> list[Condition]:

@@ -24,6 +24,10 @@ class Query:
     """Whether the last word may be unfinished, as while someone types."""
     without: frozenset[str] = frozenset()
     """Paths that are in no hit or total."""
+    project: str | None = None
+    """The project whose cards, with those of none, come before others'. None prefers no card."""
+    only_project: bool = False
+    """Whether other projects' cards are left out."""
 
     @property
     def lists_everything(self) -> bool:

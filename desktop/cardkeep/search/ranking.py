@@ -16,6 +16,7 @@ from cardkeep.search.tokens import sequence
 _RERANKED = 20
 # A card with less than this share of the best BM25 score is not re-ranked.
 _RERANK_SHARE = 0.5
+_STRONG = 0.4
 
 
 @dataclass(frozen=True)
@@ -111,4 +112,8 @@ class RankedSearch:
     def _hit(self, entry: _Ranked) -> Hit:
         record = entry.record or self._snapshot.record(entry.place)
         line = entry.line if entry.record else self._passages.best(record)[1]
-        return make_hit(record, entry.score, line, self._plan.needles, self._query.excerpt)
+        hit = make_hit(record, entry.score, line, self._plan.needles, self._query.excerpt)
+        needles = self._plan.needles.items()
+        held = sum(weight for needle, weight in needles if f" {needle} ".encode() in record.stream)
+        coverage = min(held / self._plan.weight, 1.0) if self._plan.weight else 1.0
+        return replace(hit, coverage=coverage, is_strong=coverage >= _STRONG)

@@ -21,6 +21,7 @@ from cardkeep.search.document import (
     folder_label,
     importance_factor,
     key_of,
+    project_label,
     tag_label,
 )
 from cardkeep.search.query import Query
@@ -78,6 +79,8 @@ class Scope:
     barred: tuple[str, ...] = ()
     days: tuple[int, int] | None = None
     without: frozenset[int] = frozenset()
+    one_of: tuple[str, ...] = ()
+    """Labels of which a card needs one."""
 
     @classmethod
     def outside(cls, hidden: tuple[str, ...]) -> Self:
@@ -95,12 +98,16 @@ class Scope:
             scope,
             without=scope.without.union(map(key_of, query.without)),
             required=tuple(required),
+            one_of=(project_label(query.project or ""), project_label(""))
+            if query.only_project
+            else (),
             days=days if query.start or query.end else None,
         )
 
     def admits(self, card: TokenisedCard) -> bool:
         return (
             all(label in card.labels for label in self.required)
+            and (not self.one_of or any(label in card.labels for label in self.one_of))
             and card.key not in self.without
             and not any(label in card.labels for label in self.barred)
             and (not self.days or not card.day or self.days[0] <= card.day <= self.days[1])
@@ -109,6 +116,8 @@ class Scope:
     def clauses(self) -> list[Clause]:
         clauses = [_filter(term_query(LABELS, label)) for label in self.required]
         clauses += [(Occur.MustNot, term_query(LABELS, label)) for label in self.barred]
+        if self.one_of:
+            clauses.append(_filter(tantivy.Query.term_set_query(SCHEMA, LABELS, list(self.one_of))))
         if self.without:
             clauses.append((Occur.MustNot, to_query(Keys(self.without))))
         if self.days:

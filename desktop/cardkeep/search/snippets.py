@@ -25,6 +25,10 @@ class Hit:
     needles: Mapping[str, float] = field(default_factory=dict, repr=False, compare=False)
     core: int = field(default=0, repr=False, compare=False)
     """The length of the text that matched, at the snippet's start. The rest is context."""
+    coverage: float = 1.0
+    """How much of what the query asks the card holds, from 0 to 1, comparable across queries."""
+    is_strong: bool = True
+    """Whether the card is likely to be about what was asked."""
 
     def shortened(self, size: int) -> str:
         """The snippet in fewer characters, still showing what matched."""

@@ -152,6 +152,7 @@ def document_of(note: Note, masker: Masker) -> Document:
         day=note.occurred_at or note.created,
         importance=note.importance,
         outdated=note.status in OUTDATED,
+        project=masker.field(note.project),
     )
 
 
