@@ -1,0 +1,94 @@
+"""What a card says now, as one short line of prose."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import pyromark
+
+from cardkeep.notes.additions import additions
+from cardkeep.notes.inline_data import PLACEHOLDER
+from cardkeep.notes.links import WIKILINK
+from cardkeep.notes.markdown import comments
+from cardkeep.notes.relation_lines import relation_lines
+from cardkeep.notes.text import spliced
+
+_PARSER = pyromark.Markdown(
+    options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
+)
+_MARKUP_ALLOWANCE = 4000
+_EMBED = re.compile(rf"!{WIKILINK.pattern}")
+# Only the usual elements, since angle brackets also stand in text such as `List<User>`.
+_HTML = re.compile(
+    r"<!--.*?(?:-->|\Z)|</?(?:a|b|br|center|code|details|div|em|font|h\d|hr|i|iframe|img|kbd|li"
+    r"|mark|ol|p|pre|span|strong|sub|summary|sup|table|tbody|td|th|thead|tr|u|ul)(?:[\s/][^<>]*+)?>",
+    re.S,
+)
+_OBSIDIAN_MARK = re.compile(
+    rf"^\[![\w-]++\][+-]?|(?<!\S)\^[A-Za-z0-9-]++$|==(?=\w)|(?<=\w)==|{PLACEHOLDER.pattern}"
+)
+_UNSAID = ("Image", "Strikethrough")
+_INLINE = ("Emphasis", "Strong", "Link", *_UNSAID)
+
+
+def gist(body: str, length: int) -> str:
+    """A body's latest addition, else its opening, in at most `length` characters.
+
+    For an agent, pass the masked body.
+    """
+    for text in newest_first(body):
+        if line := prose(text[: length + _MARKUP_ALLOWANCE]):
+            return shortened(line, length)
+    return ""
+
+
+def newest_first(body: str) -> Iterator[str]:
+    """A body's additions, from the latest back, and then the text that is in none of them."""
+    every = additions(body)
+    for addition in sorted(every, key=lambda each: (each.day, each.start), reverse=True):
+        yield body[addition.start : addition.end]
+    spans = {(a.start, a.end) for a in every} | {(a.heading.start, a.heading.end) for a in every}
+    yield spliced(body, [(start, end, "") for start, end in spans]).strip()
+
+
+def prose(text: str) -> str:
+    """Markdown as one line without markup, comments, stamps or relation lines.
+
+    Headings are left out too, unless there is nothing else.
+    """
+    text = spliced(text, [(line.start, line.end, "") for line in relation_lines(text)])
+    text = spliced(text, [(start, end, "") for start, end in comments(text)])
+    text = WIKILINK.sub(_link_text, _EMBED.sub("", text))
+    said: list[str] = []
+    headings: list[str] = []
+    opened: list[str] = []
+    block_start = 0
+    events: Any = _PARSER.events(text.encode(errors="replace").decode())
+    for event in events:
+        kind, value = next(iter(event.items())) if type(event) is dict else (event, "")
+        piece = " "
+        if kind == "Start":
+            opened.append(value if type(value) is str else next(iter(value)))
+            piece, block_start = "" if opened[-1] in _INLINE else " ", len(said)
+        elif kind == "End":
+            if value == "HtmlBlock":  # It comes line by line, and a comment may span lines.
+                said[block_start:] = [_HTML.sub(" ", "".join(said[block_start:]))]
+            piece = "" if opened.pop() in _INLINE else " "
+        elif kind in ("Code", "Html") or "CodeBlock" in opened:
+            piece = value
+        elif kind == "InlineHtml":
+            piece = _HTML.sub(" ", value)
+        elif kind == "Text":
+            piece = _OBSIDIAN_MARK.sub("", value)
+        if not any(tag in opened for tag in _UNSAID):
+            (headings if "Heading" in opened else said).append(piece)
+    return " ".join("".join(said).split() or "".join(headings).split())
+
+
+def shortened(line: str, length: int) -> str:
+    """A line in at most `length` characters, which ends in an ellipsis if it was cut."""
+    return line if len(line) <= length else line[: length - 1].rstrip() + "…"
+
+
+def _link_text(link: re.Match[str]) -> str:
+    return link["label"] or link["name"].rpartition("/")[2] or (link["anchor"] or "").lstrip("#")
