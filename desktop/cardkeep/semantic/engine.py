@@ -8,25 +8,30 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from cardkeep.core.access import Access
 from cardkeep.core.open_vault import OpenVault
 from cardkeep.notes.note import Note
+from cardkeep.search.catalog import Visible, everything
 from cardkeep.search.document import Document
 from cardkeep.search.index import Hit, SearchHits
 from cardkeep.search.query import Query
-from cardkeep.semantic.cards import masked, read_card
+from cardkeep.semantic.cards import is_embeddable, masked, read_card
 from cardkeep.semantic.mixing import Meanings, mixed_search, nearest_admitted
 from cardkeep.semantic.model import Floats
 from cardkeep.semantic.model_files import files_in
-from cardkeep.semantic.passages import DIGEST_BYTES, excerpt, passages_of
+from cardkeep.semantic.nearest import Nearest
+from cardkeep.semantic.passages import DIGEST_BYTES, ends_of, excerpt, passages_of
 from cardkeep.semantic.space import Space, Vectors, is_chinese, whole_card
 from cardkeep.semantic.store import FORMAT, StoredVectors
-from cardkeep.semantic.vectors import VectorIndex, cosines
+from cardkeep.semantic.vectors import Scan, VectorIndex, cosines
 
 # Averaging makes any two long cards on one subject look alike, so the gap that is allowed between
 # near-duplicates is divided by the number of passages.
 _GAP = 0.36
 # A save waits while these are embedded, so a longer note is compared by its words alone.
 _PASSAGES_ON_SAVE = 4
+# A context step waits while a message is embedded, so only this many of its bytes are.
+_MESSAGE_BYTES = 300
 
 # Vaults that are open together share a model, which is most of the memory.
 _spaces: WeakValueDictionary[str, Space] = WeakValueDictionary()
@@ -100,6 +105,39 @@ class Engine:
         meanings = Meanings(scan, is_chinese(text), best_nearness, is_outdated, show)
         return lambda query: mixed_search(vault.indexes.words, query, meanings)
 
+    def nearest(
+        self, access: Access, message: str, limit: int, where: Visible = everything
+    ) -> Nearest:
+        """The cards with a passage nearest to a message, among those that `where` accepts.
+
+        Of a long message, the start and the end are read.
+        """
+        vector = self.space.query(ends_of(message, _MESSAGE_BYTES))
+        return _nearest(access, self.vectors.by_passage(vector), limit, where)
+
+    def nearest_to_note(
+        self, access: Access, note: Note, limit: int, where: Visible = everything
+    ) -> Nearest:
+        """The other cards that are nearest as a whole to a note, saved or not.
+
+        The first passages of a note without vectors are embedded, so hold no lock meanwhile.
+        """
+        entry = access.catalog.get(note.path)
+        vector = self.vectors.whole(note.path) if entry and entry.version == note.version else None
+        if vector is None:
+            passages = passages_of(masked(note))[:_PASSAGES_ON_SAVE]
+            vector = whole_card(np.array([self.space.passage(each.text) for each in passages]))
+        scan = self.vectors.by_whole(vector, without=note.path)
+        return _nearest(access, scan, limit, where)
+
+    def nearest_to_card(
+        self, access: Access, path: str, limit: int, where: Visible = everything
+    ) -> Nearest | None:
+        """Like `nearest_to_note`, but from stored vectors alone. None if the card has none yet."""
+        if (vector := self.vectors.whole(path)) is None:
+            return None
+        return _nearest(access, self.vectors.by_whole(vector, without=path), limit, where)
+
     def alike(self, vault: OpenVault, note: Note, hidden: tuple[str, ...], limit: int) -> list[str]:
         """The paths of other cards that mean much the same as a note, saved or not."""
         entry = vault.catalog.get(note.path)
@@ -122,3 +160,11 @@ class Engine:
 
     def _rows(self, card: StoredVectors) -> Vectors:
         return np.frombuffer(card.vectors, np.int8).reshape(-1, self.space.width)
+
+
+def _nearest(access: Access, scan: Scan, limit: int, where: Visible) -> Nearest:
+    def admits(path: str) -> bool:
+        entry = access.catalog.get(path)
+        return is_embeddable(entry) and access.listable(entry) and where(entry)
+
+    return scan.nearest(admits, limit)

@@ -9,7 +9,8 @@ import numpy as np
 
 from cardkeep.search.index import Hit, SearchHits, TextIndex
 from cardkeep.search.query import Query
-from cardkeep.semantic.vectors import Near, Scan
+from cardkeep.semantic.nearest import Near
+from cardkeep.semantic.vectors import Scan
 
 # The same cards are mixed whatever page is asked for, so pages fit together.
 _BY_WORDS = 20

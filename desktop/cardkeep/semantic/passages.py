@@ -50,6 +50,14 @@ def excerpt(card: Document, number: int, size: int) -> tuple[int | None, str]:
     return line, text if len(text) <= size else text[: size - 1].rstrip() + "…"
 
 
+def ends_of(text: str, size: int) -> str:
+    """A text within `size` bytes. A longer one loses its middle."""
+    data = " ".join(text.split()).encode(errors="replace")
+    if len(data) > size:
+        data = data[: size // 2] + b" " + data[-size // 2 :]
+    return data.decode(errors="ignore")
+
+
 def _spans(body: str) -> Iterator[tuple[int, int]]:
     """The spans of the body's passages.
 

@@ -1,25 +1,23 @@
 """The vectors of a vault in memory, and the scan that compares a query with them all."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 import simsimd
 from numpy.typing import NDArray
 
 from cardkeep.semantic.model import Floats
+from cardkeep.semantic.nearest import Near, Nearest
 from cardkeep.semantic.space import Vectors, whole_card
 
 _SPARE_ROWS = 1024
-
-
-class Near(NamedTuple):
-    """A card's path, and its cosine similarity to a query."""
-
-    path: str
-    nearness: float
+# Unrelated cards' nearness has a mean of 0 and about this spread. A vault's own figures are blended
+# with those as if from so many more cards, so that one close card in a small vault stands out.
+_USUAL_SPREAD, _USUAL_CARDS = 0.07, 20
 
 
 @dataclass(frozen=True)
@@ -33,6 +31,15 @@ class Scan:
 
     def in_language(self, chinese: bool) -> "Scan":
         return replace(self, nearness=np.where(self.chinese == chinese, self.nearness, 0))
+
+    def nearest(self, admits: Callable[[str], bool], limit: int) -> Nearest:
+        """The nearest cards that `admits` lets through, with the figures of all."""
+        count = self.cards + _USUAL_CARDS
+        mean = float(self.nearness.sum()) / count
+        squares = float(self.nearness @ self.nearness) + _USUAL_CARDS * _USUAL_SPREAD**2
+        cards = (card for card in chain.from_iterable(self.best(0)) if admits(card.path))
+        spread = (squares / count - mean**2) ** 0.5
+        return Nearest(list(islice(cards, limit)), mean, spread, self.cards)
 
     def best(self, floor: float) -> Iterator[list[Near]]:
         """The cards above the floor, nearest first, in ever longer batches."""
@@ -85,6 +92,12 @@ class VectorIndex:
             slot = self._slots.get(path)
             return None if slot is None else self._rows[self._span(slot)].copy()
 
+    def whole(self, path: str) -> Vectors | None:
+        """A card's overall vector: the mean direction of its passages."""
+        with self._lock:
+            slot = self._slots.get(path)
+            return None if slot is None else self._wholes[slot].copy()
+
     def by_passage(self, query: Vectors) -> Scan:
         """Compare a query with all cards. A card is as near as its nearest passage."""
         with self._lock:
@@ -93,11 +106,13 @@ class VectorIndex:
             near = np.maximum.reduceat(near, self._starts[:count]) if count else near
             return Scan(len(self), self._paths, near, self._chinese[:count])
 
-    def by_whole(self, card: Vectors) -> Scan:
-        """Compare one card's overall vector with that of every card."""
+    def by_whole(self, card: Vectors, without: str = "") -> Scan:
+        """Compare one card's overall vector with that of every card but `without`."""
         with self._lock:
             count = len(self._paths)
             near = cosines(card, self._wholes[:count])
+            if without in self._slots:
+                near[self._slots[without]] = 0
             return Scan(len(self), self._paths, near, self._chinese[:count])
 
     def _span(self, slot: int) -> slice:
