@@ -23,23 +23,15 @@ from cardkeep.core.guard_state import (
     outermost,
 )
 from cardkeep.core.new_folders import FRESH_SECONDS, FolderRecord, NewFolders, inode_of
-from cardkeep.core.traces import (
-    Likeness,
-    Trace,
-    fingerprint,
-    folders_above,
-    is_likely,
-    is_sure,
-    likeness,
-    telling,
-)
+from cardkeep.core.recognising import Recogniser
+from cardkeep.core.traces import Trace, fingerprint, folders_above, telling
 from cardkeep.core.vault_settings import CREDENTIAL, GUARDS, HIDDEN
 from cardkeep.errors import CardkeepError, Message
 from cardkeep.notes.names import fold, in_credentials
 from cardkeep.settings import Settings
 from cardkeep.system.state_file import StateFile
 from cardkeep.vault.folder import has_dot_part, in_packages, is_under
-from cardkeep.vault.layout import ASSETS, TRASH
+from cardkeep.vault.layout import TRASH
 
 if TYPE_CHECKING:
     from cardkeep.core.open_vault import OpenVault
@@ -60,8 +52,7 @@ class Guards:
         self._state = self._file.load() or GuardState()
         self._lock = threading.RLock()
         self._new = NewFolders(self._folder, self._state.folders)
-        self._likenesses: dict[tuple[str, str], dict[str, Likeness]] = {}
-        """By a trace's key and folder, and then by fresh folder, while neither has changed."""
+        self._recogniser = Recogniser(vault, self._state, self._new)
         self._matched: object = None
         """The settings for which each guarded folder has been looked for."""
         self._has_catalog = self._started = self._unsaved = False
@@ -296,8 +287,9 @@ class Guards:
             if not state.traces:
                 state.folders = FolderRecord(known if len(catalog) else set(touched))
                 self._new = NewFolders(self._folder, state.folders)
+                self._recogniser = Recogniser(self._vault, state, self._new)
             state.traces.append(trace := Trace(key, name))
-            self._likenesses.clear()
+            self._recogniser.forget_all()
             for entry in catalog.entries_under(f"{place}/"):
                 content = telling(entry.version) or fingerprint(self._folder, entry.path)
                 trace.see(entry.path, content or "", now)
@@ -312,27 +304,13 @@ class Guards:
         state = self._state
         held = tuple(hold.folder for hold in state.holds)
         self._new.see_folders(folders, held, now, self._is_moved)
-        for folder in self._new.see_files(files, now):
-            for known in self._likenesses.values():
-                known.pop(folder, None)
+        self._recogniser.forget_folders(self._new.see_files(files, now))
         for trace in state.traces:
             for path in files:
                 if is_under(path, (trace.folder,)):
                     trace.see(path, fingerprint(self._folder, path), now)
-                    self._likenesses.pop((trace.key, trace.folder), None)
+                    self._recogniser.forget_trace(trace)
                     self._unsaved = True
-
-    def _compare(self, trace: Trace) -> dict[str, Likeness]:
-        """How much of a traced folder each fresh one holds."""
-        known = self._likenesses.get((trace.key, trace.folder), {})
-        own = tuple(f"{TRASH}/{name}" for name in (trace.folder, *trace.former))
-        own += (trace.folder,)
-        others = [f for f in self._new.contents if f in known or not is_under(f, own)]
-        if unknown := [folder for folder in others if folder not in known]:
-            gone = {trace.files[name] for name in (trace.files if trace.lost_at else trace.left)}
-            known |= {f: likeness(trace, gone, f, self._new.contents[f]) for f in unknown}
-        found = self._likenesses[trace.key, trace.folder] = {f: known[f] for f in others}
-        return found
 
     def _judge(self, trace: Trace, now: float) -> list[Hold]:
         """Follow a folder if it is clear where it is. Returns the holds that it calls for."""
@@ -343,52 +321,16 @@ class Guards:
             return []
         if bool(place) == bool(trace.lost_at):
             trace.lost_at, trace.answered = 0.0 if place else now, False
-            self._likenesses.clear()
-        found, fresh_folders = self._compare(trace), self._state.folders.fresh
-        inodes = {f for f in found if trace.inode and fresh_folders[f].inode == trace.inode}
-        sure = [f for f, like in found.items() if is_sure(trace, like, has_inode=f in inodes)]
-        if sure:
-            best = max(sure, key=lambda f: (len(found[f].same), f in inodes, -len(f), f))
-            if trace.key not in fresh_folders[best].cleared and self._follow(trace, best):
-                return []
-        if place and not inodes:
+            self._recogniser.forget_all()
+        comparison = self._recogniser.compare(trace)
+        if (name := comparison.new_name()) and self._follow(trace, name):
+            return []
+        if place and not comparison.same_inode:
             trace.inode = inode_of(self._folder, place)
-        holds = []
-        for folder, like in found.items():
-            fresh = fresh_folders[folder]
-            if trace.key in fresh.cleared:
-                continue
-            settled = fresh.is_settled(now)
-            # A deleted folder's number goes to one that is made later.
-            in_time = place or fresh.came_before(trace.lost_at)
-            has_inode = folder in inodes and in_time and not fresh.returned
-            # A card that is restored from the trash goes back to the folder's old name.
-            restored = folder in trace.former and self._new.has_had(f"{TRASH}/{folder}")
-            is_suspect = has_inode or restored or self._may_be_lost_one(trace, folder)
-            if is_suspect or is_likely(trace, like):
-                holds.append(Hold(trace.key, folder, trace.folder, settled or not place))
-            elif (like.named or like.renamed) and not settled:
-                holds.append(Hold(trace.key, folder, trace.folder, asks=False))
-            else:
-                continue
-            if not settled:
-                self._due = min(self._due, fresh.settles_at)
+        holds = comparison.holds(now)
+        fresh = (self._state.folders.fresh[hold.folder] for hold in holds)
+        self._due = min([self._due, *(f.settles_at for f in fresh if not f.is_settled(now))])
         return holds
-
-    def _may_be_lost_one(self, trace: Trace, folder: str) -> bool:
-        """Whether a folder has appeared since a hidden one went without a trace."""
-        if trace.key != HIDDEN or not trace.lost_at:
-            return False
-        fresh, holds = self._state.folders.fresh[folder], self._state.holds
-        if trace.answered:
-            return any((hold.folder, hold.origin) == (folder, trace.folder) for hold in holds)
-        return (
-            fresh.came_after(trace.lost_at)
-            and not fresh.returned
-            and trace.folder in self._vault.settings().hidden_folders
-            and not self._vault.indexer.layout.is_for_memories(folder)
-            and not is_under(folder, (ASSETS, TRASH))
-        )
 
     def _follow(self, trace: Trace, folder: str) -> bool:
         """Guard a folder under its new name. False if the settings cannot be written."""
@@ -404,7 +346,7 @@ class Guards:
             state.traces.append(new := Trace(trace.key, folder))
         new.former = list(dict.fromkeys([*new.former, *trace.former, trace.folder]))
         new.files = dict(self._new.contents[folder].values())
-        self._likenesses.clear()
+        self._recogniser.forget_all()
         new.strays |= (trace.strays | set(trace.files.values())) - set(new.files.values())
         trace.successor, trace.files, trace.left, trace.inode = folder, {}, {}, 0
         state.moves = [*state.moves, GuardMove(now, trace.key, trace.folder, folder)]
@@ -420,7 +362,7 @@ class Guards:
             if not trace.lost_at and all(hold.origin != trace.folder for hold in state.holds):
                 for name in [name for name, at in trace.left.items() if now - at > FRESH_SECONDS]:
                     del trace.files[name], trace.left[name]
-                    self._likenesses.clear()
+                    self._recogniser.forget_all()
         self._new.forget_the_old(now, tuple(hold.folder for hold in state.holds))
         state.moves = [move for move in state.moves if now - move.time < NOTICE_SECONDS]
 
