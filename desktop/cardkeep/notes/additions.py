@@ -37,7 +37,7 @@ class Addition(msgspec.Struct, frozen=True):
 
     @property
     def day(self) -> str:
-        return self.heading.name[-len("2026-03-04") :]
+        return _day_of(self.heading)
 
 
 def add_addition(body: str, content: str, client: str, when: datetime, *, chinese: bool) -> str:
@@ -135,7 +135,7 @@ def with_day_headings(body: str, earlier: str) -> str:
     days, splices = set(), []
     for section in _day_sections(body):
         assert section.heading
-        days.add(day := section.heading.name[-len("2026-03-04") :])
+        days.add(day := _day_of(section.heading))
         if section.start == section.end and day in known:
             splices.append((len(body[: section.heading.start].rstrip()), section.end, ""))
     for stamp in STAMP.finditer(body):
@@ -143,6 +143,10 @@ def with_day_headings(body: str, earlier: str) -> str:
             days.add(stamp["day"])
             splices.append((stamp.start(), stamp.start(), f"## {heading.name}\n\n"))
     return spliced(body, splices)
+
+
+def _day_of(heading: Heading) -> str:
+    return heading.name[-len("2026-03-04") :]
 
 
 def _day_sections(body: str) -> list[Section]:
