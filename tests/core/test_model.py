@@ -5,13 +5,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from cardkeep.core.requests import Forget, Restore, Undo
 from cardkeep.errors import NotFound
-from tests.support.sizes import size
+from tests.support.state_machines import STATE_MACHINE
 from tests.support.vaults import Keeper, Refused, snapshot
 
 titles = st.sampled_from(["Alpha", "Beta gamma", "灯塔", "a/b: c?"])
@@ -153,12 +152,4 @@ class Vault(RuleBasedStateMachine):
 
 
 TestVault = Vault.TestCase
-TestVault.settings = settings(
-    max_examples=size(12, full=300),
-    stateful_step_count=30,
-    derandomize=True,
-    phases=[Phase.generate],  # Shrinking a failure takes minutes.
-    database=None,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
+TestVault.settings = STATE_MACHINE

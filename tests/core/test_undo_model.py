@@ -7,14 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from cardkeep.core.requests import ListHistory, Undo
 from cardkeep.errors import Conflict
 from cardkeep.notes.note import parse_note
-from tests.support.sizes import size
+from tests.support.state_machines import STATE_MACHINE
 from tests.support.vaults import Keeper, snapshot
 
 picks = st.integers(0, 99)
@@ -163,12 +162,4 @@ class Vault(RuleBasedStateMachine):
 
 
 TestVault = Vault.TestCase
-TestVault.settings = settings(
-    max_examples=size(12, full=300),
-    stateful_step_count=30,
-    derandomize=True,
-    phases=[Phase.generate],  # Shrinking a failure takes minutes.
-    database=None,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
+TestVault.settings = STATE_MACHINE
