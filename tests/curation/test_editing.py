@@ -1,6 +1,8 @@
+from functools import partial
+
 from cardkeep.core.actor import PERSON
 from cardkeep.core.call import with_access
-from cardkeep.curation.editing import save_copy
+from cardkeep.curation.editing import open_note, save_copy
 
 
 def test_a_copy_of_a_trashed_card_is_kept_outside_the_trash(keeper):
@@ -12,3 +14,14 @@ def test_a_copy_of_a_trashed_card_is_kept_outside_the_trash(keeper):
     with_access(keeper.open_vault, PERSON, copy)
 
     assert keeper.text("Work/Plan copy.md") == "Typed."
+
+
+def test_an_old_path_opens_a_card_that_an_agent_and_then_a_hand_renamed(keeper, agent):
+    first = agent.save(title="Plan", content="Sail north.")["path"]
+    second = agent.update(title="Plan", mode="rename", newTitle="Route")["path"]
+    (keeper.vault / second).rename(keeper.vault / "Voyage.md")
+    keeper.rescan()
+
+    for old in (first, second):
+        found, _ = with_access(keeper.open_vault, PERSON, partial(open_note, path=old))
+        assert found.note.path == "Voyage.md"

@@ -15,6 +15,7 @@ from cardkeep.core.access import Access
 from cardkeep.core.actor import PERSON
 from cardkeep.core.card_paths import free_path
 from cardkeep.core.changes import commit, writing
+from cardkeep.core.hand_moves import path_now
 from cardkeep.core.images import ImageImport
 from cardkeep.curation.drafts import Draft, Drafts
 from cardkeep.errors import Conflict, IoFailure, NotFound, Secret, TooLong
@@ -114,13 +115,10 @@ def _only_arranged(access: Access, base: Note, now: Note) -> bool:
 
 
 def _later_path(access: Access, old: str) -> str | None:
-    """Where recent changes have moved a file."""
-    history, path = access.vault.history, old
-    for change in reversed(history.changes(limit=200)):
-        if path in change.paths and len(change.paths) > 1:
-            edits = history.transaction(change.id).edits
-            path = next((edit.path for edit in edits if edit.source == path), path)
-    return path if path != old and access.folder.holds(path) else None
+    """Where the file that the history last saw at `old` has moved, by a change or by hand."""
+    last = access.vault.history.last_change_at(old)
+    now = last and path_now(access.vault, *last)
+    return now if now != old else None
 
 
 def _moved_to(access: Access, base: Note) -> str | None:

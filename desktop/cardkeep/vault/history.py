@@ -232,6 +232,15 @@ class History:
         return move
 
     @_atomic
+    def last_change_at(self, path: str) -> tuple[int, str] | None:
+        """The change that last wrote a file at `path` or moved it away, and where it left it."""
+        found: tuple[int, str] | None = self._db.execute(
+            "SELECT change, path FROM steps WHERE ? IN (path, source) ORDER BY change DESC LIMIT 1",
+            (path,),
+        ).fetchone()
+        return found
+
+    @_atomic
     def lineages(self, paths: Iterable[str] | None = None) -> list[Lineage]:
         """Every file that the history knows, or the last one at each of these paths."""
         if paths is None:
