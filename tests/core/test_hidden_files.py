@@ -62,3 +62,34 @@ def test_it_is_visible_while_an_open_note_of_the_persons_uses_it(keeper, agent):
     assert not sees(keeper)
     keeper.write("Journal/Day.md", "Nothing.\n")
     assert sees(keeper)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"mode": "append", "content": "![[scan.png]]"},
+        {"mode": "str", "find": "photo", "content": "scan"},
+        {"mode": "str", "find": "- Deep", "content": f"- Deep ![]({SCAN})"},
+        {"properties": {"cover": "[[scan.png]]"}},
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_an_agents_link_from_before_anything_was_hidden_does_not_count(
+    keeper, agent, edit, encoding
+):
+    keeper.set(hidden_folders=[])
+    text = "Mine.\n\n- List\n    - Deep\n\n![[photo.png]]\n\nThe end.\n"
+    keeper.write("Open.md", text.encode(encoding))
+    assert agent.update(title="Open", **edit)["changed"]
+    keeper.set(hidden_folders=["Journal"])
+    assert not sees(keeper)
+
+
+def test_the_persons_link_still_counts_once_an_agent_has_repeated_and_moved_it(keeper, agent):
+    keeper.set(hidden_folders=[])
+    keeper.write("Open.md", "![[scan.png]]\n\nMine.\n")
+    agent.update(title="Open", mode="append", content=f"Again: ![]({SCAN})")
+    agent.update(title="Open", mode="rename", newTitle="Moved")
+    agent.save(title="Memory", content="![[scan.png]]")
+    keeper.set(hidden_folders=["Journal"])
+    assert sees(keeper)

@@ -164,9 +164,10 @@ class Access:
     def record_links(self, edits: list[FileEdit]) -> None:
         """Make sure that no link in an agent's edits opens a hidden attachment to it."""
         if self.is_agent:
-            # Finding links means parsing whole notes, which is of no use while nothing is hidden.
-            relevant = edits if self.hidden else [edit for edit in edits if edit.source]
-            self.vault.hidden_files.record(relevant, self.visible)
+            files = self.vault.hidden_files
+            # Finding links means parsing whole notes. While nothing is hidden, most are spared.
+            relevant = edits if self.hidden else list(filter(files.may_matter, edits))
+            files.record(relevant, self.visible)
 
     def listable(self, entry: Entry) -> bool:
         """Whether to bring an entry up unasked, in a suggestion, a backlink or a report."""

@@ -1,13 +1,15 @@
 """The attachments that are hidden from agents, wherever they lie, because hidden notes use them."""
 
 import posixpath
-from collections.abc import Callable
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
+from cardkeep.limits import MAX_FRONTMATTER_BYTES
 from cardkeep.notes.names import fold, has_md, slug, stem_of
 from cardkeep.notes.note import Note, parse_note
 from cardkeep.notes.roles import Role
-from cardkeep.notes.text import version_of
+from cardkeep.notes.text import common_ends, version_of
 from cardkeep.search.catalog import Entry, Visible, keys_of, name_key
 from cardkeep.system.state_file import StateFile
 from cardkeep.vault.file_edits import FileEdit
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 class HiddenFiles:
     """The judge of attachments. One that a hidden note uses is hidden, unless an open note does.
 
-    An agent's link to a file that it could not see does not count, so such links are recorded.
+    An agent's link does not count, so such links are recorded.
     """
 
     def __init__(self, vault: "OpenVault") -> None:
@@ -46,6 +48,16 @@ class HiddenFiles:
                 verdicts[file.path] = self._judge(file, in_hidden)
             return verdicts[file.path]
 
+    @staticmethod
+    def may_matter(edit: FileEdit) -> bool:
+        """Whether an edit moves a note, or the lines that it changes bring a link to a file."""
+        if edit.source or not (edit.before and edit.after and has_md(edit.path)) or edit.derived:
+            return True
+        if edit.after.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+            return True
+        old, new = (parse_note(data, edit.path) for data in _changed_lines(edit.before, edit.after))
+        return bool(_file_targets(new) - _file_targets(old))
+
     def record(self, edits: list[FileEdit], visible: Visible) -> None:
         """Take note of an agent's edits before they are made. The caller has the writer's lock."""
         blind = {name: set(notes) for name, notes in self._blind.items()}
@@ -58,18 +70,26 @@ class HiddenFiles:
                 if there in notes:
                     notes.remove(there)
                     notes.add(here)
-            if not (targets := _file_targets(parse_note(edit.after, edit.path))):
-                continue
-            if edit.before and not edit.source:
-                targets -= _file_targets(parse_note(edit.before, edit.path))
-            for target in targets:
-                found = self._resolve(target, edit.path, None)
-                if fold(target) not in made and not (found and visible(found)):
+            for target in self._not_the_persons(edit, visible):
+                if fold(target) not in made:
                     blind.setdefault(_hash(name_key(target)), set()).add(here)
         if blind != self._blind:
             self._file.save(blind)
             with self._catalog.lock:
                 self._blind, self._verdicts = blind, {}
+
+    def _not_the_persons(self, edit: FileEdit, visible: Visible) -> Iterator[str]:
+        """The links to files that an agent's edit writes, or turns to a file that it cannot see."""
+        note = parse_note(edit.after or b"", edit.path)
+        targets = _file_targets(note)
+        old = _file_targets(parse_note(edit.before, edit.path)) if targets and edit.before else ()
+        old_names = set(map(name_key, old))
+        for target in targets if edit.source else targets.difference(old):
+            found = self._resolve(target, edit.path, None)
+            # A memory's links never count, so those to visible files need no record.
+            is_new = name_key(target) not in old_names and not note.is_marked_memory
+            if is_new or not (found and visible(found)):
+                yield target
 
     def _judge(self, file: Entry, in_hidden: Callable[[str], bool]) -> bool:
         name, owners = name_key(file.path), self._owners(file)
@@ -130,6 +150,21 @@ def _file_targets(note: Note) -> set[str]:
     """The targets of a note's embeds and links that may be attachments."""
     targets = (*note.embeds, *(link.target for link in note.links))
     return {target for target in targets if posixpath.splitext(target)[1] and not has_md(target)}
+
+
+def _changed_lines(old: bytes, new: bytes) -> Iterator[bytes]:
+    """Each of two versions with its properties, and only those lines below them that differ.
+
+    It works on UTF-8 bytes, because decoding a long note would cost more than all the rest.
+    """
+    heads = [max(data.find(b"\n---", 0, MAX_FRONTMATTER_BYTES), 0) for data in (old, new)]
+    start, end = common_ends(old[heads[0] :], new[heads[1] :])
+    for data, head in zip((old, new), heads, strict=True):
+        first = max(data.rfind(b"\n", head, head + start), head)
+        last = data.find(b"\n", len(data) - end)
+        # Without the list above it, an indented line would read as code.
+        lines = map(bytes.lstrip, data[first : last if last >= 0 else None].splitlines())
+        yield b"\n".join((data[:head], b"---", *lines))
 
 
 def _hash(name: str) -> str:

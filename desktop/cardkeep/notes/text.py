@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable
+from typing import AnyStr
 
 import webencodings
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
@@ -62,7 +63,7 @@ def line_end(text: str, position: int) -> int:
     return len(text) if end < 0 else end
 
 
-def common_ends(old: str, new: str) -> tuple[int, int]:
+def common_ends(old: AnyStr, new: AnyStr) -> tuple[int, int]:
     """How many characters two texts share at their start, and then at their end."""
     start = Prefix.similarity(old, new)
     return start, min(Postfix.similarity(old, new), len(old) - start, len(new) - start)
