@@ -35,7 +35,7 @@ def with_relation(note: Note, relation: Relation, wikilink: str, points_at: Poin
     chinese = is_chinese_text(note.title, note.body, relation.description)
     body, line = note.body, relation_line(relation, wikilink, chinese=chinese)
     if ours := _lines_about(note, points_at):
-        body = spliced(body, [(ours[0].start, ours[0].end, line), *_removals(body, ours[1:])])
+        body = spliced(body, [(ours[0].start, ours[0].end, line), *line_removals(body, ours[1:])])
     elif not any(not mention.embed and points_at(mention.target) for mention in mentions(body)):
         body = add_block(body, line)
     return with_text_below(_with_entry(note, relation, points_at), as_body(body))
@@ -44,7 +44,7 @@ def with_relation(note: Note, relation: Relation, wikilink: str, points_at: Poin
 def without_relation(note: Note, points_at: PointsAt) -> Note:
     """Remove the entry and our line. Links in the person's own text stay."""
     require_properties(note)
-    body = spliced(note.body, _removals(note.body, _lines_about(note, points_at)))
+    body = spliced(note.body, line_removals(note.body, _lines_about(note, points_at)))
     unlinked = with_text_below(_with_entry(note, None, points_at), as_body(body))
     if note.properties and not unlinked.head.source:
         # The block was there only for the link. It stays if the text below would become one.
@@ -85,7 +85,7 @@ def _lines_about(note: Note, points_at: PointsAt) -> list[RelationLine]:
     return [line for line in relation_lines(note.body, note.relations) if points_at(line.target)]
 
 
-def _removals(body: str, lines: list[RelationLine]) -> Iterator[Splice]:
+def line_removals(body: str, lines: list[RelationLine]) -> Iterator[Splice]:
     """The splices that remove each line, its break, and any blank line that was added with it."""
     for line in lines:
         after = body[line.end : line.end + 2]

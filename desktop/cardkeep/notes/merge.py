@@ -1,15 +1,23 @@
 """Comparing texts by lines, and merging two edits of one text."""
 
+import heapq
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from itertools import combinations
+from itertools import combinations, takewhile
 from typing import Literal
+
+from rapidfuzz.distance import Indel
 
 # Beyond this, lines that repeat often are no anchors, or matching would take quadratic time.
 _EXACT_LINES = 2000
 _CONTEXT = 3
+_STILL_ALIKE = 0.6
+_ITEM_OR_ROW = re.compile(r"[-*+] |\d+[.)] |\||[ \t]+\S")
+_TIMED = re.compile(r"[-*+|] \W*(\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d)?|\d\d:\d\d)")
+_FENCE_OR_LINE = re.compile(r"^ *(`{3,}|~{3,})(?s:.*?)\n *\1.*|^.*", re.M)
 
 Mark = Literal["same", "removed", "added", "differs", "gap", "file"]
 Line = tuple[Mark, str]
@@ -38,10 +46,13 @@ class _Edit:
     lines: list[str]
 
 
-def merge(base: str, mine: str, theirs: str, *, only_new_lines: bool = False) -> MergedText:
+def merge(
+    base: str, mine: str, theirs: str, *, only_new_lines: bool = False, winner: int | None = None
+) -> MergedText:
     """A three-way merge. Where the edits clash, both versions are kept, so no text is lost.
 
-    With `only_new_lines`, all that stays there is the lines that each side wrote.
+    With `only_new_lines`, all that stays there is the lines that each side wrote. With a
+    `winner`, 0 for mine and 1 for theirs, a line that both changed has only that side's version.
     """
     old = base.split("\n")
     edits = sorted([*_edits(old, mine.split("\n"), 0), *_edits(old, theirs.split("\n"), 1)])
@@ -55,7 +66,10 @@ def merge(base: str, mine: str, theirs: str, *, only_new_lines: bool = False) ->
         if versions[0] == versions[-1]:
             lines += versions[0]
         else:
-            if only_new_lines:
+            shared = any(_share_a_line(old, *pair) for pair in combinations(group, 2))
+            if shared and winner is not None:
+                versions = [versions[winner]] * 2
+            elif only_new_lines:
                 versions = [
                     [line for edit in group if edit.side == side for line in edit.lines]
                     for side in (0, 1)
@@ -64,7 +78,7 @@ def merge(base: str, mine: str, theirs: str, *, only_new_lines: bool = False) ->
             clashes.append((len(lines), len(lines) + len(both)))
             lines += both
             contested |= any(old[start:end])
-            same_lines |= any(_share_a_line(old, *pair) for pair in combinations(group, 2))
+            same_lines |= shared
         position = end
     return MergedText("\n".join(lines + old[position:]), clashes, contested, same_lines)
 
@@ -81,6 +95,25 @@ def combine(left: str, right: str) -> MergedText:
             lines += other[j1:j2]
             clashes.append((start, len(lines)))
     return MergedText("\n".join(lines), clashes)
+
+
+def join(first: str, second: str) -> str:
+    """Two texts that were written apart as one, with what they share only once.
+
+    Unlike `combine`, it makes a text for reading: paragraphs and code blocks stay whole.
+    """
+    one, other = ([m[0] for m in _FENCE_OR_LINE.finditer(text)] for text in (first, second))
+    matcher = SequenceMatcher(lambda line: not line.strip(), one, other, len(other) > _EXACT_LINES)
+    lines: list[str] = []
+    for tag, i1, i2, j1, j2 in matcher.get_opcodes():
+        left, right = one[i1:i2], other[j1:j2]
+        if tag == "equal" or not any(left) or not any(right):
+            lines += max(left, right, key=any) or right
+            continue
+        one_list = _leading_items(left) and _leading_items(right)
+        needs_gap = left[-1] and right[0] and not one_list
+        lines += _one_after_the_other(left, ["", *right] if needs_gap else right)
+    return "\n".join(lines)
 
 
 def diff(before: str, after: str) -> list[Line]:
@@ -123,7 +156,17 @@ def _edits(old: list[str], new: list[str], side: int) -> Iterator[_Edit]:
         between = _matcher(old[i1:i2], new[j1:j2]).get_opcodes() if tag != "equal" else []
         for inner, a1, a2, b1, b2 in between:
             if inner != "equal":
-                yield _Edit(i1 + a1, i1 + a2, side, new[j1 + b1 : j1 + b2])
+                yield from _split(old, _Edit(i1 + a1, i1 + a2, side, new[j1 + b1 : j1 + b2]))
+
+
+def _split(old: list[str], edit: _Edit) -> list[_Edit]:
+    """An edit that changes lines and adds more below them, as those two edits."""
+    count = edit.end - edit.start
+    changed, added = edit.lines[:count], edit.lines[count:]
+    pairs = zip(old[edit.start : edit.end], changed, strict=False)
+    if changed and added and all(Indel.normalized_similarity(*p) >= _STILL_ALIKE for p in pairs):
+        return [replace(edit, lines=changed), replace(edit, start=edit.end, lines=added)]
+    return [edit]
 
 
 def _overlapping(edits: list[_Edit]) -> Iterator[list[_Edit]]:
@@ -164,10 +207,29 @@ def _union(mine: list[str], theirs: list[str]) -> list[str]:
 
 
 def _one_after_the_other(mine: list[str], theirs: list[str]) -> list[str]:
-    """Two insertions at one place, each whole. A heading that both begin with stands once."""
+    """Two insertions at one place, each whole. A heading that both begin with stands once.
+
+    Items and rows that continue a list or table stay with it, in order of time if they state it.
+    """
     shorter, longer = sorted((mine, theirs), key=len)
     if shorter in (longer[: len(shorter)], longer[len(longer) - len(shorter) :]):
         return longer
     first = next((n for n, line in enumerate(mine) if line.strip()), 0)
-    same_heading = mine[first].startswith("#") and mine[: first + 1] == theirs[: first + 1]
-    return mine + (theirs[first + 1 :] if same_heading else theirs)
+    if mine[first].startswith("#") and mine[: first + 1] == theirs[: first + 1]:
+        return mine + theirs[first + 1 :]
+    own, other = _leading_items(mine), _leading_items(theirs)
+    if not other or (not own and mine[0].strip()):
+        return mine + theirs
+    return _by_time(own, other) + mine[len(own) :] + theirs[len(other) :]
+
+
+def _leading_items(lines: list[str]) -> list[str]:
+    """The lines at the start that are items of a list or rows of a table."""
+    return list(takewhile(_ITEM_OR_ROW.match, lines)) if lines[0][:1].strip() else []
+
+
+def _by_time(mine: list[str], theirs: list[str]) -> list[str]:
+    times = {line: found[1] for line in mine + theirs if (found := _TIMED.match(line))}
+    if all(line in times for line in mine + theirs):
+        return list(heapq.merge(mine, theirs, key=times.__getitem__))
+    return mine + theirs

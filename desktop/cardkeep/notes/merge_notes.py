@@ -30,16 +30,26 @@ def with_edit(now: Note, base: Note, edited: Note) -> MergedNote:
         return MergedNote(with_text(now, whole.text), whole.same_lines)
     body = merge(base.body, now.body, edited.body, only_new_lines=True)
     note = with_body(now, with_day_headings(body.text, now.body))
+    note, kept = with_property_edit(note, base, edited)
+    return MergedNote(note, body.same_lines, kept)
+
+
+def with_property_edit(now: Note, base: Note, edited: Note) -> tuple[Note, tuple[str, ...]]:
+    """`now` with the changes to the properties alone, and the keys that both have changed."""
     changes, kept = _property_changes(now, base, edited)
-    if not changes:
-        return MergedNote(note, body.same_lines, kept)
+    if not changes and _comments(base) == _comments(edited):
+        return now, kept
     # Merging the lines keeps a property's place and spelling, if it gives the right values.
     block = merge(*(each.lf_text[: each.head.end] for each in (base, now, edited))).text
-    by_lines = with_text(note, block + note.lf_text[note.head.end :])
+    by_lines = with_text(now, block + now.lf_text[now.head.end :])
     expected = {**now.properties, **read_back(changes)}
-    if by_lines.problem or by_lines.body != note.body or not _same(by_lines.properties, expected):
-        return MergedNote(with_properties(note, changes), body.same_lines, kept)
-    return MergedNote(by_lines, body.same_lines, kept)
+    if by_lines.problem or by_lines.body != now.body or not _same(by_lines.properties, expected):
+        return with_properties(now, changes), kept
+    return by_lines, kept
+
+
+def _comments(note: Note) -> list[str]:
+    return [line.partition("#")[2] for line in note.head.source.split("\n") if "#" in line]
 
 
 def _property_changes(
@@ -53,13 +63,14 @@ def _property_changes(
         if here == old:
             changes[key] = values.get(key)
         elif all(not value or isinstance(value, list) for value in (here, old, new)):
-            changes[key] = _merged_list(here or [], old or [], new or []) or None
+            changes[key] = merged_list(here or [], old or [], new or []) or None
         elif key.lower() != "updated":  # That is the later edit's to set.
             kept.append(key)
     return changes, tuple(kept)
 
 
-def _merged_list(here: list[Any], old: list[Any], new: list[Any]) -> list[Any]:
+def merged_list(here: list[Any], old: list[Any], new: list[Any]) -> list[Any]:
+    """The items that either side added, and those that neither removed."""
     staying = [item for item in here if item in new or item not in old]
     return staying + [item for item in new if item not in old and item not in here]
 

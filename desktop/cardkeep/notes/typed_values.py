@@ -13,11 +13,11 @@ def values_of(block: Note) -> dict[str, Any]:
     def value(node: Node) -> Any:
         if isinstance(node.value, list) and node.items:
             return list(map(value, node.items))
+        if isinstance(node.value, dict) and node.items:
+            return {key.value: value(item) for key, item in node.pairs()}
         is_bare = (
             isinstance(node.value, str) and not node.style and BARE_VALUE.fullmatch(node.value)
         )
         return Bare(node.value) if is_bare else node.value
 
-    return (
-        {key.value: value(node) for key, node in block.head.root.pairs()} if block.head.root else {}
-    )
+    return dict(value(block.head.root)) if block.head.root else {}
