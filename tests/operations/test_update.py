@@ -254,7 +254,7 @@ def test_a_rename_drops_no_other_field_and_leaves_the_images_in_place(keeper, ag
     card = agent.read(title="Cats")
     assert card["tags"] == ["fur"]
     assert card["attachments"] == [str(keeper.vault / "_assets/Pets/cat.png")]
-    assert keeper.text("Home.md") == f"---\nupdated: {TODAY}\n---\n[[Cats]]"
+    assert keeper.text("Home.md") == "---\nupdated: 2020-01-01\n---\n[[Cats]]"
 
 
 def test_the_hard_limit_binds_the_result_but_lets_a_long_card_shrink(keeper, agent):

@@ -3,6 +3,7 @@
 import json
 import shutil
 import sqlite3
+import subprocess
 import time
 import zlib
 from contextlib import closing
@@ -110,8 +111,8 @@ class Tools:
 
 
 class Agent(Tools):
-    def __init__(self, manager, name, key, vault):
-        self.caller = Caller(manager, Actors(), lambda: str(vault), key)
+    def __init__(self, manager, name, key, vault, cwd=""):
+        self.caller = Caller(manager, Actors(), lambda: str(vault), key, str(cwd))
         self.caller.name = name
         self.actor = self.caller.actor({})
 
@@ -138,9 +139,19 @@ class Keeper:
         copy_vault(SAMPLES / sample, self.vault)
         self.rescan()
 
-    def agent(self, name="tester", *, anonymous=False, vault=""):
+    def agent(self, name="tester", *, anonymous=False, vault="", project="", cwd=""):
         self._agents += 1
-        return Agent(self.manager, name, "" if anonymous else f"pipe {self._agents}", vault)
+        key = "" if anonymous else f"pipe {self._agents}"
+        return Agent(self.manager, name, key, vault, self.checkout(project) if project else cwd)
+
+    def checkout(self, name, remote=""):
+        """A git repository in a folder of that name, beside the vault."""
+        folder = self.vault.parent / "code" / name
+        if not folder.exists():
+            subprocess.run(["git", "init", "--quiet", folder], check=True)
+        if remote:
+            subprocess.run(["git", "-C", folder, "remote", "add", "origin", remote], check=True)
+        return folder
 
     def person(self, request, progress=unwatched):
         (operation,) = (each for each in OPERATIONS.values() if each.request is type(request))

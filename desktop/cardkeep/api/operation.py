@@ -66,7 +66,12 @@ def in_vault(function: Callable[[Access, R], T]) -> Callable[[Call, R], T]:
             while call.actor.is_person and not vault.indexer.wait_until_current(_PROGRESS_SECONDS):
                 call.progress("indexing", *vault.indexer.progress)
             return with_access(
-                vault, call.actor, lambda access: function(access, request), progress=call.progress
+                vault,
+                call.actor,
+                lambda access: function(access, request),
+                progress=call.progress,
+                cwd=call.cwd,
+                project=getattr(request, "project", ""),
             )
 
     return run

@@ -30,11 +30,10 @@ SAVE = Operation(
     in_vault(save),
     Tool(
         "Save a memory",
-        "Save one lasting conclusion as a card; a memory of that title is added to. Save the "
-        "user's preferences, decisions, taboos and facts, pitfalls with their cause, rejected "
-        "options with the reason, and project constraints. Skip passing steps, guesses, what the "
-        "code shows, and secrets. Give 5-10 keywords: synonyms, abbreviations, Chinese and "
-        "English.",
+        "Save one lasting conclusion; a memory of that title is added to. Save preferences, "
+        "facts, decisions with reasons, pitfalls with causes and constraints; skip steps, guesses, "
+        "what the code shows, and secrets. When a fact changes, save the new one with the old "
+        "card in replaces. Give 5-10 keywords, Chinese and English.",
     ),
 )
 SEARCH = Operation(
@@ -43,10 +42,9 @@ SEARCH = Operation(
     in_vault(search),
     Tool(
         "Search memory",
-        "Search the user's long-term memory before answering about them, their projects or "
-        "past decisions, and before saving. Takes keywords or a whole question; add words in "
-        'both Chinese and English. Any word may match; "phrase", a|b and wild*card work; * '
-        "lists all.",
+        "Search long-term memory before answering about the user, their projects or past "
+        'decisions. Takes words, Chinese and English, or a question. "phrase", a|b, wild*, '
+        "[key:value] and [ ] (open tasks) work; * lists all.",
         read_only=True,
     ),
 )
@@ -56,7 +54,7 @@ READ = Operation(
     in_vault(read),
     Tool(
         "Read a card",
-        "Read a card by title or path, with its links and backlinks.",
+        "Read a card by title, path or link.",
         read_only=True,
     ),
 )
@@ -66,11 +64,10 @@ UPDATE = Operation(
     in_vault(update),
     Tool(
         "Change a card",
-        "Change a card; only what you give changes. Modes: replace (content becomes the body; "
-        "read it first), append (content, to section if given), section (content replaces "
-        "section; read it first), str (content replaces the one occurrence of find; best for "
-        "corrections), rename (newTitle; links are repaired). To add to one of the user's own "
-        "notes, use append.",
+        "Change a card, by title or path; only what you give changes. Modes: replace (the body; "
+        "read it first), append (to section if given; use it for the user's own notes), section "
+        "(replace one; read it first), str (content replaces find; best for corrections), rename "
+        "(newTitle).",
         destructive=True,
     ),
 )
@@ -80,8 +77,7 @@ LINK = Operation(
     in_vault(link),
     Tool(
         "Link two cards",
-        "Link two cards both ways, read as: source TYPE target. A new type replaces the old; "
-        "remove unlinks them.",
+        "Link two cards both ways, read as: source TYPE target.",
     ),
 )
 FORGET = Operation(
@@ -90,8 +86,7 @@ FORGET = Operation(
     in_vault(forget),
     Tool(
         "Forget a card",
-        "Move a wrong or outdated card to the trash. Call once for a preview of what links to "
-        "it, then with confirm; the user decides.",
+        "Trash a card. Call for a preview, then with confirm; the user decides.",
         destructive=True,
     ),
 )
@@ -101,7 +96,7 @@ STATS = Operation(
     in_vault(stats),
     Tool(
         "Memory statistics",
-        "Count the cards, and list dead links, duplicates, oversized and unreadable notes.",
+        "Count the cards, and list faults and what needs tidying.",
         read_only=True,
     ),
 )
@@ -111,9 +106,8 @@ WRITE = Operation(
     in_vault(write),
     Tool(
         "Write a note",
-        "Write a note under me, work, life, memory, inbox or kb, when asked to or when a fact "
-        "is specific to this user, lasting and costly to forget. Search first, and append "
-        "rather than duplicate. Without append, text replaces the body; read it first.",
+        "Write a note under me, work, life, memory, inbox or kb. Without append, text replaces "
+        "the body; read it first.",
         destructive=True,
         indexed_only=True,
     ),

@@ -11,6 +11,7 @@ from cardkeep.core.no_answer import NoAnswer
 from cardkeep.errors import Invalid, IoFailure
 from cardkeep.server.ipc.connection import ANSWER_SECONDS, connect
 from cardkeep.system.home import Home
+from cardkeep.system.paths import working_directory
 
 Json = dict[str, Any]
 
@@ -18,6 +19,7 @@ Json = dict[str, Any]
 def ask(home: Home, vault: str, operation: str, arguments: Json) -> Json:
     """Run the operation of that name. The reply has `text` and `data`, or `error`."""
     command = {"operation": operation, "arguments": arguments, "vault": vault}
+    command["cwd"] = working_directory()
     try:
         json.dumps(command, ensure_ascii=False).encode()
     except UnicodeEncodeError:

@@ -11,7 +11,8 @@ _SEARCH = (
 )
 _WHAT = (
     "preferences, decisions with their reasons, pitfalls with their cause, facts needed again. "
-    "Skip one-off detail. Search first, and add to or correct a card rather than duplicate it."
+    "Skip one-off detail. When a fact changes, save the new one and name the old card in "
+    "replaces. A memory belongs to the repository that you work in, unless its kind is user."
 )
 _CARDS = "Write only through memory_save and memory_update, never with file tools."
 _INDEXED = (

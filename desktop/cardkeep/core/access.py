@@ -10,13 +10,14 @@ import msgspec
 from cardkeep.core.actor import Actor
 from cardkeep.core.allowed_secrets import AllowedSecrets, SecretMarks
 from cardkeep.core.open_vault import OpenVault
+from cardkeep.core.projects import Workplace
 from cardkeep.core.recording import Recorder
 from cardkeep.core.vault_settings import GUARDS
 from cardkeep.errors import NotFound, Protected, TooLong, Unreadable
 from cardkeep.limits import MAX_NOTE_BYTES, MIB
 from cardkeep.notes.masking import Masker
 from cardkeep.notes.names import fold, is_instruction_file
-from cardkeep.notes.note import ARCHIVE_KEY, EARLIER_KEY, IMPORT_KEY, Note
+from cardkeep.notes.note import ARCHIVE_KEY, EARLIER_KEY, IMPORT_KEY, SCOPE_KEYS, Note
 from cardkeep.notes.roles import Role
 from cardkeep.search.catalog import Entry, ResolvedLink
 from cardkeep.search.stats import StatsTracker, VaultStats
@@ -27,7 +28,7 @@ from cardkeep.vault.layout import MEMORY_DOMAIN, TRASH, marks_indexed
 _GUARDED_KEYS = {"defaultopen", "pinned", "formatversion", "supersededby"} | {
     key.replace("_", "") for key in (IMPORT_KEY, ARCHIVE_KEY, EARLIER_KEY)
 }
-_MEMORY_KEYS = ("source", "project")
+_MEMORY_KEYS = ("source", *SCOPE_KEYS)
 
 Progress = Callable[[str, int, int], None]
 """A callback given a long operation's stage, items done and items in all. It raises to cancel."""
@@ -59,11 +60,12 @@ class Access:
         *,
         complete: bool = True,
         progress: Progress = unwatched,
-        project: str | None = None,
+        workplace: Workplace | None = None,
     ) -> None:
         self.vault = vault
         self.actor = actor
-        self.project = actor.project if project is None else project
+        self.workplace = workplace or Workplace()
+        self.project = self.workplace.project
         """The project that this call is about; empty for none."""
         self.progress = progress
         self.complete = complete
@@ -80,9 +82,10 @@ class Access:
         self.is_agent = not actor.is_person
         self._hidden = vault.hidden(self.settings) if self.is_agent else ()
 
-    def renewed(self) -> "Access":
+    def renewed(self, workplace: Workplace | None = None) -> "Access":
         """A fresh `Access` for the same call, once it has waited for the complete index."""
-        return Access(self.vault, self.actor, progress=self.progress, project=self.project)
+        workplace = workplace or self.workplace
+        return Access(self.vault, self.actor, progress=self.progress, workplace=workplace)
 
     @property
     def hidden(self) -> tuple[str, ...]:
@@ -136,9 +139,9 @@ class Access:
             return True
         return card.is_marked_memory if isinstance(card, Note) else card.marked_memory
 
-    def is_foreign(self, entry: Entry) -> bool:
+    def is_foreign(self, card: Note | Entry) -> bool:
         """Whether a card belongs to another project than this call's."""
-        return bool(entry.project) and fold(entry.project) != fold(self.project)
+        return bool(card.project) and fold(card.project) != fold(self.project)
 
     def successor(self, entry: Entry) -> Entry | None:
         """The card at the end of a superseded card's chain of replacements, if it can be seen."""

@@ -33,8 +33,8 @@ class Actor:
         self.key = key or self.name
         self.is_person = is_person
         self.anonymous = anonymous
-        self.project = ""
-        """The project that the actor works in, if any."""
+        self.cwd = ""
+        """An agent's working directory, if it is known."""
         self._lock = threading.Lock()
         self._seen: OrderedDict[str, _Seen] = OrderedDict()
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 from cardkeep.core.access import Access, NeedsGrant, Progress, unwatched
 from cardkeep.core.actor import PERSON, Actor
 from cardkeep.core.open_vault import OpenVault
+from cardkeep.core.projects import Projects
 from cardkeep.core.recording import Recorder
 from cardkeep.core.vault_manager import VaultManager
 from cardkeep.errors import CardkeepError, Protected
@@ -29,6 +30,8 @@ class Call:
     vault: str = ""
     """The vault's folder. Empty for the manager's main one."""
     progress: Progress = unwatched
+    cwd: str = ""
+    """The caller's working directory, which decides its project."""
 
     @contextmanager
     def recording_refusal(self, tool: str, argument: Callable[[str], object]) -> Iterator[None]:
@@ -54,6 +57,9 @@ def with_access(
     work: Callable[[Access], T],
     patience: float = INDEXING_PATIENCE_SECONDS,
     progress: Progress = unwatched,
+    *,
+    cwd: str = "",
+    project: str = "",
 ) -> T:
     """Do `work` once the index has caught up, or on what it has after `patience` seconds.
 
@@ -62,7 +68,8 @@ def with_access(
 
     def attempt() -> T:
         complete = vault.indexer.wait_until_current(patience)
-        return work(Access(vault, actor, complete=complete, progress=progress))
+        place = vault.service(Projects).workplace(cwd, project) if cwd or project else None
+        return work(Access(vault, actor, complete=complete, progress=progress, workplace=place))
 
     try:
         return attempt()

@@ -173,3 +173,11 @@ def free_path(access: Access, folder: str, stem: str) -> str:
     paths = (posixpath.join(folder, f"{name}.md") for name in names)
     free = (path for path in paths if not is_taken(access, path))
     return next(p for p in free if p.startswith(f"{TRASH}/") or not access.catalog.would_capture(p))
+
+
+def stem_in_project(access: Access, title: str, project: str) -> str:
+    """A file name for a title, with its project if a card of another scope has that title."""
+    rivals = (e for e in access.catalog.named(fold(title)) if e.is_live and access.visible(e))
+    if project and any(fold(entry.project) != fold(project) for entry in rivals):
+        return file_stem(f"{title} ({project})")
+    return file_stem(title)

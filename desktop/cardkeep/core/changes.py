@@ -11,7 +11,7 @@ from cardkeep.core.hand_moves import HandMoves
 from cardkeep.core.indexed_layout.generated import generated_edits
 from cardkeep.errors import IoFailure, Protected
 from cardkeep.notes.edit import with_properties
-from cardkeep.notes.note import Note
+from cardkeep.notes.note import SCOPE_KEYS, SUCCESSOR_KEY, Note
 from cardkeep.notes.text import version_of
 from cardkeep.notes.values import in_form_of
 from cardkeep.notes.yaml_text import Bare
@@ -104,9 +104,22 @@ def commit(
 
 
 def with_updated_date(old: Note, new: Note) -> Note:
-    """`new` with the present in its `updated`, if it has one, and differs from `old` otherwise."""
+    """`new` with the present in its `updated`, if it has one, and says something new.
+
+    Links and being superseded are no news: they would make an old fact look recent.
+    """
     written = new.value("updated")
     if new.data == old.data or new.problem or not isinstance(written, str):
+        return new
+    changed = {
+        key.lower()
+        for key in old.properties.keys() | new.properties.keys()
+        if old.properties.get(key) != new.properties.get(key)
+    }
+    undated = {"links", SUCCESSOR_KEY, *SCOPE_KEYS} | (
+        {"status"} if new.status == "superseded" else set()
+    )
+    if changed and changed <= undated and new.path == old.path and new.body == old.body:
         return new
     now = in_form_of(written.strip(), datetime.now()) if written == old.value("updated") else None
     if not now or now == written:

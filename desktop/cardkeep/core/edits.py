@@ -3,12 +3,12 @@
 An operation calls `load_for_edit`, works out the new note, and hands it to `write_card`.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from cardkeep.core.access import Access
 from cardkeep.core.approvals import Proposal
-from cardkeep.core.archives import roll_over, status_edits
+from cardkeep.core.archives import SUPERSEDED, roll_over, status_edits
 from cardkeep.core.changes import commit, with_updated_date
 from cardkeep.core.images import ImageImport
 from cardkeep.core.indexed_layout.generated import changelog_edits
@@ -18,9 +18,10 @@ from cardkeep.core.rewrites import WriteState, hold, reason_to_wait
 from cardkeep.core.screening import check_length, length_hints, screen_request, screen_result
 from cardkeep.errors import Invalid, Message, Protected
 from cardkeep.limits import MAX_FRONTMATTER_BYTES
+from cardkeep.notes.edit import with_properties
 from cardkeep.notes.head import block_end
 from cardkeep.notes.inline_data import PLACEHOLDER
-from cardkeep.notes.note import Note, parse_note
+from cardkeep.notes.note import SCOPE_KEYS, SUCCESSOR_KEY, Note, parse_note
 from cardkeep.vault.file_edits import FileEdit
 
 
@@ -76,12 +77,16 @@ def write_card(
     title: str = "",
     kind: str = "",
     asker: Access | None = None,
+    widens: bool = False,
+    others: Sequence[tuple[Note, Note]] = (),
 ) -> WrittenCard:
     """Replace `old` with `new`, or create it, as one change in the history; or ask the person.
 
     `text` is what the caller gave for the body, if anything: its images are copied, and the
     changelog quotes it. A `title` renames the card, and a `kind` moves it. For an edit that the
     person has allowed, `asker` has the rights of the agent, which still decide what else changes.
+    A card that `widens` loses its project. `others` are further cards, before and after, whose
+    marks or links change with it; the caller has checked that the actor may change them.
     """
     if old and not (appended and new.properties == old.properties):
         access.check_grant(old)
@@ -108,15 +113,20 @@ def write_card(
     )
     final = with_updated_date(old, move.note) if old else move.note
     edit = checked_edit(access, old, final)
+    marks = _marks_to_drop(access, old, final, widens=widens)
+    final = with_properties(final, marks) if marks else final
     if old and (reason := reason_to_wait(access, old, new, moves=bool(move.changed))):
         proposal = Proposal(text=text, appended=appended, title=title, kind=kind)
-        state = hold(access, reason, [(old, new)], proposal)
+        state = hold(access, reason, [(old, with_properties(new, marks)), *others], proposal)
         return WrittenCard(old, Move(old.path, old), [], [], state)
 
     final, archived = roll_over(access, final) if rolls_over else (final, [])
     edits = [*images.edits, replace(edit, after=final.data), *move.edits(final), *archived]
     if old:
         edits += status_edits(access, old, final, edits)
+    for before, after in others:
+        edits.append(FileEdit(before.path, before.data, after.data))
+        edits += status_edits(access, before, after, edits)
     if text is not None and not (old and old.data == final.data):
         edits += changelog_edits(access, final, text, appended=appended)
     if asker:
@@ -139,6 +149,17 @@ def checked_edit(access: Access, old: Note | None, new: Note) -> FileEdit:
     access.check_edit(old, new)
     screen_result(access, old, new)
     return FileEdit(old.path if old else new.path, old.data if old else None, new.data)
+
+
+def _marks_to_drop(access: Access, old: Note | None, new: Note, *, widens: bool) -> dict[str, None]:
+    """The properties that Cardkeep keeps itself, and that no longer hold after an edit."""
+    keys: list[str] = []
+    if old and old.status == SUPERSEDED != new.status:
+        keys.append(SUCCESSOR_KEY)
+    is_about_user = access.layout.is_about_user
+    if new.project and (widens or (old and is_about_user(new.path) > is_about_user(old.path))):
+        keys += SCOPE_KEYS
+    return {key: None for key in keys if new.value(key) is not None}
 
 
 def _placeholders(note: Note | None) -> set[str]:

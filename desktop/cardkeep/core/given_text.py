@@ -7,6 +7,7 @@ from typing import Any
 
 from cardkeep.core.access import Access
 from cardkeep.core.images import is_image
+from cardkeep.core.lookup import link_target
 from cardkeep.core.moving import link_name
 from cardkeep.errors import Invalid, Message
 from cardkeep.notes import problems
@@ -69,6 +70,8 @@ def mended_links(
             dead.append(target)
         elif not access.listable(found.entry):
             continue
+        elif own := link_target(access, target, note.path):
+            names[target] = link_name(access.catalog, own)
         elif found.by != "name" or _has_namesake_in_trash(access, target):
             names[target] = link_name(access.catalog, found.entry.path)
     if names:

@@ -5,10 +5,16 @@ import posixpath
 from typing import Literal, NamedTuple
 
 from cardkeep.core.access import Access
-from cardkeep.core.card_paths import folder_for, free_path, names_subfolder, usable_path
+from cardkeep.core.card_paths import (
+    folder_for,
+    free_path,
+    names_subfolder,
+    stem_in_project,
+    usable_path,
+)
 from cardkeep.core.daily_note import daily_path, means_today
 from cardkeep.core.lookup import only, titled
-from cardkeep.errors import OutsideVault
+from cardkeep.errors import Invalid, OutsideVault
 from cardkeep.notes.names import file_stem, has_md, in_credentials, stem_of, with_md
 from cardkeep.search.catalog import Entry
 
@@ -32,10 +38,23 @@ def landing(access: Access, title: str, kind: str) -> Landing:
     if named := _named_path(access, title):
         return Landing(named, stem_of(named))
     folder = folder_for(access, kind)
-    cards = _appended_to(access, title, folder, anywhere=not names_subfolder(access, kind))
-    return Landing(
-        only(title, cards).path if cards else free_path(access, folder, file_stem(title)), title
-    )
+    if cards := _appended_to(access, title, folder, anywhere=not names_subfolder(access, kind)):
+        return Landing(only(title, cards).path, title)
+    project = new_scope(access, f"{folder}/").get("project", "")
+    return Landing(free_path(access, folder, stem_in_project(access, title, project)), title)
+
+
+def new_scope(access: Access, path: str) -> dict[str, str]:
+    """The properties that tie a new memory at this path to a project.
+
+    What is about the user holds in every project. The person's own card gets one only by name.
+    """
+    place = access.workplace
+    is_personal = access.layout.is_about_user(path) or not access.is_agent
+    if not place.project or (is_personal and place.named is None):
+        return {}
+    is_here = place.repository and place.project == place.detected
+    return {"project": place.project} | ({"repository": place.repository} if is_here else {})
 
 
 def _named_path(access: Access, title: str) -> str | None:
@@ -50,6 +69,12 @@ def _named_path(access: Access, title: str) -> str | None:
     if not twins and not os.path.isabs(title):
         return None
     name = f"{file_stem(stem_of(path))}.md"
+    if twins and access.is_agent and access.is_foreign(twins[0]):
+        raise Invalid(
+            "{path} belongs to the project {project}. Save under a title, or name that project.",
+            path=twins[0].path,
+            project=twins[0].project,
+        )
     path = twins[0].path if twins else posixpath.join(posixpath.dirname(path), name)
     access.check_place(path)
     access.check_is_card(path)
@@ -62,6 +87,11 @@ def _appended_to(access: Access, title: str, folder: str, *, anywhere: bool) -> 
     if in_credentials(f"{folder}/"):
         # Text meant for a credential note must not land in an ordinary one of the same title.
         namesakes = [entry for entry in namesakes if entry.credential]
+    in_scope = [entry for entry in namesakes if not access.is_foreign(entry)]
+    if access.is_agent or access.workplace.named is not None:
+        namesakes = in_scope
+    fitting = (e for e in in_scope if anywhere or posixpath.dirname(e.path) == folder)
+    namesakes = [e for e in fitting if e.project and e.is_live] or in_scope or namesakes
     here = [entry for entry in namesakes if posixpath.dirname(entry.path) == folder]
     elsewhere = [entry for entry in namesakes if entry.is_live]
     if access.is_agent:

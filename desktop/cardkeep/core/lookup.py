@@ -21,7 +21,7 @@ from cardkeep.vault.folder import has_dot_part, in_packages
 _MOST_CANDIDATES = 20
 
 
-def find_note(access: Access, name: str) -> str:
+def find_note(access: Access, name: str, *, to_change: bool = False) -> str:
     """The path of any note: a card first, else one in the trash."""
     name = name.strip()
     if not name:
@@ -41,15 +41,20 @@ def find_note(access: Access, name: str) -> str:
     except OutsideVault as error:
         outside = error  # Unless it is a title after all, such as "/etc/hosts".
     for role in (Role.CARD, Role.TRASHED, Role.CONFLICT_COPY, Role.RESERVED):
+        foreign: list[Entry] = []
         for tier in _tiers(access, name, role):
-            if tier:
-                return only(name, [entry for entry in tier if entry.is_live] or tier).path
+            tier = [entry for entry in tier if entry.is_live] or tier
+            if near := nearest_in_scope(access, tier):
+                return only(name, near).path
+            foreign = foreign or tier
+        if foreign:
+            return _of_another_project(access, name, foreign, to_change=to_change)
     raise outside or _not_found(access, name)
 
 
 def find_card(access: Access, name: str, *, or_trashed: bool = False) -> str:
     """The path of a card that is to be changed."""
-    path = find_note(access, name)
+    path = find_note(access, name, to_change=True)
     access.check_place(path)
     role = access.layout.role(path)
     if role is Role.TRASHED and not or_trashed:
@@ -71,6 +76,35 @@ def titled(
     if not same:  # The catalog has a title with a secret only masked, beside the file's name.
         return [e for e in named if MASK in e.title and e.title == mask(title)]
     return same if any_case else [entry for entry in same if entry.title == title] or same
+
+
+def nearest_in_scope(access: Access, entries: list[Entry]) -> list[Entry]:
+    """Those of the call's project, or else those of none."""
+    in_scope = [entry for entry in entries if not access.is_foreign(entry)]
+    return [entry for entry in in_scope if entry.project] or in_scope
+
+
+def link_target(access: Access, target: str, source: str) -> str | None:
+    """The path of this project's card of that title, if a link would lead to another's."""
+    found = access.resolve(target, source) if access.project else None
+    if not (found and access.is_foreign(found.entry)):
+        return None
+    own = nearest_in_scope(access, list(filter(access.listable, titled(access, target))))
+    return own[0].path if len(own) == 1 else None
+
+
+def _of_another_project(access: Access, name: str, entries: list[Entry], *, to_change: bool) -> str:
+    """A title alone lets an agent read another project's card, but not change it."""
+    entry = only(name, entries)
+    if to_change and access.is_agent and entry.path != with_md(name):
+        raise NotFound(
+            "The only card called {name} belongs to the project {project}. If you mean that one, "
+            "give its path, {path}.",
+            name=name,
+            project=entry.project,
+            path=entry.path,
+        )
+    return entry.path
 
 
 def only(name: str, entries: list[Entry]) -> Entry:

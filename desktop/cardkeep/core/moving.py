@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from cardkeep.core.access import Access
-from cardkeep.core.card_paths import folder_for, is_taken, names_subfolder
-from cardkeep.core.changes import with_updated_date
+from cardkeep.core.card_paths import folder_for, is_taken, names_subfolder, stem_in_project
 from cardkeep.core.indexed_layout.dialect import DOMAINS
 from cardkeep.core.lookup import titled
 from cardkeep.errors import CardkeepError, Invalid, Protected
@@ -16,7 +15,6 @@ from cardkeep.notes.edit import with_links_retargeted, with_properties, with_tex
 from cardkeep.notes.links import Mention
 from cardkeep.notes.names import (
     aliases_for,
-    file_stem,
     fold,
     is_instruction_file,
     stem_of,
@@ -70,9 +68,10 @@ def plan_move(access: Access, note: Note, title: str, kind: str) -> Move:
     if title == note.title:
         raise Invalid("The card already has that title.")
     if title:
-        name = file_stem(title) + ".md"
+        name = stem_in_project(access, title, note.project) + ".md"
         for other in titled(access, title):
-            if other.is_live and other.path != note.path:
+            same_scope = fold(other.project) == fold(note.project)
+            if other.is_live and other.path != note.path and same_scope:
                 raise Invalid("{path} already has that title.", path=other.path)
     if kind:
         wanted = folder_for(access, kind, own_note=not access.is_memory(note))
@@ -182,8 +181,7 @@ class _Repair:
         if is_canvas(old.path):
             new_target = partial(self._new_target, old.path, old.path)
             return with_text(old, repaired_canvas(old.lf_text, self._old, self._new, new_target))
-        new = self._repaired(old, old.path)
-        return new if self._access.layout.is_template(old.path) else with_updated_date(old, new)
+        return self._repaired(old, old.path)
 
     def _new_target(self, source: str, place: str, mention: Mention) -> str | None:
         """The new target of a link in the note at `source`, which will be at `place`."""

@@ -19,7 +19,7 @@ from cardkeep.vault.obsidian import property_types
 
 _WORD_LISTS = ("tags", "keywords", "aliases", "cssclasses")
 _TYPES_WITHOUT_QUOTES = ("number", "checkbox")
-_KNOWN_FORMS = {*_WORD_LISTS, "importance", "severity"}
+_KNOWN_FORMS = {*_WORD_LISTS, "importance", "severity", "expires"}
 _DEEPEST = 8
 
 
@@ -31,6 +31,7 @@ def is_blank(value: Any) -> bool:
 def requested_properties(request: Save | Update) -> dict[str, Any]:
     """All that a request says about properties, blank values included. None removes one."""
     day = day_argument("occurred_at", request.occurred_at)
+    last_day = day_argument("expires", request.expires)
     has_time = TIME.fullmatch(request.occurred_at.strip())
     named = {
         "tags": request.tags or None,
@@ -39,6 +40,7 @@ def requested_properties(request: Save | Update) -> dict[str, Any]:
         "importance": request.importance,
         "severity": request.severity,
         "occurred_at": has_time[0] if has_time else day and day.isoformat(),
+        "expires": last_day and last_day.isoformat(),
     }
     return request.properties | {key: value for key, value in named.items() if value is not None}
 

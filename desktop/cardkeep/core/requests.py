@@ -15,9 +15,10 @@ Importance = Annotated[int, Meta(ge=1, le=5)]
 Offset = Annotated[int, Meta(ge=0, le=2**31)]
 Day = Annotated[str, Meta(description="YYYY-MM-DD")]
 Section = Annotated[str, Meta(description="Heading, Parent#Child or ^block")]
-Version = Annotated[str, Meta(description="From the last reply about this card")]
+Version = Annotated[str, Meta(description="From the last reply")]
 Properties = Annotated[dict[str, Any], Meta(description="To set; null removes one")]
 Keywords = Annotated[str, Meta(description="Comma-separated")]
+Project = Annotated[str, Meta(description="If not this one; or all")]
 
 
 class Request(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -71,6 +72,9 @@ class Save(Request, frozen=True):
     severity: Severity | None = None
     occurred_at: Day = ""
     properties: Properties = {}
+    replaces: tuple[str, ...] = ()
+    expires: Day = ""
+    project: Project = ""
 
 
 class Search(Request, frozen=True):
@@ -86,6 +90,7 @@ class Search(Request, frozen=True):
     end_time: Day = ""
     threshold: Annotated[float, Meta(ge=0, description="Lowest score")] = 0.0
     include_credentials: Annotated[bool, Meta(description="Asks the user")] = False
+    project: Project = ""
 
 
 class Read(Request, frozen=True):
@@ -94,13 +99,14 @@ class Read(Request, frozen=True):
     title: str = ""
     path: str = ""
     section: Section = ""
-    offset: Annotated[Offset, Meta(description="For the next page of a long card")] = 0
+    offset: Annotated[Offset, Meta(description="For the next page")] = 0
+    project: str = ""
 
 
 class Update(Request, frozen=True):
     """A request to change a card's body, properties, title or folder."""
 
-    title: Annotated[str, Meta(description="Title or path")]
+    title: str = ""
     mode: Literal["replace", "append", "section", "str", "rename"] = "replace"
     content: str | None = None
     section: Section = ""
@@ -115,6 +121,9 @@ class Update(Request, frozen=True):
     occurred_at: Day = ""
     properties: Properties = {}
     version: Version = ""
+    path: str = ""
+    expires: Day = ""
+    project: str = ""
 
 
 class LinkCards(Request, frozen=True):

@@ -28,6 +28,8 @@ IMPORT_KEY = "import_id"
 ARCHIVE_KEY = "archive_of"
 EARLIER_KEY = "earlier_additions"
 SUCCESSOR_KEY = "superseded_by"
+SCOPE_KEYS = ("project", "repository")
+ALL_PROJECTS = "all"
 
 _MEMORY_MARK = re.compile(rf"^(?:formatVersion|{IMPORT_KEY}):", re.M)
 _TRUE = ("true", "yes", "on")
@@ -159,7 +161,10 @@ class Note:
     @property
     def project(self) -> str:
         """The project that a memory belongs to. In an own note the property means nothing."""
-        return self.prop("project") if self.is_marked_memory else ""
+        value = self.value("project") if self.is_marked_memory else None
+        name = "".join(as_list(value)[:1]) if isinstance(value, list) else self.prop("project")
+        name = name.removeprefix("[[").removesuffix("]]") if value else ""
+        return "" if fold(name) == ALL_PROJECTS else name
 
     @property
     def is_card_format(self) -> bool:

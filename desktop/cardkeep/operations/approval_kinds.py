@@ -63,18 +63,19 @@ def _rewrite_has_lapsed(vault: OpenVault, request: Approval) -> bool:
 def _rewrite(access: Access, request: Approval, answer: Decide) -> str:
     proposal = request.proposal or Proposal()
     asker = Access(access.vault, Actor(request.client, request.client_key))
-    for old, new in proposed_notes(access, proposal):
-        write_card(
-            access,
-            old,
-            new,
-            action=REWRITE,
-            text=proposal.text,
-            appended=proposal.appended,
-            title="" if proposal.title == old.title else proposal.title,
-            kind=proposal.kind,
-            asker=asker,
-        )
+    (old, new), *others = proposed_notes(access, proposal)
+    write_card(
+        access,
+        old,
+        new,
+        action=REWRITE,
+        text=proposal.text,
+        appended=proposal.appended,
+        title="" if proposal.title == old.title else proposal.title,
+        kind=proposal.kind,
+        asker=asker,
+        others=others,
+    )
     return _ALLOWED
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from cardkeep.core.access import Access
 from cardkeep.core.approvals import Proposal
-from cardkeep.core.changes import commit, with_updated_date, writing
+from cardkeep.core.changes import commit, writing
 from cardkeep.core.edits import checked_edit
 from cardkeep.core.lookup import find_card
 from cardkeep.core.moving import link_name
@@ -84,12 +84,9 @@ def link(access: Access, request: LinkCards) -> Linked:
             back = replace(wanted, incoming=kind in INCOMING_WORDS)
             edited = [source.linked(wanted), target.linked(back)]
             status = "updated" if source.edge and target.edge else "created"
-    edits = [
-        checked_edit(access, old, with_updated_date(old, new))
-        for old, new in zip(notes, edited, strict=True)
-    ]
     titles = [access.masker(note).field(note.title) for note in notes]
     pairs = list(zip(notes, edited, strict=True))
+    edits = [checked_edit(access, old, new) for old, new in pairs]
     if reason := max(reason_to_wait(access, old, new) for old, new in pairs):
         state = hold(access, reason, pairs, Proposal())
         return Linked(titles[0], titles[1], kind, "unchanged", state)

@@ -14,7 +14,7 @@ from cardkeep.core.requests import Restore
 from cardkeep.errors import Conflict, NotFound
 from cardkeep.notes.edit import with_properties
 from cardkeep.notes.names import fold, with_md, without_md
-from cardkeep.notes.note import DEFAULT_STATUS, parse_note
+from cardkeep.notes.note import parse_note
 from cardkeep.notes.roles import Role
 from cardkeep.search.catalog import Entry, name_key
 from cardkeep.vault.file_edits import FileEdit
@@ -38,8 +38,7 @@ def restore(access: Access, request: Restore) -> Restored:
     if not trashed and old.status != "deleted":
         raise NotFound("{path} is not in the trash.", path=path)
     if old.status == "deleted":
-        live = "active" if access.layout.indexed else DEFAULT_STATUS
-        new = with_updated_date(old, with_properties(old, {"status": live}))
+        new = with_updated_date(old, with_properties(old, {"status": access.layout.live_status}))
     edits = [FileEdit(path, old.data, new.data)]
     home = _original_path(access, path) if trashed else path
     if trashed:

@@ -1,6 +1,7 @@
 """memory_save: a new card or note, or an addition to the one with that title."""
 
 import posixpath
+from collections.abc import Iterator
 from typing import Any, Literal
 
 import msgspec
@@ -8,16 +9,18 @@ import msgspec
 from cardkeep.core.access import Access
 from cardkeep.core.changes import version_to_show, writing
 from cardkeep.core.daily_note import daily_template, daily_warnings
-from cardkeep.core.edits import load_for_edit, write_card
+from cardkeep.core.edits import WrittenCard, load_for_edit, write_card
 from cardkeep.core.given_text import GivenText, given_text, with_addition
 from cardkeep.core.images import ImageImport
 from cardkeep.core.indexed_layout.dialect import DOMAINS, new_indexed_note
-from cardkeep.core.landing import Landing, landing
-from cardkeep.core.lookup import titled
+from cardkeep.core.landing import Landing, landing, new_scope
+from cardkeep.core.lookup import link_target, titled
+from cardkeep.core.moving import link_name
 from cardkeep.core.properties import is_blank, property_changes, requested_properties
 from cardkeep.core.requests import Save
 from cardkeep.core.rewrites import WriteState
 from cardkeep.core.screening import one_line
+from cardkeep.core.superseding import Replacing, reviving_properties
 from cardkeep.errors import Invalid, Message
 from cardkeep.notes.additions import repeats
 from cardkeep.notes.edit import new_note, with_properties
@@ -43,21 +46,47 @@ class Saved(msgspec.Struct, frozen=True):
     warnings: list[Message]
     similar: list[Similar]
     state: WriteState = "done"
+    """`pending` while the addition, or the retiring of a card in `waiting`, needs approval."""
+    project: str = ""
+    replaced: list[str] = []
+    waiting: list[str] = []
+    """The cards in `replaces` that are the person's to retire."""
+
+
+def save(access: Access, request: Save) -> Saved:
+    saved, note = _save(access, request)
+    if saved.action == "unchanged" or not access.is_memory(note):
+        return saved
+    # This may wait for the model, so it comes after the writer's lock is free.
+    named = {*saved.replaced, *saved.waiting}
+    similar = [card for card in similar_cards(access, note) if card.path not in named]
+    return msgspec.structs.replace(saved, similar=similar)
 
 
 @writing
-def save(access: Access, request: Save) -> Saved:
+def _save(access: Access, request: Save) -> tuple[Saved, Note]:
     place = landing(access, one_line("title", request.title), request.kind)
-    old = load_for_edit(access, place.path, request, request.content.strip(), only_adds=True)
+    old = load_for_edit(
+        access,
+        place.path,
+        request,
+        request.content.strip(),
+        only_adds=True,
+        not_written=("replaces",),
+    )
     given = given_text(access, old or parse_note(b"", place.path), request.content)
     properties = given.properties | requested_properties(request)
     properties = {key: value for key, value in properties.items() if not is_blank(value)}
     # A note may be nothing but properties, as a record of a book or a film is.
-    if not given.body and not (properties and (old or place.makes != "memory")):
+    needs_no_text = (old and request.replaces) or (properties and (old or place.makes != "memory"))
+    if not (given.body or needs_no_text):
         raise Invalid("content is empty.")
+    replacing = Replacing(access, request.replaces, place)
+    if place.makes == "memory" and (not old or access.is_memory(old)):
+        properties = replacing.inherited(old) | properties
     if old:
-        return _append(access, request, old, given, properties)
-    return _create(access, request, place, given, properties)
+        return _append(access, request, old, given, properties, replacing)
+    return _create(access, request, place, given, properties, replacing)
 
 
 def new_card(access: Access, path: str, title: str, body: str, given: dict[str, Any]) -> Note:
@@ -90,6 +119,7 @@ def _changes(access: Access, request: Save, note: Note, given: dict[str, Any]) -
     changes = property_changes(access, note, given, merge=True)
     linked = {fold(relation.target) for relation in note.relations}
     targets = as_list([link.removeprefix("[[").removesuffix("]]") for link in request.links])
+    targets = tuple(_in_this_project(access, target, note) for target in targets)
     if new := [target for target in targets if fold(target) not in linked]:
         plain = not access.is_memory(note) and not note.relations
         entries = [f"[[{target}]]" if plain else Relation(target) for target in new]
@@ -97,17 +127,26 @@ def _changes(access: Access, request: Save, note: Note, given: dict[str, Any]) -
     return changes
 
 
+def _in_this_project(access: Access, target: str, note: Note) -> str:
+    path = link_target(access, target, note.path)
+    return link_name(access.catalog, path) if path else target
+
+
 def _create(
-    access: Access, request: Save, place: Landing, given: GivenText, properties: dict[str, Any]
-) -> Saved:
-    path, warnings, similar = place.path, list(given.warnings), []
+    access: Access,
+    request: Save,
+    place: Landing,
+    given: GivenText,
+    properties: dict[str, Any],
+    replacing: Replacing,
+) -> tuple[Saved, Note]:
+    path, warnings = place.path, list(given.warnings)
     if place.makes == "memory":
         # The parameter names the card, whatever a block in the content says.
         properties.pop(key_in(properties, "title"), None)
         blank = parse_note(f"---\nformatVersion: {CARD_FORMAT}\n---\n".encode(), path)
         changes = _changes(access, request, blank, properties)
-        note = new_card(access, path, place.title, given.body, changes)
-        similar = similar_cards(access, note)
+        note = new_card(access, path, place.title, given.body, changes | new_scope(access, path))
         warnings += _namesakes(access, place.title)
     else:
         note = parse_note(b"", path)
@@ -120,16 +159,23 @@ def _create(
     is_usual = not folder or folder in DOMAINS or access.layout.is_for_memories(folder)
     if not is_usual and not access.folder.is_folder(folder):
         warnings.append(Message.of("Created the folder {folder}.", folder=folder))
-    written = write_card(access, None, note, action="save", text=given.body)
+    written = write_card(
+        access,
+        None,
+        note,
+        action="save",
+        text=given.body,
+        widens=replacing.widens(note),
+        others=replacing.at_once,
+    )
     version = version_to_show(access, written.note, known=place.makes != "daily note")
     length = len(written.note.body)
-    return Saved(
-        "created", place.title, path, length, version, written.warnings + warnings, similar
-    )
+    saved = Saved("created", place.title, path, length, version, written.warnings + warnings, [])
+    return _with_replaced(saved, written, replacing)
 
 
 def _namesakes(access: Access, title: str) -> list[Message]:
-    others = titled(access, title, any_case=True)
+    others = [e for e in titled(access, title, any_case=True) if not access.is_foreign(e)]
     if not (paths := sorted(e.path for e in others if e.is_live and access.listable(e))):
         return []
     return [
@@ -142,8 +188,13 @@ def _namesakes(access: Access, title: str) -> list[Message]:
 
 
 def _append(
-    access: Access, request: Save, old: Note, given: GivenText, properties: dict[str, Any]
-) -> Saved:
+    access: Access,
+    request: Save,
+    old: Note,
+    given: GivenText,
+    properties: dict[str, Any],
+    replacing: Replacing,
+) -> tuple[Saved, Note]:
     masker, is_memory = access.masker(old), access.is_memory(old)
     # To say that a credential note already holds some text would confirm a guess.
     blind = old.is_credential and not access.has_grant()
@@ -154,19 +205,31 @@ def _append(
         bool(given.body) and not blind and repeats(masker.body, as_stored, is_memory=is_memory)
     )
     new = old if repeated else with_addition(access, old, given.body)
-    changes = _changes(access, request, old, properties)
+    revived = {} if blind or old.problem else reviving_properties(access, old)
+    changes = _changes(access, request, old, revived | properties)
     new = with_properties(new, changes)
     kind = access.layout.kind_of(old.path)
     moved_by_hand = old.is_card_format and kind and old.prop("kind") not in ("", kind)
     if moved_by_hand and not blind and new.data != old.data and not new.problem:
         new = with_properties(new, {"kind": kind})
-    written = write_card(access, old, new, action="save", text=given.body, appended=True)
+    written = write_card(
+        access,
+        old,
+        new,
+        action="save",
+        text=given.body,
+        appended=True,
+        widens=replacing.widens(old),
+        others=replacing.at_once,
+    )
     warnings = written.warnings + given.warnings
     added = written.state == "done" and bool(given.body) and not repeated
+    if written.state == "done":
+        warnings += _about_scope_and_truth(access, old, written.note, is_revived=bool(revived))
     if changes and written.state == "done" and not added:
         keys = ", ".join(changes)
         warnings.append(Message.of("No text was added; {keys} changed.", keys=keys))
-    return Saved(
+    saved = Saved(
         "appended" if added else "unchanged",
         masker.field(old.title),
         old.path,
@@ -176,3 +239,29 @@ def _append(
         [],
         written.state,
     )
+    return _with_replaced(saved, written, replacing)
+
+
+def _about_scope_and_truth(
+    access: Access, old: Note, new: Note, *, is_revived: bool
+) -> Iterator[Message]:
+    if access.is_agent and access.project and access.is_memory(old) and not old.project:
+        yield Message.of("This card belongs to no project, so all projects see it.")
+    if not is_revived or reviving_properties(access, new):
+        return
+    yield Message.of("The card was superseded or had expired, and is current again.")
+    link = old.superseded_by and access.resolve(old.superseded_by, old.path)
+    if link and access.listable(link.entry):
+        yield Message.of("It had been replaced by {path}.", path=link.entry.path)
+
+
+def _with_replaced(saved: Saved, written: WrittenCard, replacing: Replacing) -> tuple[Saved, Note]:
+    """The result once the person has been asked about the cards that are theirs to retire."""
+    done, waiting = (
+        [old.path for old, _ in pairs] for pairs in (replacing.at_once, replacing.held)
+    )
+    state = replacing.ask(written.note)
+    if saved.state != "done":
+        done, waiting, state = [], [], saved.state
+    facts = {"project": written.note.project, "replaced": done, "waiting": waiting}
+    return msgspec.structs.replace(saved, state=state, **facts), written.note

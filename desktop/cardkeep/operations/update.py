@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from cardkeep.core.access import Access
+from cardkeep.core.archives import SUPERSEDED
 from cardkeep.core.changes import version_to_show, writing
 from cardkeep.core.daily_note import daily_path, daily_template, daily_warnings, means_today
 from cardkeep.core.edits import load_for_edit, write_card
@@ -26,6 +27,7 @@ from cardkeep.core.screening import (
 from cardkeep.errors import Ambiguous, CardkeepError, Invalid, Message, NotFound
 from cardkeep.notes.edit import with_body, with_properties
 from cardkeep.notes.inline_data import PLACEHOLDER, with_data, with_lost_data
+from cardkeep.notes.names import fold, with_md
 from cardkeep.notes.note import Note
 from cardkeep.notes.sections import (
     Section,
@@ -37,6 +39,7 @@ from cardkeep.notes.sections import (
 )
 from cardkeep.notes.text import to_lf
 from cardkeep.operations.read import unread_conflict
+from cardkeep.search.catalog import keys_of
 
 _NEEDS = {
     "replace": (),
@@ -68,6 +71,8 @@ class Updated(msgspec.Struct, frozen=True):
 def update(access: Access, request: Update) -> Updated:
     if request.content is not None and not (request.content.strip() or request.find):
         request = msgspec.structs.replace(request, content=None)
+    if request.path.strip():
+        request = msgspec.structs.replace(request, title=_path_of(access, request), path="")
     _check_parameters(request)
     text, kind, appended = request.content, request.kind.strip(), request.mode == "append"
     properties = _properties(request)
@@ -100,6 +105,14 @@ def update(access: Access, request: Update) -> Updated:
     new = with_properties(new, changes)
     title = one_line("newTitle", request.new_title) if request.mode == "rename" else ""
     written = write_card(access, old, new, text=text, appended=appended, title=title, kind=kind)
+    if text is not None and base.status == SUPERSEDED == new.status:
+        warnings.append(
+            Message.of(
+                "{path} is superseded, so searches give its successor. A save to it makes it "
+                "current again.",
+                path=path,
+            )
+        )
     new, move, is_done = written.note, written.move, written.state == "done"
 
     known = access.actor.knows(base.version, request.version)
@@ -127,6 +140,15 @@ def _saw_section(access: Access, note: Note, name: str, old: Section | None) -> 
     with suppress(Ambiguous):  # The content may hold a heading of the same name.
         if section := first_section(below) if heading else find_section(below, name):
             access.actor.saw_section(below[section.start : section.end], 0, 0, 0)
+
+
+def _path_of(access: Access, request: Update) -> str:
+    """The card that `path` names. A title beside it must be that card's."""
+    path, title = find_card(access, request.path), request.title.strip()
+    entry = access.catalog.get(path)
+    if title and entry and fold(title) not in keys_of(entry) and fold(with_md(title)) != fold(path):
+        raise Invalid("title and path name different cards. Give only one of them.")
+    return request.path
 
 
 def _find(access: Access, request: Update) -> str:

@@ -13,6 +13,7 @@ from cardkeep.core.edits import load_for_edit, write_card
 from cardkeep.core.given_text import mended_links, with_addition, with_new_body
 from cardkeep.core.indexed_layout.dialect import DOMAINS, completed, new_indexed_note
 from cardkeep.core.indexed_layout.generated import keeps_index
+from cardkeep.core.landing import new_scope
 from cardkeep.core.properties import is_blank, property_changes
 from cardkeep.core.requests import Write
 from cardkeep.core.rewrites import WriteState
@@ -112,7 +113,7 @@ def _created(access: Access, given: Note, text: str) -> Note:
         return note
     note = with_properties(note, {"formatVersion": CARD_FORMAT})
     access.check_guarded(note, {"formatVersion": str(CARD_FORMAT)}, note.properties)
-    return note
+    return with_properties(note, new_scope(access, note.path))
 
 
 def _edited(access: Access, request: Write, old: Note, given: Note, text: str) -> Note:

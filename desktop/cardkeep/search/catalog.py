@@ -56,6 +56,8 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc
     """The targets among `links` that are only declared, and so need no file's name."""
     project: str = ""
     """The project that a memory belongs to; empty for one that all projects see."""
+    repository: str = ""
+    """The `owner/name` of the repository in which it was saved."""
     expires: str = ""
     superseded_by: str = ""
     """The target of the link to the card that replaced this one."""

@@ -72,7 +72,12 @@ class Caller:
     """
 
     def __init__(
-        self, manager: VaultManager, actors: Actors, vault: Callable[[], str], key: str
+        self,
+        manager: VaultManager,
+        actors: Actors,
+        vault: Callable[[], str],
+        key: str,
+        cwd: str = "",
     ) -> None:
         self.manager = manager
         self.name = ""
@@ -82,6 +87,7 @@ class Caller:
         self._actors = actors
         self._vault = vault
         self._key = key
+        self._cwd = cwd
 
     def open_vault(self) -> OpenVault:
         return self.manager.open(self._vault())
@@ -95,7 +101,7 @@ class Caller:
         return actor
 
     def call(self, actor: Actor) -> Call:
-        return Call(self.manager, actor, self._vault())
+        return Call(self.manager, actor, self._vault(), cwd=actor.cwd or self._cwd)
 
     def context_request(self, actor: Actor) -> ContextRequest:
         return ContextRequest(self.manager, self._vault(), actor, self._actors.spare_cache)
@@ -143,13 +149,18 @@ class Caller:
         self.open_vault().indexer.wait_until_current(INDEXING_PATIENCE_SECONDS)
         return self.names().restore(name)
 
+    def _with_real_names(self, argument: object) -> object:
+        if isinstance(argument, list):
+            return [self.real_name(item) if isinstance(item, str) else item for item in argument]
+        return self.real_name(argument) if isinstance(argument, str) else argument
+
     def _run_tool(self, actor: Actor, name: str, arguments: Mapping[str, Any]) -> Json:
         try:
             with as_refusals():
                 if name not in TOOLS:
                     raise Invalid("There is no tool {name}.", name=mask(name[:100]))
                 arguments = {
-                    key: self.real_name(v) if key in NAMING_PARAMETERS and isinstance(v, str) else v
+                    key: self._with_real_names(v) if key in NAMING_PARAMETERS else v
                     for key, v in arguments.items()
                 }
                 call = self.call(actor)

@@ -27,7 +27,8 @@ def answer_command(
             operation = OPERATIONS[command["operation"]]
             request = parse_request(operation.request, command["arguments"])
             vault = manager.vault_for_local_client(command["vault"])
-            result = operation.run(Call(manager, PERSON, vault, _reporter(send)), request)
+            call = Call(manager, PERSON, vault, _reporter(send), command.get("cwd", ""))
+            result = operation.run(call, request)
             reply = {"text": text_of(result, for_agent=False), "data": as_data(result)}
     except CardkeepError as error:
         reply = {"error": failure_text(error)}

@@ -7,6 +7,7 @@ import secrets
 import threading
 import time
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 from cardkeep.core.vault_manager import VaultManager
@@ -101,7 +102,8 @@ class Server:
 
         manager, named = self._manager, connection.greeting["vault"]
         key = f"pipe {connection.greeting['id']}"
-        caller = Caller(manager, self._actors, lambda: manager.vault_for_local_client(named), key)
+        vault = partial(manager.vault_for_local_client, named)
+        caller = Caller(manager, self._actors, vault, key, connection.greeting.get("cwd", ""))
         with manager.pinned(named):
             StdioSession(connection, caller, self._loop).serve()
 

@@ -23,6 +23,7 @@ from cardkeep.server.ipc.connection import (
     connect,
 )
 from cardkeep.system.home import Home
+from cardkeep.system.paths import working_directory
 
 _REPLAYED = "cardkeep-replayed-handshake"
 _ID = re.compile(rb'(?<!\\)"id"\s*:\s*(-?\d{1,20}|"[^"\\]{0,200}")')
@@ -120,7 +121,8 @@ class StdioProxy:
         seconds = 1 if time.monotonic() - self._frozen_at < 1 else ANSWER_SECONDS
 
         def attempt() -> Connection | None:
-            return connect(self._home, "pipe", seconds, vault=self._vault, id=self._id)
+            facts = {"vault": self._vault, "id": self._id, "cwd": working_directory()}
+            return connect(self._home, "pipe", seconds, **facts)
 
         if not (connection := attempt()):
             from cardkeep.server.launching import start_server

@@ -26,7 +26,7 @@ from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
 
 from cardkeep.errors import CardkeepError, as_refusals
-from cardkeep.server.calls import Caller, as_data, tool_failure
+from cardkeep.server.calls import CONVERSATION, Caller, as_data, tool_failure
 from cardkeep.server.context import CONTEXT_CALLS, answer_context_call
 from cardkeep.server.ipc.connection import GOODBYE, Connection
 from cardkeep.server.protocol import build_server, error_of
@@ -143,6 +143,8 @@ class StdioSession:
         params = request.params
         actor = self._caller.actor(params.meta)
         if request.method in CONTEXT_CALLS:
+            if CONVERSATION in params.meta:  # One pipe serves conversations in several folders.
+                actor.cwd = str((params.arguments or {}).get("cwd") or "")
             asked = self._caller.context_request(actor)
             answer = partial(answer_context_call, asked, request.method, params.arguments or {})
             return self._caller.with_names_masked(lambda: dict(as_data(answer())))

@@ -66,7 +66,7 @@ def _schema(kind: type, *, for_input: bool) -> Json:
         if "enum" in node:
             node["type"] = "string"
         if node.get("maximum", 0) > 1e9:
-            del node["maximum"]
+            del node["maximum"], node["minimum"]
         empty = {key for key in ("default", "required") if not node.get(key)}
         return {key: value for key, value in node.items() if key not in {"title", *empty}}
 

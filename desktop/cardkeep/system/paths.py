@@ -18,3 +18,10 @@ def inside(path: Path | str, folder: Path | str) -> str | None:
             if above.samefile(folder):
                 return given.relative_to(above).as_posix()
     return None
+
+
+def working_directory() -> str:
+    """This process's, or "" if it has been deleted or its name is not text."""
+    with suppress(OSError, UnicodeError):
+        return os.getcwd().encode().decode()
+    return ""

@@ -10,6 +10,7 @@ from pathlib import Path
 from cardkeep.errors import CardkeepError
 from cardkeep.limits import MIB
 from cardkeep.notes.names import fold, has_md, original_of, top_folder
+from cardkeep.notes.note import DEFAULT_STATUS
 from cardkeep.notes.roles import Role
 from cardkeep.system.paths import inside
 from cardkeep.vault.folder import Folder, in_packages, is_under
@@ -75,6 +76,16 @@ class Layout:
             below = path.split("/", self.memory_folder.count("/") + 1)[-1]
             return top_folder(below) or top_folder(path)
         return top_folder(path)
+
+    def is_about_user(self, path: str) -> bool:
+        """Whether a card's kind is for facts about the person, which hold in every project."""
+        kind = fold(self.kind_of(path)).lstrip("0123456789-")
+        return kind in (("me", "life") if self.indexed else ("user",))
+
+    @property
+    def live_status(self) -> str:
+        """The status of a card that is current."""
+        return "active" if self.indexed else DEFAULT_STATUS
 
     def is_for_memories(self, folder: str) -> bool:
         """Whether a folder is the memory folder, one on the way to it, or a standard kind's."""

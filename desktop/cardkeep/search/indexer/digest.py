@@ -127,6 +127,7 @@ def entry_of(note: Note, masker: Masker, role: Role, stamp: int = 0, modified: i
         pinned=note.is_pinned,
         archive_of=note.archive_of,
         project=sys.intern(masker.field(note.project)),
+        repository=sys.intern(masker.field(note.prop("repository"))),
         expires=note.expires,
         superseded_by=masker.field(note.superseded_by),
         unwritten=masker.fields(note.unwritten_targets),

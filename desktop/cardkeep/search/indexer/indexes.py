@@ -84,7 +84,9 @@ class Indexes:
             for digest, old in zip(digests, olds, strict=True):
                 new = digest.entry
                 if old and new:
-                    dated = old.dated if old.version == new.version else old.updated != new.updated
+                    # A change of links, a successor's among them, needs no new date.
+                    is_dated = old.updated != new.updated or old.links != new.links
+                    dated = old.dated if old.version == new.version else is_dated
                     new = msgspec.structs.replace(new, dated=dated)
                 if old and old.is_live:
                     self._words_for(old).remove(old.path)

@@ -28,7 +28,7 @@ def _after_write(version: str, warnings: Iterable[object], for_agent: bool) -> L
 
 @lines_of.register
 def _saved(saved: Saved, for_agent: bool) -> Lines:
-    if saved.state != "done":
+    if saved.state != "done" and not saved.waiting:
         yield _held(saved.state, saved.path)
         return
     yield {
@@ -36,6 +36,9 @@ def _saved(saved: Saved, for_agent: bool) -> Lines:
         "appended": f"Appended to {saved.path}",
         "unchanged": f"Unchanged: {saved.path} already says this",
     }[saved.action] + f" ({saved.words} characters)."
+    yield f"Project: {saved.project}" if saved.project else ""
+    yield listed("Now superseded by it", saved.replaced)
+    yield _held(saved.state, "; ".join(saved.waiting)) if saved.waiting else ""
     yield listed("Similar cards, to merge or link", [card.path for card in saved.similar])
     yield from _after_write(saved.version, saved.warnings, for_agent)
 

@@ -1,0 +1,119 @@
+"""Which project a call is about, and which memories belong to which."""
+
+import os
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from cardkeep.core.open_vault import OpenVault, VaultService
+from cardkeep.errors import Invalid
+from cardkeep.notes.names import fold
+from cardkeep.notes.note import ALL_PROJECTS
+from cardkeep.notes.secrets import mask
+from cardkeep.search.catalog import Entry
+from cardkeep.system.paths import inside
+from cardkeep.system.repository import Repository, find_repository
+
+_LONGEST_NAME = 200
+
+
+class Workplace(NamedTuple):
+    """Where a caller works, and the project that its call names instead, if any."""
+
+    detected: str = ""
+    """The project of the working directory."""
+    repository: str = ""
+    """That project's `owner/name`, which tells it from another owner's of the same name."""
+    named: str | None = None
+    """Empty for `all`."""
+
+    @property
+    def project(self) -> str:
+        return self.detected if self.named is None else self.named
+
+
+class Projects(VaultService):
+    """The projects that have memories. The cards are the only record, so it travels with them."""
+
+    def __init__(self, vault: OpenVault) -> None:
+        super().__init__(vault)
+        self._spellings: dict[str, Counter[str]] = {}
+        self._repositories: dict[str, Counter[str]] = {}
+        with vault.catalog.lock:
+            for entry in vault.catalog.entries():
+                self._count(entry, 1)
+            vault.catalog.replaced.connect(self._follow)
+
+    def names(self) -> list[str]:
+        with self.vault.catalog.lock:
+            return [self._spelled(key) for key in self._spellings]
+
+    def workplace(self, cwd: str, named: str = "") -> Workplace:
+        """The workplace for a working directory and the parameter `project`, either may be ""."""
+        named = " ".join(named.split())
+        if len(named) > _LONGEST_NAME:
+            raise Invalid("A project's name has at most {limit} characters.", limit=_LONGEST_NAME)
+        found = self._repository_at(cwd)
+        with self.vault.catalog.lock:
+            here = self._named_after(found) if found else Workplace()
+            if found and fold(named) in (fold(found.name), fold(here.repository)) and named:
+                named = here.detected  # A model calls its own repository by the name that it sees.
+            if fold(named) == ALL_PROJECTS:
+                return here._replace(named="")
+            return here._replace(named=self._spelled(named)) if named else here
+
+    def _repository_at(self, cwd: str) -> Repository | None:
+        """The repository of a folder, unless that is the home folder's or the vault's."""
+        if not os.path.isabs(cwd) or "\0" in cwd:
+            return None
+        folder, vault = Path(os.path.realpath(cwd)), self.vault.folder.root
+        found = find_repository(folder)
+        if not found or inside(os.path.realpath(os.path.expanduser("~")), found.root) is not None:
+            return None
+        holds_vault = inside(vault, found.root) is not None
+        return None if holds_vault and inside(folder, vault) is not None else found
+
+    def _named_after(self, found: Repository) -> Workplace:
+        """The first repository to save a memory keeps the short name; a namesake adds its owner."""
+        name = _printable(found.name)
+        full_names = [_printable(f"{owner}/{found.name}") for owner in found.owners]
+        if not full_names:
+            return Workplace(self._spelled(name))
+        for full in full_names:
+            if fold(full) in self._spellings:
+                return Workplace(self._spelled(full), full)
+        holders = self._repositories.get(fold(name), Counter())
+        ours = [full for full in full_names if fold(full) in holders]
+        if holders and not ours:
+            return Workplace(full_names[0], full_names[0])
+        return Workplace(self._spelled(name), (ours or full_names)[0])
+
+    def _spelled(self, name: str) -> str:
+        known = self._spellings.get(fold(name))
+        return known.most_common(1)[0][0] if known else name
+
+    def _follow(self, change: tuple[Entry | None, Entry | None]) -> None:
+        self._count(change[0], -1)
+        self._count(change[1], 1)
+
+    def _count(self, entry: Entry | None, step: int) -> None:
+        if not (entry and entry.project and entry.is_live):
+            return
+        key, repository = fold(entry.project), fold(entry.repository)
+        _add(self._spellings, key, entry.project, step)
+        # The person may have moved the card to another project since.
+        if repository.rpartition("/")[2] == key:
+            _add(self._repositories, key, repository, step)
+
+
+def _add(table: dict[str, Counter[str]], key: str, value: str, step: int) -> None:
+    counts = table.setdefault(key, Counter())
+    counts[value] += step
+    if not counts[value]:
+        del counts[value]
+    if not counts:
+        del table[key]
+
+
+def _printable(name: str) -> str:
+    return "".join(filter(str.isprintable, mask(name[:_LONGEST_NAME]))).strip()
