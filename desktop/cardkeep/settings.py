@@ -49,6 +49,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     memory_directory: str = ""
     project_sources: bool = True
     reminders: bool = True
+    recall_own_notes: bool = False
+    reviewed_only: bool = False
+    briefing_bytes: Annotated[int, Meta(ge=0, le=1_048_576)] = 3072
     proactive: bool = True
     trusted_projects: tuple[str, ...] = ()
     max_context_bytes: Annotated[int, Meta(ge=1024, le=16_777_216)] = 32768

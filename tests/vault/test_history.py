@@ -150,6 +150,16 @@ def test_format_1_is_upgraded_whole_wherever_a_kill_lands(tmp_path):
     assert (status, statements > 100) == (0, True)
 
 
+def test_format_2_is_upgraded_whole(file):
+    with closing(History(file)) as history:
+        change = record(history)
+    with closing(sqlite3.connect(file)) as db:
+        db.executescript("ALTER TABLE changes DROP COLUMN conversation; PRAGMA user_version = 2")
+    with closing(History(file)) as history:
+        assert history.transaction(change).edits == [FileEdit("a.md", None, b"a")]
+        assert history.authorship("a.md")[2:] == ("tester", "")
+
+
 def test_a_change_that_version_0_1_left_half_done_is_completed(history, file, tmp_path):
     shutil.copyfile(SAMPLES / "stored" / "history-1.db", file)
     with closing(sqlite3.connect(file)) as db, db:

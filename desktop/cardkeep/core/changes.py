@@ -88,7 +88,8 @@ def commit(
     is_own = access.is_agent or action not in ("sync", "undo", "restore")
     try:
         with vault.guards.making(edit.path for edit in edits if is_own):
-            vault.writer.apply(access.actor.name, action, edits, undoes, staged)
+            actor = access.actor
+            vault.writer.apply(actor.name, action, edits, undoes, staged, actor.key)
     finally:
         vault.indexer.mark_dirty(paths_of(edits))
     vault.service(HandMoves).expect(paths_of([edit for edit in edits if not edit.derived]))

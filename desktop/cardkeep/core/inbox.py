@@ -9,7 +9,7 @@ from cardkeep.core.actor import is_agent_name
 from cardkeep.core.open_vault import OpenVault, VaultService
 from cardkeep.errors import CardkeepError, NotFound
 from cardkeep.system.state_file import StateFile
-from cardkeep.vault.history import Change
+from cardkeep.vault.history import Authorship, Change
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +26,8 @@ class Inbox(VaultService):
         self._lock = threading.Lock()
         self._file = StateFile(vault.data / "inbox.json", frozenset[str], is_cache=True)
         self._marks = self._file.load() or frozenset()
+        self.generation = 0
+        """A counter that rises whenever changes have been kept."""
         try:
             if not self._file.path.exists():
                 self._marks = frozenset(map(_mark, filter(_is_by_agent, vault.history.changes())))
@@ -33,7 +35,7 @@ class Inbox(VaultService):
         except CardkeepError as error:  # Reading must work on a full disk.
             log.warning("%s", error)
 
-    def is_reviewed(self, change: Change) -> bool:
+    def is_reviewed(self, change: Change | Authorship) -> bool:
         return _mark(change) in self._marks
 
     def waiting(self) -> list[Change]:
@@ -54,6 +56,7 @@ class Inbox(VaultService):
             marks = earlier.union(_mark(changes[id_]) for id_ in kept)
             self._file.save(marks)
             self._marks = marks
+            self.generation += 1
         self.vault.active.emit(None)
         return kept
 
@@ -65,6 +68,6 @@ def _is_by_agent(change: Change) -> bool:
     return is_agent_name(change.client)
 
 
-def _mark(change: Change) -> str:
+def _mark(change: Change | Authorship) -> str:
     """A change's id and time. A history that starts afresh uses the same ids again."""
     return f"{change.id} {datetime.fromisoformat(change.time).timestamp():.0f}"

@@ -13,7 +13,7 @@ from datetime import datetime
 from functools import wraps
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Concatenate, Literal, ParamSpec, TypeVar
+from typing import Concatenate, Literal, NamedTuple, ParamSpec, TypeVar
 
 import msgspec
 
@@ -44,6 +44,15 @@ class Change(msgspec.Struct, frozen=True):
     undoes: int | None
     """The newest of the changes that this one undid."""
     undone: bool
+
+
+class Authorship(NamedTuple):
+    """Who last changed what a note says, in which change, and in which conversation."""
+
+    id: int
+    time: str
+    client: str
+    conversation: str
 
 
 @dataclass(frozen=True)
@@ -94,15 +103,16 @@ class History:
         folders: list[str],
         undoes: Sequence[int] = (),
         phase: Phase = "staging",
+        conversation: str = "",
     ) -> Transaction:
         """Record a change durably, before any file is touched."""
         db, token = self._db, secrets.token_hex(6)
         self._set_durable(True)
         newest = max(undoes, default=None)
         change = db.execute(
-            "INSERT INTO changes (time, client, action, phase, folders, undoes, token)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (time.time(), client, action, phase, json.dumps(folders), newest, token),
+            "INSERT INTO changes (time, client, action, phase, folders, undoes, token, conversation)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (time.time(), client, action, phase, json.dumps(folders), newest, token, conversation),
         ).lastrowid
         assert change
         db.executemany("INSERT INTO undoings VALUES (?, ?)", [(change, n) for n in set(undoes)])
@@ -194,6 +204,24 @@ class History:
             if not (edit.before and edit.after):
                 break
         return found
+
+    @_atomic
+    def authorship(self, path: str) -> Authorship | None:
+        """The newest change in force that wrote a note's text, title or properties.
+
+        Links, and the repairs that follow another note's rename, do not count. Nor do sync, undo
+        and restore, which bring text that somebody else wrote.
+        """
+        note = lineage.at(self._db, path)
+        row = self._db.execute(
+            "SELECT id, time, client, conversation FROM steps JOIN changes ON id = change"
+            " WHERE lineage = ? AND NOT undone"
+            " AND action NOT IN ('link', 'unlink', 'sync', 'undo', 'restore')"
+            " AND (action NOT IN ('rename', 'move') OR (source NOT NULL AND client != 'person'))"
+            " ORDER BY change DESC LIMIT 1",
+            (note.id if note and note.placed else None,),
+        ).fetchone()
+        return Authorship(row[0], _local(row[1]), *row[2:]) if row else None
 
     @_atomic
     def content(self, key: bytes) -> bytes:

@@ -1,4 +1,4 @@
-"""The history's SQLite file: its tables, the upgrade from format 1, and what damage leads to."""
+"""The history's SQLite file: its tables, the upgrades from earlier formats, and what damage leads to."""
 
 import os
 import sqlite3
@@ -11,7 +11,7 @@ from cardkeep.errors import IoFailure, Message
 from cardkeep.vault import lineage, versions
 
 NAME = "history.db"
-FORMAT = 2
+FORMAT = 3
 _SET_ASIDE = "history-damaged"
 _FEW_PAGES = 256
 
@@ -46,6 +46,7 @@ CREATE INDEX by_lineage ON steps (lineage);
 CREATE INDEX by_place ON lineages (path);
 INSERT INTO undoings SELECT id, undoes FROM changes WHERE undoes NOT NULL;
 """
+_FORMAT_3 = "ALTER TABLE changes ADD COLUMN conversation TEXT NOT NULL DEFAULT '';"
 
 
 def connect(path: Path) -> sqlite3.Connection:
@@ -64,8 +65,9 @@ def connect(path: Path) -> sqlite3.Connection:
         )
         if found < FORMAT:
             with db:  # One transaction, so that a kill leaves the old format whole.
-                db.executescript(f"BEGIN; {'' if found else _FORMAT_1} {_FORMAT_2}")
-                _convert(db)
+                db.executescript(f"BEGIN; {' '.join((_FORMAT_1, _FORMAT_2, _FORMAT_3)[found:])}")
+                if found < 2:
+                    _convert(db)
                 if not found and set_aside_files(path.parent):
                     # Other records name changes by id, so the lost ids must not come round again.
                     db.execute(

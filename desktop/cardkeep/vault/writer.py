@@ -57,6 +57,7 @@ class Writer:
         edits: list[FileEdit],
         undoes: Sequence[int] = (),
         staged: Staged | None = None,
+        conversation: str = "",
     ) -> int:
         """Make the change durably, and return its id in the history."""
         with self.lock:
@@ -66,7 +67,9 @@ class Writer:
             try:
                 self._verify(edits)
                 folders = self._missing_folders(edits)
-                transaction = self._history.begin(client, action, edits, folders, undoes)
+                transaction = self._history.begin(
+                    client, action, edits, folders, undoes, conversation=conversation
+                )
                 self._carry_out(transaction, 0, staged)
             except OSError as error:
                 raise IoFailure.because(error, self._failed_path(error, edits)) from error

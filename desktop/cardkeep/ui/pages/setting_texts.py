@@ -97,8 +97,19 @@ def groups() -> dict[str, dict[str, Wording]]:
             "proactive": w(
                 tr("Remember unasked"), tr("Tell agents to save what is worth keeping.")
             ),
+            "briefing_bytes": w(
+                tr("Briefing size"), tr("Bytes of memories that each conversation starts with.")
+            ),
             "reminders": w(
-                tr("Reminders"), tr("Point an agent to a card when its keywords come up.")
+                tr("Reminders"), tr("Give an agent the memories that a message is about.")
+            ),
+            "recall_own_notes": w(
+                tr("Recall your own notes"),
+                tr("Search your own notes for reminders too, and quote them unasked."),
+            ),
+            "reviewed_only": w(
+                tr("Only reviewed memories"),
+                tr("Bring up a memory only once you have kept its latest change."),
             ),
             "project_sources": w(
                 tr("Project memory"), tr("Use the .memory folders of trusted projects.")
