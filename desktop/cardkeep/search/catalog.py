@@ -54,6 +54,8 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc
     """For the archived part of a memory, the target of its link to that memory."""
     unwritten: tuple[str, ...] = ()
     """The targets among `links` that are only declared, and so need no file's name."""
+    purpose: str = ""
+    """What older notes have in place of a description."""
     project: str = ""
     """The project that a memory belongs to; empty for one that all projects see."""
     repository: str = ""

@@ -126,6 +126,7 @@ def entry_of(note: Note, masker: Masker, role: Role, stamp: int = 0, modified: i
         marked_memory=note.is_marked_memory,
         pinned=note.is_pinned,
         archive_of=note.archive_of,
+        purpose=masker.field(note.prop("purpose")),
         project=sys.intern(masker.field(note.project)),
         repository=sys.intern(masker.field(note.prop("repository"))),
         expires=note.expires,
