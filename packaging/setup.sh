@@ -12,7 +12,8 @@ fi
 
 extras=""
 if [ "$purpose" = tests ]; then
-    sh packaging/linux/prepare.sh fonts-noto-cjk git xvfb xauth openbox trayer xdotool
+    sh packaging/linux/prepare.sh fonts-noto-cjk git git-crypt git-lfs \
+        xvfb xauth openbox trayer xdotool
     extras="[dev]"
 else
     sh packaging/linux/prepare.sh fonts-noto-cjk

@@ -3,7 +3,7 @@
 import pytest
 
 from cardkeep.core.requests import Forget, Save, Sync
-from cardkeep.sync import outgoing
+from cardkeep.sync import rules
 from cardkeep.sync.git.failures import CredentialsCommitted
 from tests.sync.machines import everything_in
 
@@ -21,6 +21,7 @@ def tracked(desk, laptop):
 
 def test_a_planted_password_reaches_no_object_message_or_remote(desk, remote):
     desk.use("indexed")
+    desk.set(language="en")
     desk.agent().write(path="me/credentials/Bank vault.md", text=f"密码：{PASSWORD}")
     desk.agent().write(path="me/credentials/Bank vault.md", text=PASSWORD * 2, append=True)
     desk.agent().write(path="work/Open.md", text="Nothing secret.")
@@ -29,7 +30,7 @@ def test_a_planted_password_reaches_no_object_message_or_remote(desk, remote):
 
     for repository in (remote, desk.top):
         stored = everything_in(repository)
-        assert "memory: 写入 work/Open.md\n" in stored
+        assert "memory: write work/Open.md\n" in stored
         # The sample's changelog quotes demo-only, as its former tool did.
         assert not [text for text in (PASSWORD, "Bank vault", "demo-only") if text in stored]
 
@@ -93,7 +94,7 @@ def test_so_does_a_tracked_one_and_a_copy_that_lacks_the_type(desk):
 
 
 def test_a_note_that_turns_credential_while_being_committed_is_not_sent(desk, remote, monkeypatch):
-    read = outgoing.read_settled
+    read = rules.read_settled
 
     def read_then_edit(place):
         data = read(place)
@@ -101,11 +102,11 @@ def test_a_note_that_turns_credential_while_being_committed_is_not_sent(desk, re
         return data
 
     desk.write("Key.md", "harmless\n")
-    monkeypatch.setattr(outgoing, "read_settled", read_then_edit)
+    monkeypatch.setattr(rules, "read_settled", read_then_edit)
 
     desk.sync()
 
-    assert desk.git("show", "origin/main:Key.md") == "harmless"
+    assert "Key.md" not in desk.git("ls-files")
     assert PASSWORD not in everything_in(remote)
 
 
@@ -191,11 +192,8 @@ def test_the_preview_shows_what_would_go_and_changes_nothing(desk):
     preview = desk.person(Sync(preview=True))
 
     assert (preview.url, preview.branch) == ("https://127.0.0.1:1/notes.git", "main")
-    assert (preview.commits, preview.files) == (
-        1,
-        [".obsidian/data.json", "Committed.md", "Wifi.md"],
-    )
-    assert preview.with_secrets == [".obsidian/data.json", "Wifi.md"]
+    assert (preview.commits, preview.files) == (1, ["Committed.md"])
+    assert preview.with_secrets == preview.held == [".obsidian/data.json", "Wifi.md"]
     assert (preview.tracked_credentials, preview.kept_back) == ([ROUTER], ["Key.md"])
     assert (everything_in(desk.top), desk.git("status", "--porcelain")) == before
 

@@ -40,6 +40,9 @@ def test_a_card_saved_here_is_found_there(desk, laptop):
 
 
 def test_subjects_say_what_was_recorded(desk):
+    desk.set(language="zh_CN")
+    desk.write("Hand.md", "typed\n")
+
     def subject():
         desk.sync()
         return desk.git("log", "-1", "--format=%s")

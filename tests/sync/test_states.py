@@ -9,7 +9,7 @@ import pytest
 from cardkeep.errors import IoFailure
 from cardkeep.sync.git import remote as remote_module
 from cardkeep.sync.git.failures import NoRepository, SyncFailure
-from cardkeep.sync.outgoing import MAX_SYNCED_BYTES
+from cardkeep.sync.rules import MAX_SYNCED_BYTES
 from cardkeep.sync.syncer import Syncer
 from tests.sync.machines import everything_in, git, script
 

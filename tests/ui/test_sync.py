@@ -50,6 +50,8 @@ def test_nothing_is_pushed_before_the_preview_is_accepted(app, keeper, remote, t
     assert not keeper.manager.settings_file.current.sync_enabled
 
     switch.click()
+    app.until(lambda: app.dialog(SyncDialog).secrets.isVisible())
+    app.dialog().secrets.click()
     app.click(app.dialog(), tr("Turn on and sync"))
     app.until(lambda: app.session.state.sync.state == "ok" and switch.isChecked())
     assert "Tr0ub4dor" in git(remote, "show", "main:Router.md")

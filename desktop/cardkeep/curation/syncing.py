@@ -7,10 +7,11 @@ from cardkeep.core.changes import wait_for_complete_index
 from cardkeep.errors import Invalid
 from cardkeep.notes.names import original_of
 from cardkeep.operations.stats import statistics
+from cardkeep.sync.holds import Held, Holds
 from cardkeep.sync.operation import SyncPreview, preview
 
 
-def first_sync(access: Access) -> SyncPreview:
+def first_sync(access: Access) -> tuple[SyncPreview, list[Held]]:
     """Preview what turning sync on would push.
 
     The sync setting applies to the vault in the settings, so any other vault is refused.
@@ -23,6 +24,11 @@ def first_sync(access: Access) -> SyncPreview:
         )
     wait_for_complete_index(access)  # A partial index would miss notes that hold secrets.
     return preview(access)
+
+
+def answer_preview(access: Access, url: str, held: list[Held], allow: bool) -> None:
+    """Answer for the held files that a preview showed, so that no pass asks about them."""
+    access.vault.service(Holds).answer_ahead(url, held, allow)
 
 
 def conflict_copies(access: Access) -> dict[str, str]:

@@ -6,13 +6,12 @@ import msgspec
 
 from cardkeep.core.access import Access
 from cardkeep.core.requests import Sync
-from cardkeep.notes.note import parse_note
-from cardkeep.notes.secrets import find_secrets
 from cardkeep.sync.git.remote import Remote
-from cardkeep.sync.outgoing import Outgoing, tracked_credentials, unsent_files
-from cardkeep.sync.rules import is_credential
+from cardkeep.sync.holds import Held, SecretCheck
+from cardkeep.sync.outgoing import Outgoing
 from cardkeep.sync.run import SyncCheckpoint, SyncResult, opened, printable
 from cardkeep.sync.syncer import Syncer
+from cardkeep.sync.unsent import Unsent, tracked_credentials
 
 _previewing = threading.Lock()
 
@@ -28,41 +27,49 @@ class SyncPreview(msgspec.Struct, frozen=True):
     files: list[str]
     """What would be pushed: the vault's files in those commits, and edits not yet committed."""
     with_secrets: list[str]
-    """Ordinary files that seem to hold a secret, whether about to be sent or sent before."""
+    """Ordinary files that seem to hold a secret, whether held, encrypted or sent before."""
+    held: list[str]
+    """Those of them that would wait for the person's answer."""
     tracked_credentials: list[str]
     kept_back: list[str]
     too_large: list[str]
+    repositories: list[str]
 
 
 def sync(access: Access, request: Sync) -> SyncResult | SyncPreview:
-    return preview(access) if request.preview else access.vault.service(Syncer).run_pass()
+    return preview(access)[0] if request.preview else access.vault.service(Syncer).run_pass()
 
 
-def preview(access: Access) -> SyncPreview:
-    """Preview a sync, without changes or network. Raises what would stop a run from starting."""
+def preview(access: Access) -> tuple[SyncPreview, list[Held]]:
+    """Preview a sync, without changes or network. Raises what would stop a run from starting.
+
+    The held files come with their findings, so that the person can answer for exactly those.
+    """
     vault = access.vault
     with _previewing, opened(vault, vault.service(Syncer).stop, "preview") as objects:
         repository = objects.repository
         remote = Remote.of(repository, branch := repository.branch())
         ours, theirs = repository.commit_at(branch), remote.last_known()
-        outgoing = Outgoing(vault, objects, SyncCheckpoint.of(vault).credentials)
-        tracked = set(tracked_credentials(vault, objects, ours))
-        files, secrets = set(), {e.path for e in access.catalog.entries() if e.has_secret}
-        for source in (unsent_files(objects, ours, theirs), outgoing.files()):
-            for path, data in source:
-                files.add(path)
-                if data and is_credential(vault, path, data):
-                    tracked.add(path)
-                elif data and find_secrets(parse_note(data, path).text):
-                    secrets.add(path)
-        return SyncPreview(
+        check, last = SecretCheck(vault, remote.url, objects.git.stop), SyncCheckpoint.of(vault)
+        unsent = Unsent(vault, objects, check, ours, theirs)
+        outgoing = Outgoing(vault, objects, check, last.credentials, last.quotes)
+        files = unsent.files | {edited.path for edited, _ in outgoing.files()}
+        held = unsent.held + outgoing.held
+        suspects = {file.path for file in held}
+        noted = {e.path for e in access.catalog.entries() if e.has_secret and not e.credential}
+        found = SyncPreview(
             remote=remote.name,
             url=remote.url,
             branch=remote.branch,
             commits=repository.count(ours, theirs),
             files=printable(files.union(outgoing.stale_indexes)),
-            with_secrets=printable(secrets),
-            tracked_credentials=printable(tracked),
+            with_secrets=printable(suspects | noted),
+            held=printable(suspects),
+            tracked_credentials=printable(
+                {*tracked_credentials(vault, objects, ours), *unsent.credentials}
+            ),
             kept_back=printable(outgoing.kept_back),
             too_large=printable(outgoing.too_large),
+            repositories=printable(outgoing.repositories),
         )
+        return found, held

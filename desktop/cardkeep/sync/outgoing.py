@@ -1,92 +1,196 @@
 """Which of the vault's edits may leave the machine, judged by the bytes that would be committed."""
 
 import errno
-import os
-import re
-import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from cardkeep.core.open_vault import OpenVault
-from cardkeep.errors import OutsideVault
-from cardkeep.limits import MIB
 from cardkeep.notes.names import has_md, original_of
+from cardkeep.notes.note import parse_note
 from cardkeep.notes.text import version_of
 from cardkeep.sync.attachments import Attachments
-from cardkeep.sync.git.objects import Objects
-from cardkeep.sync.git.worktree import Edited, edited_files
-from cardkeep.sync.rules import OBSIDIAN_TRASH, is_credential
-from cardkeep.vault.disk import read_settled
-from cardkeep.vault.layout import CHANGELOG, INDEX, KB, is_generated_index
-
-MAX_SYNCED_BYTES = 100 * MIB
-"""GitHub and the like refuse more, and one such commit would block every later push."""
-
-_LISTED_PATH = re.compile(rb"- [\d :-]*`([^`]+)`")
+from cardkeep.sync.git.filters import LFS, encrypts, filters_of, readable, smudged
+from cardkeep.sync.git.objects import Objects, TreeEntry
+from cardkeep.sync.git.worktree import TRANSIENT, Edited, edited_files, ignored
+from cardkeep.sync.holds import Held, SecretCheck
+from cardkeep.sync.quotes import Quotes, may_quote
+from cardkeep.sync.rules import OBSIDIAN_TRASH, is_credential, origins_of, read_file
+from cardkeep.sync.unsent import tracked_credentials
 
 
 class Outgoing:
     """One scan of the vault for the edits that may be committed.
 
-    `credentials` are the hashes of what the last scan kept back.
+    `credentials` and `quotes` are the hashes of what the last scan kept back.
     """
 
-    def __init__(self, vault: OpenVault, objects: Objects, credentials: Iterable[str]) -> None:
+    def __init__(
+        self,
+        vault: OpenVault,
+        objects: Objects,
+        check: SecretCheck,
+        credentials: Iterable[str],
+        quotes: Iterable[str],
+    ) -> None:
         self.kept_back: list[str] = []
-        self.credentials: set[str] = set()
+        self.held: list[Held] = []
         self.too_large: list[str] = []
         self.unreadable: list[str] = []
+        self.repositories: list[str] = []
         self.stale_indexes: list[str] = []
         """Generated indexes that list a credential note, and must be rebuilt before they go."""
-        self._vault = vault
+        self.abridged: set[str] = set()
+        """Generated files that go without some of their lines."""
+        self.vault = vault
         self._objects = objects
+        self._repository = objects.repository
+        self._check = check
         self._earlier = set(credentials)
+        self._kept: set[str] = set()
+        self._quotes = Quotes(vault, self._earlier, quotes)
         self._consent = vault.settings().sync_credentials == "yes"
+        self._sent: set[str] = set()
+        self._gone: dict[str, bytes] = {}
+        self._gone_entries: dict[str, TreeEntry | None] = {}
+        self._texts: dict[TreeEntry, bytes] = {}
+        self._renamed: set[str] = set()
 
-    def files(self) -> Iterator[tuple[str, bytes | None]]:
-        """Each path to commit with its bytes, or with None if the file is gone."""
-        # Attachments come last, once it is known which notes stay.
-        edits = sorted(edited_files(self._objects.repository), key=_is_new_attachment)
+    @property
+    def credentials(self) -> frozenset[str]:
+        return frozenset(self._kept | self._quotes.for_good)
+
+    @property
+    def quotes(self) -> frozenset[str]:
+        return frozenset(self._quotes.for_now)
+
+    def files(self) -> Iterator[tuple[Edited, bytes | None]]:
+        """Each file to commit with its bytes, or with None if it is gone."""
+        edits = edited_files(self._repository)
+        self.repositories = [edited.path for edited in edits if edited.path.endswith("/")]
+        files = [edited for edited in edits if not edited.path.endswith("/")]
+        return self.screened(files, lambda path: read_file(self.vault, path))
+
+    def is_undecided(self, path: str) -> bool:
+        """Whether the scan has found no reason to leave out a file, or a part of it."""
+        left_out = (self.kept_back, self.too_large, self.unreadable, self.stale_indexes)
+        if any(path in paths for paths in (*left_out, self.abridged, self._renamed)):
+            return False
+        return not TRANSIENT.search(path) and all(held.path != path for held in self.held)
+
+    def screened(
+        self, edits: list[Edited], read: Callable[[str], bytes | None]
+    ) -> Iterator[tuple[Edited, bytes | None]]:
+        """Those of the edits that may go, as `read` gives them."""
+        paths = [edited.path for edited in edits]
+        filters = self._filters({*paths, *(o for path in paths for o in origins_of(path))})
         committed = self._objects.read(edited.committed for edited in edits)
-        for edited in edits:
+        deletions = []
+        for edited in sorted(edits, key=_turn):
             path, old = edited.path, committed.get(edited.committed)
             # Obsidian's trash drops a note's folders, and with them the sign of a credential.
             if path.startswith(OBSIDIAN_TRASH) and not edited.committed:
                 continue
             try:
-                new = self._read(path)
+                new = read(path)
             except OSError as error:
                 (self.too_large if error.errno == errno.EFBIG else self.unreadable).append(path)
                 continue
             if new is None and not edited.committed:
                 continue
-            if self._stays(edited, old, new):
-                self.kept_back.append(path)
-                if (data := new or old) and data.strip():
-                    self.credentials.add(version_of(data))
-                    if not _is_new_attachment(edited):
-                        self._attachments.stays(path, data)
-            elif new and CHANGELOG in (path, original_of(path)):
-                if (log := self._log_without_credentials(old or b"", new)) != old:
-                    yield path, log
-            elif new and path in (INDEX, KB) and self._lists_credentials(old or b"", new):
+            # An old attachment in Git LFS could be a long download, and tells nothing here.
+            if old and edited.committed and path in filters and has_md(path):
+                old = smudged(self._objects, self._place(path), edited.committed)
+            if self._stays(edited, old, new) or (new and _leaves_its_filter(edited, filters)):
+                self._keep_back(edited, new or old)
+            elif new is None:
+                self._gone[path] = old or b""
+                self._gone_entries[path] = edited.committed
+                if edited.committed and path not in filters:
+                    self._texts[edited.committed] = old or b""
+                deletions.append(edited)
+            elif (data := self._cleared(edited, old, new, path in filters)) is not None:
+                yield edited, data
+        # The old name of a held note goes with the new one, or other machines would have neither.
+        yield from ((edited, None) for edited in deletions if edited.path not in self._renamed)
+
+    def _cleared(
+        self, edited: Edited, old: bytes | None, new: bytes, filtered: bool
+    ) -> bytes | None:
+        """What may go of a file that is no credential note, if anything."""
+        path, data = edited.path, new
+        if may_quote(path):
+            if self._quotes.is_stale_index(path, old or b"", new):
                 self.stale_indexes.append(path)
-            else:
-                yield path, new
+                return None
+            private = self._private_among if not filtered else self._ignored_among
+            data = self._quotes.screened(path, old or b"", new, self.held, self._sent, private)
+            if data != new:
+                self.abridged.add(path)
+                if data == old:
+                    return None
+        held = self._check.held(path, data, self._earlier_versions(edited))
+        if held and not (filtered and encrypts(self._objects, self._place(path), data)):
+            self.held.append(held)
+            if not edited.committed:
+                self._renamed.update(p for p, was in self._gone.items() if _is_much_of(was, data))
+            return None
+        self._sent.add(path)
+        return data
+
+    def _earlier_versions(self, edited: Edited) -> Iterator[tuple[str, bytes]]:
+        """The committed texts that a file may have come from, the likeliest first."""
+        head = self._repository.commit_at("HEAD")
+        for path in (edited.path, *origins_of(edited.path)):
+            yield from self._committed(path, self._objects.entry_at(head, self._place(path)))
+        for path, entry in self._gone_entries.items():  # It may have been renamed.
+            yield from self._committed(path, entry)
+
+    def _committed(self, path: str, entry: TreeEntry | None) -> Iterator[tuple[str, bytes]]:
+        if entry and entry not in self._texts:
+            self._texts[entry] = readable(self._objects, self._place(path), entry)
+        if entry:
+            yield path, self._texts[entry]
+
+    def _place(self, path: str) -> str:
+        return self._repository.prefix + path
+
+    def _filters(self, paths: Iterable[str]) -> dict[str, str]:
+        prefix = self._repository.prefix
+        found = filters_of(self._repository, (prefix + path for path in paths))
+        return {path.removeprefix(prefix): name for path, name in found.items()}
+
+    def _encrypted_among(self, paths: set[str]) -> set[str]:
+        """Those behind a filter that may be there to hide them."""
+        return {path for path, name in self._filters(paths).items() if name != LFS}
+
+    def _ignored_among(self, paths: set[str]) -> set[str]:
+        prefix = self._repository.prefix
+        found = ignored(self._repository, (prefix + path for path in _plain(paths)))
+        return {path.removeprefix(prefix) for path in found}
+
+    def _private_among(self, paths: set[str]) -> set[str]:
+        return self._ignored_among(paths) | self._encrypted_among(_plain(paths))
 
     @cached_property
     def _attachments(self) -> Attachments:
-        head = self._objects.repository.commit_at("HEAD") if self._consent else ""
-        synced = tracked_credentials(self._vault, self._objects, head) if head else []
-        return Attachments(self._vault, synced)
+        head = self._repository.commit_at("HEAD") if self._consent else ""
+        synced = tracked_credentials(self.vault, self._objects, head) if head else []
+        return Attachments(self.vault, synced)
+
+    def _keep_back(self, edited: Edited, data: bytes | None) -> None:
+        self.kept_back.append(edited.path)
+        if data and data.strip():
+            self._kept.add(version_of(data))
+            if not _is_new_attachment(edited):
+                self._attachments.stays(edited.path, data)
 
     def _stays(self, edited: Edited, old: bytes | None, new: bytes | None) -> bool:
         path = edited.path
-        if old is not None and is_credential(self._vault, path, old):
+        if old is not None and is_credential(self.vault, path, old):
             return new is None or not self._consent
         if new is None:
             return False
-        if is_credential(self._vault, path, new):
+        if is_credential(self.vault, path, new):
             return True
         if _is_new_attachment(edited):
             private = self._attachments.of_credential(path) or self._came_from_credential(path, new)
@@ -95,71 +199,32 @@ class Outgoing:
 
     def _came_from_credential(self, path: str, data: bytes) -> bool:
         """Whether this is a credential note moved out of its folder, or a conflict copy of one."""
-        original = self._vault.catalog.get(original_of(path) or "")
+        original = self.vault.catalog.get(original_of(path) or "")
         version = version_of(data)
-        known = version in self._earlier or version in self.credentials
+        known = version in self._earlier or version in self._kept
         return known or bool(original and original.credential)
 
-    def _lists_credentials(self, old: bytes, new: bytes) -> bool:
-        return is_generated_index(new) and any(map(self._names_credential, _added_lines(old, new)))
 
-    def _log_without_credentials(self, old: bytes, new: bytes) -> bytes:
-        """The changelog without its new lines about credential notes.
-
-        Other tools log the start of whatever they write. Each such line's hash is remembered, as
-        the line cannot be recognised once its note has been moved or forgotten.
-        """
-        withheld = {
-            line
-            for line in _added_lines(old, new)
-            if self._names_credential(line) or version_of(line) in self._earlier
-        }
-        self.credentials.update(map(version_of, withheld))
-        lines = new.splitlines(keepends=True)
-        return b"".join(line for line in lines if line.rstrip(b"\r\n") not in withheld)
-
-    def _names_credential(self, line: bytes) -> bool:
-        if not (listed := _LISTED_PATH.match(line)):
-            return False
-        path = listed[1].decode(errors="replace")
-        entry = self._vault.catalog.get(path)
-        return entry.credential if entry else self._vault.folder.in_credentials(path)
-
-    def _read(self, path: str) -> bytes | None:
-        """A file's bytes or a link's target."""
-        folder, _, name = path.rpartition("/")
-        files = self._vault.folder
-        files.identity()  # A vault that has gone away has not had its notes deleted.
-        try:
-            place = os.path.join(files.absolute(folder) if folder else files.root, name)
-            status = os.lstat(place)
-        except (FileNotFoundError, NotADirectoryError, OutsideVault):
-            return None
-        if stat.S_ISLNK(status.st_mode):
-            return os.fsencode(os.readlink(place))
-        if status.st_size > MAX_SYNCED_BYTES:
-            raise OSError(errno.EFBIG, os.strerror(errno.EFBIG))
-        return read_settled(place) if stat.S_ISREG(status.st_mode) else None
+def _turn(edited: Edited) -> tuple[bool, bool, bool, bool]:
+    """The order of a scan, in which each file comes after those that decide about it."""
+    return may_quote(edited.path), _is_new_attachment(edited), not edited.committed, not edited.gone
 
 
 def _is_new_attachment(edited: Edited) -> bool:
     return not edited.committed and not has_md(edited.path)
 
 
-def _added_lines(old: bytes, new: bytes) -> set[bytes]:
-    return set(new.splitlines()) - set(old.splitlines())
+def _leaves_its_filter(edited: Edited, filters: dict[str, str]) -> bool:
+    """Whether this is the trashed or conflict copy of an encrypted file, and has no filter."""
+    hidden = (filters.get(origin, LFS) != LFS for origin in origins_of(edited.path))
+    return not edited.committed and filters.get(edited.path, LFS) == LFS and any(hidden)
 
 
-def unsent_files(objects: Objects, ours: str, theirs: str) -> Iterator[tuple[str, bytes]]:
-    """Each version of a vault file in the commits that the remote lacks."""
-    repository = objects.repository
-    unsent = [d for d in objects.introduced(ours, theirs) if repository.in_vault(d.path)]
-    contents = objects.read(difference.new for difference in unsent)
-    return ((repository.shown(d.path), contents[d.new]) for d in unsent if d.new in contents)
+def _is_much_of(old: bytes, new: bytes) -> bool:
+    lines = {line for line in parse_note(old, "").body.encode().splitlines() if line.strip()}
+    return 2 * len(lines.intersection(new.splitlines())) > len(lines)
 
 
-def tracked_credentials(vault: OpenVault, objects: Objects, commit: str) -> list[str]:
-    """The credential notes in a commit, among those that the vault has or has just had."""
-    present = {entry.path for entry in vault.catalog.entries() if entry.credential}
-    names = filter(None, map(objects.repository.in_vault, objects.paths(commit)))
-    return [name for name in names if name in present or vault.folder.in_credentials(name)]
+def _plain(paths: set[str]) -> set[str]:
+    """The paths that stay within the vault. Git refuses a whole list for one that does not."""
+    return {path for path in paths if not {"", ".."} & set(path.split("/")) and "\0" not in path}

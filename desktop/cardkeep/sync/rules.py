@@ -1,22 +1,60 @@
 """What sync has to know about a vault's files: which are private, and how each kind merges."""
 
+import errno
+import os
 import re
+import stat
 
 from cardkeep.core.open_vault import OpenVault
-from cardkeep.limits import MAX_FRONTMATTER_BYTES, MAX_NOTE_BYTES
+from cardkeep.errors import OutsideVault
+from cardkeep.limits import MAX_FRONTMATTER_BYTES, MAX_NOTE_BYTES, MIB
+from cardkeep.notes.names import original_of
 from cardkeep.sync.git.objects import Objects
 from cardkeep.sync.git.texts import merge_log, merge_text, same_text
 from cardkeep.vault import layout
+from cardkeep.vault.disk import read_settled
 
 OBSIDIAN_TRASH = ".trash/"
+MAX_SYNCED_BYTES = 100 * MIB
+"""GitHub and the like refuse more, and one such commit would block every later push."""
 
-_COVERAGE = re.compile(f"{layout.COVERAGE_START}.*?{layout.COVERAGE_END}".encode(), re.S)
+COVERAGE = re.compile(f"{layout.COVERAGE_START}.*?{layout.COVERAGE_END}".encode(), re.S)
 
 
 def is_credential(vault: OpenVault, path: str, data: bytes) -> bool:
     """Whether a file is a credential note, whatever its extension: a backup is as secret."""
     head = data if len(data) <= MAX_NOTE_BYTES else data[:MAX_FRONTMATTER_BYTES]
     return vault.folder.note(head, path).is_credential
+
+
+def names_credential(vault: OpenVault, path: str) -> bool:
+    """Whether a path is a credential note's, as far as can be told without its bytes."""
+    entry = vault.catalog.get(path)
+    return entry.credential if entry else vault.folder.in_credentials(path)
+
+
+def origins_of(path: str) -> list[str]:
+    """The paths of the file that this is a conflict copy of, or that was trashed as this."""
+    original = original_of(path) or path
+    paths = (original, original.removeprefix(f"{layout.TRASH}/"))
+    return [origin for origin in dict.fromkeys(paths) if origin != path]
+
+
+def read_file(vault: OpenVault, path: str) -> bytes | None:
+    """A file's bytes or a link's target. None if there is neither."""
+    folder, _, name = path.rpartition("/")
+    files = vault.folder
+    files.identity()  # A vault that has gone away has not had its notes deleted.
+    try:
+        place = os.path.join(files.absolute(folder) if folder else files.root, name)
+        status = os.lstat(place)
+    except (FileNotFoundError, NotADirectoryError, OutsideVault):
+        return None
+    if stat.S_ISLNK(status.st_mode):
+        return os.fsencode(os.readlink(place))
+    if status.st_size > MAX_SYNCED_BYTES:
+        raise OSError(errno.EFBIG, os.strerror(errno.EFBIG))
+    return read_settled(place) if stat.S_ISREG(status.st_mode) else None
 
 
 class VaultRules:
@@ -36,7 +74,7 @@ class VaultRules:
         if path in (layout.INDEX, layout.KB):
             return layout.is_generated_index(data)
         if path == layout.MEMORY:
-            return _COVERAGE.search(data) is not None
+            return COVERAGE.search(data) is not None
         return path == layout.CHANGELOG and self._vault.indexer.layout.indexed
 
     def merge(self, path: str, base: bytes, ours: bytes, theirs: bytes) -> bytes | None:
@@ -48,6 +86,6 @@ class VaultRules:
                 return merge_log(base, ours, theirs)
             if path != layout.MEMORY:
                 return theirs
-            block = _COVERAGE.findall(theirs)[0]
-            base, ours = (_COVERAGE.sub(lambda _: block, side, count=1) for side in (base, ours))
+            block = COVERAGE.findall(theirs)[0]
+            base, ours = (COVERAGE.sub(lambda _: block, side, count=1) for side in (base, ours))
         return merge_text(self._objects, base, ours, theirs)

@@ -14,17 +14,20 @@ from cardkeep.notes.names import original_of
 from cardkeep.sync import incoming
 from cardkeep.sync.git import advancing
 from cardkeep.sync.git.advancing import Advance
-from cardkeep.sync.git.failures import CredentialsCommitted, Rejected, SyncFailure
+from cardkeep.sync.git.failures import Rejected, SyncFailure
+from cardkeep.sync.git.filters import naming_failed_filters
 from cardkeep.sync.git.locks import exclusive_run, require_free
 from cardkeep.sync.git.merging import merge
 from cardkeep.sync.git.objects import Objects
 from cardkeep.sync.git.outside_files import OutsideChanges
 from cardkeep.sync.git.remote import Remote
 from cardkeep.sync.git.repository import Repository
-from cardkeep.sync.git.worktree import tree_with
-from cardkeep.sync.outgoing import Outgoing, tracked_credentials, unsent_files
-from cardkeep.sync.rules import VaultRules, is_credential
-from cardkeep.sync.subjects import subject_of
+from cardkeep.sync.holds import SecretCheck
+from cardkeep.sync.outgoing import Outgoing
+from cardkeep.sync.rules import VaultRules
+from cardkeep.sync.staging import Staging
+from cardkeep.sync.subjects import merge_subject, subject_of
+from cardkeep.sync.unsent import Unsent, tracked_credentials
 from cardkeep.system.home import private_folder
 from cardkeep.system.state_file import StateFile
 
@@ -46,6 +49,10 @@ class SyncResult(msgspec.Struct):
     """The conflict copies that the run made or brought."""
     kept_back: list[str] = []
     """Credential notes whose changes stay on this machine."""
+    held: list[str] = []
+    """Files whose changes stay because they newly seem to hold a secret."""
+    repositories: list[str] = []
+    """Folders that are git repositories of their own, whose files do not sync."""
     too_large: list[str] = []
     unreadable: list[str] = []
     """Files that are closed to us, or that a program is still writing."""
@@ -59,6 +66,8 @@ class SyncCheckpoint(msgspec.Struct, frozen=True):
     """The newest entry of the history that the commit included."""
     credentials: frozenset[str] = frozenset()
     """Hashes of the credential notes that were kept back."""
+    quotes: frozenset[str] = frozenset()
+    """Hashes of the generated files' lines that wait for their note."""
 
     @classmethod
     def of(cls, vault: OpenVault) -> "SyncCheckpoint":
@@ -79,7 +88,8 @@ def opened(vault: OpenVault, stop: threading.Event, purpose: str) -> Iterator[Ob
     repository = Repository.around(vault.folder.root, stop)
     scratch = vault.data / f"sync-{purpose}"
     try:
-        yield Objects(repository, private_folder(scratch))
+        with naming_failed_filters():
+            yield Objects(repository, private_folder(scratch))
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
 
@@ -102,6 +112,7 @@ class SyncRun:
             if advancing.resume(self._objects, self._branch, self._was_brought):
                 incoming.rebuild(self._access())
             remote = Remote.of(self._repository, self._branch)
+            self._check = SecretCheck(self._vault, remote.url, self._objects.git.stop)
             try:
                 if push:
                     self._commit()
@@ -116,9 +127,11 @@ class SyncRun:
             if not self._repository.contains(ours, theirs):
                 self._merge(self._commit(), theirs)
                 ours = self._commit()
-            if not push or ours == theirs:
+            if not push:
                 return
-            self._check_no_credentials(ours, theirs)
+            Unsent(self._vault, self._objects, self._check, ours, theirs).require_clear()
+            if ours == theirs:
+                return
             if remote.push(ours):
                 self._result.sent = self._repository.count(ours, theirs)
                 return
@@ -137,28 +150,34 @@ class SyncRun:
         # commit, without holding up the writer.
         for _ in range(_SCANS):
             change = incoming.last_change(vault)
-            outgoing = Outgoing(vault, objects, checkpoint.credentials)
-            tree = tree_with(objects, head, outgoing.files())
+            outgoing = Outgoing(
+                vault, objects, self._check, checkpoint.credentials, checkpoint.quotes
+            )
+            staging = Staging(objects, head, outgoing)
             if outgoing.stale_indexes:
                 incoming.rebuild(self._access())
-            if incoming.last_change(vault) == change:
+            if incoming.last_change(vault) == change and staging.is_settled:
                 break
+        tree = staging.tree()
+        self._check.ask(outgoing.held)
+        self._result.held = printable(held.path for held in outgoing.held)
+        self._result.repositories = printable(outgoing.repositories)
         self._result.kept_back = printable(outgoing.kept_back)
         self._result.too_large = printable(outgoing.too_large)
         self._result.unreadable = printable(outgoing.unreadable)
         if differences := objects.differences(head, tree) if tree else []:
             paths = {self._repository.shown(difference.path) for difference in differences}
-            subject = subject_of(vault.history, checkpoint.change, paths)
+            subject = subject_of(vault, checkpoint.change, paths)
             advance = Advance(self._branch, head, objects.commit(tree, [head], subject))
             advancing.complete(objects, advance)
             head = advance.new
-        if (latest := SyncCheckpoint(change, frozenset(outgoing.credentials))) != checkpoint:
+        if (latest := SyncCheckpoint(change, outgoing.credentials, outgoing.quotes)) != checkpoint:
             latest.save(vault)
         return head
 
     def _merge(self, ours: str, theirs: str) -> None:
         vault, objects = self._vault, self._objects
-        merged = merge(objects, self._rules, ours, theirs)
+        merged = merge(objects, self._rules, ours, theirs, merge_subject(vault))
         OutsideChanges(objects, ours, merged.commit).check()
         files = incoming.Incoming(vault, objects, self._rules, ours, merged)
         require_free(self._repository, "index", "HEAD", self._branch)
@@ -175,18 +194,6 @@ class SyncRun:
         self._result.conflicts += [
             s.path for s in notes if s.before is None and original_of(s.path)
         ]
-
-    def _check_no_credentials(self, ours: str, theirs: str) -> None:
-        """Refuse to push a credential note, which one of the person's own commits may hold."""
-        if self._vault.settings().sync_credentials == "yes":
-            return
-        for path, data in unsent_files(self._objects, ours, theirs):
-            if is_credential(self._vault, path, data):
-                raise CredentialsCommitted(
-                    "A commit that is not pushed yet holds a credential note ({path}). Take it "
-                    "out, push it yourself, or set sync_credentials to yes.",
-                    path=path,
-                )
 
     def _take_stock(self, remote: Remote) -> None:
         ours, theirs = self._repository.commit_at(self._branch), remote.last_known()

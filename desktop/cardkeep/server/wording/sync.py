@@ -5,6 +5,8 @@ from cardkeep.server.wording.lines import Lines, lines_of, listed, local_time
 from cardkeep.sync.operation import SyncPreview
 from cardkeep.sync.run import SyncResult
 
+_REPOSITORIES = "Not synced, as they are git repositories of their own"
+
 
 @lines_of.register
 def _sync(sync: SyncStatus, for_agent: bool) -> Lines:
@@ -18,7 +20,11 @@ def _sync(sync: SyncStatus, for_agent: bool) -> Lines:
 def _synced(done: SyncResult, for_agent: bool) -> Lines:
     yield f"Synced. Commits sent: {done.sent}. Files received: {len(done.received)}."
     yield listed("Conflict copies", done.conflicts)
+    if done.held:
+        yield listed("Held back, as they seem to hold a secret", done.held)
+        yield "Remove the secret, or answer with cardkeep approvals if you have not yet."
     yield listed("Credential notes kept on this machine", done.kept_back)
+    yield listed(_REPOSITORIES, done.repositories)
     yield listed("Too large to sync", done.too_large)
     yield listed("Could not be read", done.unreadable)
 
@@ -27,7 +33,10 @@ def _synced(done: SyncResult, for_agent: bool) -> Lines:
 def _sync_preview(preview: SyncPreview, for_agent: bool) -> Lines:
     yield f"Branch {preview.branch} of {preview.url}. Commits not yet pushed: {preview.commits}."
     yield listed("Would push", preview.files)
-    yield listed("Seem to hold secrets", preview.with_secrets)
+    yield listed("Seem to hold secrets, and would wait for your answer", preview.held)
+    others = [path for path in preview.with_secrets if path not in preview.held]
+    yield listed("Seem to hold secrets, but would not wait", others)
+    yield listed(_REPOSITORIES, preview.repositories)
     yield listed("Credential notes already tracked", preview.tracked_credentials)
     yield listed("Credential notes kept on this machine", preview.kept_back)
     yield listed("Too large to sync", preview.too_large)

@@ -92,6 +92,24 @@ class CredentialsCommitted(SyncFailure):
     state = "credentials"
 
 
+class SecretCommitted(SyncFailure):
+    """An unpushed commit that seems to hold a secret, which the person has not allowed."""
+
+    state = "secret"
+
+
+class HookRefused(SyncFailure):
+    """A commit that the person's `pre-commit` hook refused."""
+
+    state = "hook"
+
+
+class FilterFailed(SyncFailure):
+    """A filter, such as git-crypt or Git LFS, that is not set up or does not run."""
+
+    state = "filter"
+
+
 class Stopped(SyncFailure):
     """A sync run that was cut short because Cardkeep is stopping."""
 

@@ -16,8 +16,6 @@ from cardkeep.sync.git.failures import file_or_folder, foreign_conflict
 from cardkeep.sync.git.objects import Difference, Objects, TreeEntry
 from cardkeep.sync.git.texts import copy_path, merge_text
 
-_SUBJECT = "memory: 合并"
-
 
 class Rules(Protocol):
     """What a merge needs to know about the vault's files. Paths are relative to the vault."""
@@ -38,10 +36,10 @@ class MergedCommit:
     """Our versions of private files in conflict, whose copies must not be committed."""
 
 
-def merge(objects: Objects, rules: Rules, ours: str, theirs: str) -> MergedCommit:
+def merge(objects: Objects, rules: Rules, ours: str, theirs: str, subject: str) -> MergedCommit:
     if objects.repository.contains(theirs, ours):
         return MergedCommit(theirs, {})
-    return _Merge(objects, rules, ours, theirs).result()
+    return _Merge(objects, rules, ours, theirs).result(subject)
 
 
 class _Merge:
@@ -57,7 +55,7 @@ class _Merge:
         self._set_aside: dict[str, bytes] = {}
         self._contents: dict[TreeEntry | None, bytes] = {}
 
-    def result(self) -> MergedCommit:
+    def result(self, subject: str) -> MergedCommit:
         both = sorted(self._here.keys() & self._there.keys())
         disputed = [(self._here[path], self._there[path]) for path in both]
         disputed = [(here, there) for here, there in disputed if here.new != there.new]
@@ -69,7 +67,7 @@ class _Merge:
         index = self._objects.index_of(self._ours)
         self._objects.edit(index, self._edits)
         tree = self._objects.tree_of(index)
-        commit = self._objects.commit(tree, [self._ours, self._theirs], _SUBJECT)
+        commit = self._objects.commit(tree, [self._ours, self._theirs], subject)
         return MergedCommit(commit, self._set_aside)
 
     @cached_property

@@ -3,18 +3,22 @@
 import io
 import platform
 import re
+import shutil
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+from itertools import accumulate, groupby
+from pathlib import Path, PurePosixPath
 
+from cardkeep.limits import MIB
 from cardkeep.sync.git.command import failure_of, terminated
 from cardkeep.sync.git.failures import NoIdentity
 from cardkeep.sync.git.repository import Repository, span
 
 PLAIN, EXECUTABLE, SUBMODULE = "100644", "100755", "160000"
 
+_BATCH_BYTES = 32 * MIB
 _RAW = ("--raw", "-r", "-z", "--no-renames", "--no-abbrev")
 _NO_IDENTITY = re.compile("tell me who you are|empty ident|auto-detect")
 
@@ -71,29 +75,67 @@ class Objects:
         return _parsed(self.git.run("diff-index", "--cached", *_RAW, tree, "--").fields)
 
     def introduced(self, commit: str, without: str) -> list[Difference]:
-        """Every version of a file that pushing `commit` would send, even one deleted since."""
+        """What each commit changes that pushing `commit` would send, the oldest first.
+
+        For a merge, those are the files that differ from all its parents.
+        """
         if self.repository.contains(without, commit):
             return []
-        commits = self.git.run("rev-list", "--no-merges", *span(commit, without), "--").out
-        log = self.git.run("diff-tree", "--stdin", "--root", "--no-commit-id", *_RAW, feed=commits)
-        # That log leaves merges out, so the overall difference supplies what they made.
-        summed = self.differences(self.repository.fork(commit, without), commit)
-        return [found for found in dict.fromkeys(_parsed(log.fields) + summed) if found.new]
+        order = ("--reverse", "--topo-order")
+        commits = self.git.run("rev-list", *order, *span(commit, without), "--").out
+        options = ("--stdin", "--root", "-c", "--no-commit-id", *_RAW)
+        return list(
+            dict.fromkeys(_parsed(self.git.run("diff-tree", *options, feed=commits).fields))
+        )
+
+    def messages_by_hand(self, commit: str, without: str) -> list[tuple[str, str]]:
+        """The short id and the message of each such commit that no sync has made."""
+        if self.repository.contains(without, commit):
+            return []
+        options = (
+            "-z",
+            "--format=%h %B",
+            "--no-show-signature",
+            "--invert-grep",
+            "--grep=^Device: ",
+        )
+        log = self.git.run("log", *options, *span(commit, without), "--").fields
+        return [(id_, message) for id_, _, message in (entry.partition(" ") for entry in log)]
+
+    def entry_at(self, commit: str, path: str) -> TreeEntry | None:
+        if not commit:
+            return None
+        for line in self.git.run("ls-tree", "-z", commit, "--", f":(literal){path}").fields:
+            mode, kind, id_ = line.partition("\t")[0].split()
+            if kind != "tree":
+                return TreeEntry(mode, id_)
+        return None
 
     def paths(self, commit: str) -> list[str]:
         return self.git.run("ls-tree", "-r", "-z", "--name-only", commit or self.empty_tree).fields
 
     def read(self, items: Iterable[TreeEntry | None]) -> dict[TreeEntry | None, bytes]:
         """The bytes of those items that are files, as git stores them."""
-        if not (files := list({item for item in items if item and item.is_file})):
-            return {}
-        feed = "".join(f"{item.id}\n" for item in files).encode()
-        stream = io.BytesIO(self.git.run("cat-file", "--batch", feed=feed).out)
-        contents: dict[TreeEntry | None, bytes] = {}
-        for item in files:
-            contents[item] = stream.read(int(stream.readline().split()[2]))
-            stream.readline()
-        return contents
+        files = list({item for item in items if item and item.is_file})
+        return dict(zip(files, self._blobs(files), strict=True))
+
+    def each_blob(self, items: list[TreeEntry]) -> Iterator[bytes]:
+        """The bytes of each file or link in turn, with only a few of them in memory at a time."""
+        if not items:
+            return
+        sizes = self.git.run(
+            "cat-file", "--batch-check=%(objectsize)", feed=_ids(items)
+        ).out.split()
+        totals = zip(items, accumulate(map(int, sizes)), strict=True)
+        for _, batch in groupby(totals, key=lambda pair: pair[1] // _BATCH_BYTES):
+            yield from self._blobs([item for item, _ in batch])
+
+    def _blobs(self, items: list[TreeEntry]) -> Iterator[bytes]:
+        if items:
+            stream = io.BytesIO(self.git.run("cat-file", "--batch", feed=_ids(items)).out)
+            for _ in items:
+                yield stream.read(int(stream.readline().split()[2]))
+                stream.readline()
 
     def store(self, data: bytes, mode: str) -> TreeEntry:
         return TreeEntry(mode, self.git.run("hash-object", "-w", "--stdin", feed=data).text)
@@ -118,8 +160,22 @@ class Objects:
         folder = self.new_folder()
         if paths:
             index, feed = self.index_of(commit), terminated(paths)
+            rules = self._copy_attributes(commit, paths, folder)
             self.git.run("checkout-index", "-z", "--stdin", feed=feed, index=index, tree=folder)
+            for copy in rules:
+                copy.unlink()
         return folder
+
+    def _copy_attributes(self, commit: str, paths: list[str], folder: Path) -> list[Path]:
+        """Copy the work tree's rules, which may not be committed, unless the commit has newer."""
+        parents = {parent for path in paths for parent in PurePosixPath(path).parents}
+        names = {str(parent / ".gitattributes") for parent in parents}.difference(paths)
+        if names := {name for name in names if (self.git.folder / name).is_file()}:
+            names -= {d.path for d in self.differences(self.repository.commit_at("HEAD"), commit)}
+        for name in names:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(self.git.folder / name, folder / name)
+        return [folder / name for name in names]
 
     def commit(self, tree: str, parents: list[str], subject: str) -> str:
         options = [part for parent in parents if parent for part in ("-p", parent)]
@@ -142,9 +198,15 @@ class Objects:
         return last.text.partition("\n")[0]
 
 
+def _ids(items: list[TreeEntry]) -> bytes:
+    return "".join(f"{item.id}\n" for item in items).encode()
+
+
 def _parsed(fields: list[str]) -> list[Difference]:
+    """Git's raw differences. A merge has an old side for each parent, of which the first counts."""
     found = []
     for facts, path in zip(fields[::2], fields[1::2], strict=True):
-        old_mode, new_mode, old, new, _ = facts.lstrip(":").split()
-        found.append(Difference(path, TreeEntry.of(old_mode, old), TreeEntry.of(new_mode, new)))
+        *sides, _ = facts.lstrip(":").split()
+        modes, ids = sides[: len(sides) // 2], sides[len(sides) // 2 :]
+        found.append(Difference(path, *(TreeEntry.of(modes[i], ids[i]) for i in (0, -1))))
     return found

@@ -2,26 +2,32 @@
 
 import os
 import re
-import stat
-from collections.abc import Iterable
+import shutil
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from cardkeep.sync.git.command import terminated
-from cardkeep.sync.git.failures import Unfinished, staged_file
-from cardkeep.sync.git.objects import Objects, TreeEntry
+from cardkeep.sync.git.failures import HookRefused, Unfinished, staged_file
+from cardkeep.sync.git.filters import requiring
+from cardkeep.sync.git.objects import PLAIN, Difference, Objects, TreeEntry
 from cardkeep.sync.git.repository import Repository
 
 _STATUS = ("--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules")
 # The writer's temporary files, and Vim's swap files, which hold the text of any open note.
-_TRANSIENT = re.compile(r"(?:^|/)\.(?:cardkeep-[^/]*\.tmp|[^/]+\.sw[a-p])$")
+TRANSIENT = re.compile(r"(?:^|/)\.(?:cardkeep-[^/]*\.tmp|[^/]+\.sw[a-p])$")
 
 
 @dataclass(frozen=True)
 class Edited:
-    """A file that is new, changed or gone since the last commit. `path` is vault-relative."""
+    """A file that is new, changed or gone since the last commit. `path` is vault-relative.
+
+    A path that ends in a slash is another repository, whose files git does not see.
+    """
 
     path: str
     committed: TreeEntry | None
+    gone: bool = False
 
 
 def edited_files(repository: Repository) -> list[Edited]:
@@ -40,42 +46,76 @@ def edited_files(repository: Repository) -> list[Edited]:
             _, states, _, mode, _, _, committed, _, path = line.split(" ", 8)
             if states[0] != "." or states[1] == "A":  # The second is `git add -N`.
                 raise staged_file(repository.shown(path))
-            found.append(
-                Edited(path.removeprefix(repository.prefix), TreeEntry.of(mode, committed))
-            )
-        elif line[0] == "?" and not line.endswith("/"):  # A slash marks another repository.
+            name = path.removeprefix(repository.prefix)
+            found.append(Edited(name, TreeEntry.of(mode, committed), states[1] == "D"))
+        elif line[0] == "?":
             found.append(Edited(line[2:].removeprefix(repository.prefix), None))
-    return [edited for edited in found if not _TRANSIENT.search(edited.path)]
+    return [edited for edited in found if not TRANSIENT.search(edited.path)]
 
 
-def tree_with(objects: Objects, commit: str, files: Iterable[tuple[str, bytes | None]]) -> str:
-    """The commit's tree with exactly these bytes at these vault paths, whatever is on disk now.
+def ignored(repository: Repository, paths: Iterable[str]) -> set[str]:
+    """Those of these paths that git ignores."""
+    # Here git takes no option for literal paths, and a leading colon would be special.
+    feed = terminated(f"./{path}" for path in paths)
+    found = (
+        repository.git.attempt("check-ignore", "-z", "--stdin", feed=feed).fields if feed else []
+    )
+    return {path.removeprefix("./") for path in found}
 
-    They pass through a private work tree, so that git applies its line-end rules and filters.
-    """
-    repository, folder = objects.repository, objects.new_folder()
-    gone, written = [], []
-    for name, data in files:
-        path = repository.prefix + name
-        if data is None:
-            gone.append(path)
-            continue
-        try:
-            mode = os.lstat(repository.top / path).st_mode
-        except FileNotFoundError:
-            continue
-        copy = folder / path
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        if stat.S_ISLNK(mode):
-            copy.symlink_to(os.fsdecode(data))
-        else:
-            copy.write_bytes(data)
-            copy.chmod(0o700 if mode & stat.S_IXUSR else 0o600)
-        written.append(path)
-    if not gone and not written:
-        return ""
-    index = objects.index_of(commit)
-    objects.edit(index, dict.fromkeys(gone))
-    add = ("update-index", "--add", "--replace", "-z", "--stdin")
-    objects.git.run(*add, feed=terminated(written), index=index, tree=folder)
-    return objects.tree_of(index)
+
+class Stage:
+    """The next commit, in a private index, so that the person's own index stays as it is."""
+
+    def __init__(self, objects: Objects, commit: str) -> None:
+        self.objects = objects
+        self._repository = objects.repository
+        self._index = objects.new_folder() / "index"
+        # The copy knows which files are unchanged, so a hook's git need not read them all.
+        with suppress(FileNotFoundError):
+            shutil.copy2(self._repository.git_dir / "index", self._index)
+        objects.git.run("read-tree", "--reset", commit or objects.empty_tree, index=self._index)
+
+    def add(self, paths: Collection[str]) -> None:
+        """Add files from the work tree. `git add` does the same, but is slow with many paths."""
+        options = requiring(self._repository, paths)
+        add = ("update-index", "--add", "--remove", "--replace", "-z", "--stdin")
+        self.objects.git.run(*options, *add, feed=terminated(paths), index=self._index)
+
+    def add_as(self, path: str, data: bytes, committed: TreeEntry | None) -> None:
+        """Add a file as if it held `data`."""
+        options = requiring(self._repository, [path])
+        store = ("hash-object", "-w", "--stdin", f"--path={path}")
+        stored = self.objects.git.run(*options, *store, feed=data).text
+        self.set({path: TreeEntry(committed.mode if committed else PLAIN, stored)})
+
+    def set(self, entries: dict[str, TreeEntry | None]) -> None:
+        if entries:
+            self.objects.edit(self._index, entries)
+
+    def tree(self) -> str:
+        return self.objects.tree_of(self._index)
+
+    def run_hook(self) -> list[Difference]:
+        """Run `pre-commit`, if there is one. Returns what it staged, which is taken out again."""
+        git, objects = self.objects.git, self.objects
+        hook = git.folder / git.run("rev-parse", "--git-path", "hooks/pre-commit").text
+        if not (hook.is_file() and os.access(hook, os.X_OK)):
+            return []
+        before = self.tree()
+        hooks_index = objects.new_folder() / "index"
+        shutil.copy2(self._index, hooks_index)
+        variables = {
+            "GIT_INDEX_FILE": str(hooks_index),
+            "GIT_EDITOR": ":",
+            "CARDKEEP_HOOK": hook.as_posix(),
+        }
+        # `git hook run` needs git 2.36. An alias also starts it in git's shell and environment.
+        reply = git.attempt(
+            "-c", 'alias.run-hook=!"$CARDKEEP_HOOK" >&2', "run-hook", variables=variables
+        )
+        if reply.code:
+            raise HookRefused(
+                "Git's pre-commit hook refused the commit ({reason}).",
+                reason=reply.reason or f"exit code {reply.code}",
+            )
+        return objects.differences(before, objects.tree_of(hooks_index))

@@ -21,6 +21,7 @@ from cardkeep.curation.organising import DeletePlan, plan_delete
 from cardkeep.notes.merge import Line
 from cardkeep.notes.names import stem_of
 from cardkeep.operations.forget import PERMANENT
+from cardkeep.sync.holds import IN_A_COMMIT, PUSH
 from cardkeep.ui.dialogs.base import Dialog
 from cardkeep.ui.dialogs.deleting import DeletePreview
 from cardkeep.ui.parts.basics import label
@@ -147,6 +148,24 @@ class ApprovalDialog(Dialog):
 
         self._session.read(self, origin, show, self.refuse, vault=request.vault)
 
+    def fill_for_push(self) -> None:
+        detail = self.request.detail
+        self.resize(520, 280)
+        self.cancel.setText(tr("Keep it here"))
+        self.allow.setText(tr("Push it"))
+        self.content.addWidget(label(self.request.path))
+        found = tr("It seems to hold a secret: {found}.", found=detail.removeprefix(IN_A_COMMIT))
+        effect = tr(
+            "Whoever can read the remote will see what you push, and git's history keeps it."
+        )
+        if detail.startswith(IN_A_COMMIT):
+            until = tr("It is in a commit of yours, so nothing is pushed while it is there.")
+        else:
+            until = tr(
+                "Your other files sync meanwhile, and this one does once the secret is gone."
+            )
+        self._explain(found, f"{effect} {until}")
+
     def _explain(self, wanted: str, effect: str) -> None:
         self.content.addWidget(label(wanted))
         self.content.addWidget(label(effect, "muted"))
@@ -214,6 +233,10 @@ def _folder_wish(request: Approval, **facts: str) -> str:
 
 
 _KINDS = {
+    PUSH: _Kind(
+        lambda request, **_: tr("May sync push “{name}”?", name=request.path.rpartition("/")[2]),
+        ApprovalDialog.fill_for_push,
+    ),
     FOLDER: _Kind(_folder_wish, ApprovalDialog.fill_for_folder),
     REWRITE: _Kind(
         lambda _, **facts: tr("{agent} asks to change “{title}”", **facts),

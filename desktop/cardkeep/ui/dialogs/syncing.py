@@ -1,9 +1,12 @@
 """The dialog that previews a first sync. Sync is turned on here and nowhere else."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from cardkeep.curation.syncing import first_sync
+from cardkeep.curation.syncing import answer_preview, first_sync
 from cardkeep.errors import CardkeepError
+from cardkeep.sync.holds import Held
 from cardkeep.sync.operation import SyncPreview
 from cardkeep.ui.dialogs.base import Dialog
 from cardkeep.ui.parts.basics import Banner, label, styled
@@ -43,8 +46,15 @@ class SyncDialog(Dialog):
         self.credentials = QCheckBox(tr("Push these credential notes too, and their later changes"))
         self.credentials.setChecked(session.state.settings.sync_credentials == "yes")
         self.credentials.hide()
+        self.secrets = QCheckBox(
+            tr("Push these secrets too. Whoever can read the remote will see them.")
+        )
+        self.secrets.hide()
+        self._url = ""
+        self._held: list[Held] = []
         self.files = styled(RowList[str](tr("What would be pushed")), "box")
-        for widget in (self._summary, self._secrets, self.files, self._tracked, self.credentials):
+        above = (self._summary, self._secrets, self.secrets)
+        for widget in (*above, self.files, self._tracked, self.credentials):
             self.content.addWidget(widget, 1 if widget is self.files else 0)
         self.resize(680, 540)
         self.offer(tr("Cancel"), self.reject).setDefault(True)
@@ -53,7 +63,9 @@ class SyncDialog(Dialog):
         self.close_with_vault(session)
         session.read(self, first_sync, self._show, self._stop, lane="long")
 
-    def _show(self, found: SyncPreview) -> None:
+    def _show(self, preview: tuple[SyncPreview, list[Held]]) -> None:
+        found, self._held = preview
+        self._url = found.url
         place = tr(
             "Cardkeep will commit this vault, and sync it with the branch {branch} of {url}.",
             branch=found.branch,
@@ -74,23 +86,31 @@ class SyncDialog(Dialog):
             lines.append(commits)
         self._summary.setText("\n".join(lines))
         secrets = counted(
-            "{count} note seems to hold a secret, which whoever can read the remote will see. "
-            "Health can move it to credentials first.",
-            "{count} notes seem to hold secrets, which whoever can read the remote will see. "
-            "Health can move them to credentials first.",
-            len(found.with_secrets),
+            "{count} file seems to hold a secret. It stays on this computer unless you tick the "
+            "box below.",
+            "{count} files seem to hold secrets. They stay on this computer unless you tick the "
+            "box below.",
+            len(found.held),
         )
-        self._secrets.announce(secrets if found.with_secrets else "", "error")
+        if any(file.committed for file in self._held):
+            secrets = tr(
+                "A commit of yours seems to hold a secret. Nothing is pushed until you take it "
+                "out, or tick the box below."
+            )
+        self._secrets.announce(secrets if found.held else "", "error")
+        self.secrets.setVisible(bool(found.held))
         tracked = found.tracked_credentials
         self._tracked.announce(tracked_warning(tracked) if tracked else "")
         self.credentials.setVisible(bool(tracked))
         rows = file_rows(
-            (found.with_secrets, tr("Seems to hold a secret")),
+            (found.held, tr("Seems to hold a secret")),
+            (found.with_secrets, tr("Seems to hold a secret, but would not be held back")),
             (tracked, tr("A credential note that git already tracks")),
             flagged=True,
         )
         warned = {row.key for row in rows}
         others = file_rows(
+            (found.repositories, tr("Not synced, as it is a git repository of its own")),
             (found.too_large, tr("Too large to sync")),
             (found.kept_back, tr("Stays on this computer, as credentials do")),
             (found.files, tr("Would be pushed")),
@@ -106,6 +126,11 @@ class SyncDialog(Dialog):
         self.fit()
 
     def _turn_on(self) -> None:
+        allow = self.secrets.isChecked()
+        answer = partial(answer_preview, url=self._url, held=self._held, allow=allow)
+        self._session.read(self, answer, lambda _: self._configure(), self.refuse, lane="write")
+
+    def _configure(self) -> None:
         changes: dict[str, object] = {"sync_enabled": True}
         if not self.credentials.isHidden():
             changes["sync_credentials"] = "yes" if self.credentials.isChecked() else "no"

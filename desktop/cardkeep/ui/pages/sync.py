@@ -84,6 +84,8 @@ class SyncPage(Page):
         self.list.fill(
             file_rows((list(copies), conflict), flagged=True)
             + file_rows(
+                (result.held, tr("Held back, as it seems to hold a secret")),
+                (result.repositories, tr("Not synced, as it is a git repository of its own")),
                 (result.unreadable, tr("Could not be read")),
                 (result.too_large, tr("Too large to sync")),
                 (result.tracked_credentials, tr("A credential note that git already tracks")),
