@@ -35,7 +35,7 @@ def _saved(saved: Saved, for_agent: bool) -> Lines:
         "created": f"Created {saved.path}",
         "appended": f"Appended to {saved.path}",
         "unchanged": f"Unchanged: {saved.path} already says this",
-    }[saved.action] + f" ({saved.words} characters)."
+    }[saved.action] + f" ({counted(saved.words, 'character')})."
     yield f"Project: {saved.project}" if saved.project else ""
     yield listed("Now superseded by it", saved.replaced)
     yield _held(saved.state, "; ".join(saved.waiting)) if saved.waiting else ""
@@ -52,7 +52,7 @@ def _updated(updated: Updated, for_agent: bool) -> Lines:
         yield f"Unchanged: {updated.path} was already so."
     else:
         changed = ", ".join(updated.changed)
-        length = f" ({updated.words} characters)" if "body" in updated.changed else ""
+        length = f" ({counted(updated.words, 'character')})" if "body" in updated.changed else ""
         yield f"Updated {changed} of {updated.path}{length}."
     yield (
         f"Repaired the links in {counted(updated.referrers, 'file')}." if updated.referrers else ""
