@@ -1,35 +1,79 @@
 """Which card a caller means."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from rapidfuzz import fuzz
 
 from cardkeep.core.access import Access
+from cardkeep.core.addresses import Address, readings
 from cardkeep.core.daily_note import daily_path, means_today
-from cardkeep.errors import Ambiguous, Invalid, NotFound, OutsideVault, Protected, Unreadable
+from cardkeep.errors import (
+    Ambiguous,
+    Invalid,
+    Message,
+    NotFound,
+    OutsideVault,
+    Protected,
+    Unreadable,
+)
 from cardkeep.limits import MAX_QUERY_CHARACTERS
 from cardkeep.notes.names import file_stem, fold, has_md, slug, with_md, without_md
 from cardkeep.notes.roles import Role
 from cardkeep.notes.secrets import MASK, mask
+from cardkeep.notes.sections import find_section, no_such_section
 from cardkeep.search.catalog import Entry, name_key
 from cardkeep.search.index import IndexDamaged
 from cardkeep.search.query import Query
 from cardkeep.vault.folder import has_dot_part, in_packages
 
 _MOST_CANDIDATES = 20
+_VAULT_ID = re.compile("[0-9a-f]{16}")
 
 
-def find_note(access: Access, name: str, *, to_change: bool = False) -> str:
+def find_note(access: Access, name: str) -> str:
     """The path of any note: a card first, else one in the trash."""
-    name = name.strip()
-    if not name:
+    return find_address(access, name)[0]
+
+
+def find_address(access: Access, text: str, *, to_change: bool = False) -> tuple[str, Address]:
+    """The path of the note that a name, a hit or a link means, and the reading that led to it."""
+    text = text.strip()
+    if not text:
         raise Invalid("Give the card's title or path.")
-    if len(name) > MAX_QUERY_CHARACTERS:
+    if len(text) > MAX_QUERY_CHARACTERS:
         raise Invalid("That is too long for a title or a path.")
-    if name.startswith("[[") and name.endswith("]]") and not titled(access, name):
-        name = name[2:-2].partition("|")[0]
+    *literal, last = readings(text)
+    path = None
+    for address in literal:
+        with suppress(Invalid, OutsideVault, Protected):  # It was no path after all.
+            if path := _find(access, address, to_change=to_change, by_slug=False):
+                break
+    else:
+        address, path = last, _find(access, last, to_change=to_change, by_slug=True)
+    if not path:
+        raise _not_found(access, last.name)
+    if to_change and (mismatch := vault_mismatch(access, address)):
+        raise NotFound.saying(mismatch)
+    return path, address
+
+
+def vault_mismatch(access: Access, address: Address) -> Message | None:
+    """A warning if an Obsidian address names a vault, and not by a name or id that may be this."""
+    names = map(fold, access.folder.root.parts)
+    if not address.vault or fold(address.vault) in names or _VAULT_ID.fullmatch(address.vault):
+        return None
+    return Message.of(
+        "The address is for the vault {name}, which may be another. Check the card, and give its "
+        "path.",
+        name=mask(address.vault),
+    )
+
+
+def _find(access: Access, address: Address, *, to_change: bool, by_slug: bool) -> str | None:
+    name = address.name
     if means_today(access, name):
         if path := _at(access, daily_path(access)):
             return path
@@ -42,19 +86,34 @@ def find_note(access: Access, name: str, *, to_change: bool = False) -> str:
         outside = error  # Unless it is a title after all, such as "/etc/hosts".
     for role in (Role.CARD, Role.TRASHED, Role.CONFLICT_COPY, Role.RESERVED):
         foreign: list[Entry] = []
-        for tier in _tiers(access, name, role):
+        for tier in _tiers(access, address, role, by_slug=by_slug):
             tier = [entry for entry in tier if entry.is_live] or tier
             if near := nearest_in_scope(access, tier):
                 return only(name, near).path
             foreign = foreign or tier
         if foreign:
             return _of_another_project(access, name, foreign, to_change=to_change)
-    raise outside or _not_found(access, name)
+    if outside:
+        raise outside
+    return None
 
 
-def find_card(access: Access, name: str, *, or_trashed: bool = False) -> str:
-    """The path of a card that is to be changed."""
-    path = find_note(access, name, to_change=True)
+def find_card(access: Access, name: str, *, or_trashed: bool = False, whole: bool = False) -> str:
+    """The path of a card that is to be changed. A link to a section names its card.
+
+    With `whole` it does not, because the caller would retire or erase more than was named.
+    """
+    path, address = find_address(access, name, to_change=True)
+    if address.section and whole:
+        raise Invalid(
+            "That names a section. Give {path} for the whole card, or update the section.",
+            path=path,
+        )
+    # Otherwise "Bug#12", a title that no card has, would mean the card "Bug".
+    if address.section and not (note := access.load(path)).is_credential:
+        with suppress(Ambiguous):
+            if not find_section(body := access.masker(note).body, address.section):
+                raise no_such_section(body)
     access.check_place(path)
     role = access.layout.role(path)
     if role is Role.TRASHED and not or_trashed:
@@ -141,13 +200,13 @@ def _named(access: Access, key: str, role: Role) -> list[Entry]:
     return [e for e in access.catalog.named(key) if e.role is role and access.visible(e)]
 
 
-def _tiers(access: Access, name: str, role: Role) -> Iterator[list[Entry]]:
+def _tiers(access: Access, address: Address, role: Role, *, by_slug: bool) -> Iterator[list[Entry]]:
     """Yield the candidates for a name, best first: by title, file name, alias and slug."""
 
     def where(key: str, fits: Callable[[Entry], bool]) -> list[Entry]:
         return list(filter(fits, _named(access, key, role)))
 
-    key = fold(name)
+    name, key = address.name, fold(address.name)
     stem = without_md(key)
     by_stem = where(stem, lambda entry: name_key(entry.path) == stem)
     if by_title := titled(access, name, role):
@@ -157,7 +216,9 @@ def _tiers(access: Access, name: str, role: Role) -> Iterator[list[Entry]]:
         ]
     yield by_stem
     yield where(key, lambda entry: key in map(fold, entry.aliases))
-    if "/" not in name and "\\" not in name:
+    if address.is_link and "/" in name:
+        yield where(name_key(name), lambda entry: fold(entry.path).endswith(f"/{stem}.md"))
+    if by_slug and "/" not in name and "\\" not in name:
         slugged = fold(slug(name))
         yield where(slugged, lambda entry: name_key(entry.path) == slugged != "card")
 

@@ -101,6 +101,8 @@ class Read(Request, frozen=True):
     section: Section = ""
     offset: Annotated[Offset, Meta(description="For the next page")] = 0
     project: str = ""
+    titles: tuple[str, ...] = ()
+    depth: Annotated[int, Meta(ge=0, le=2, description="Adds linked cards' summaries")] = 0
 
 
 class Update(Request, frozen=True):

@@ -8,7 +8,7 @@ from cardkeep.core.open_vault import OpenVault, VaultService
 from cardkeep.notes.name_mask import NameMask, Spans, names_in, secret_names
 from cardkeep.search.catalog import Entry
 
-NAMING_PARAMETERS = ("title", "path", "source", "target", "folder", "kind", "replaces")
+NAMING_PARAMETERS = ("title", "titles", "path", "source", "target", "folder", "kind", "replaces")
 """The parameters in which an agent may give a masked name."""
 
 

@@ -61,7 +61,7 @@ def _cards_named(access: Access, names: Sequence[str], path: str, title: str) ->
     cards: dict[str, Note] = {}
     for name in names:
         try:
-            found = find_card(access, name)
+            found = find_card(access, name, whole=True)
         except NotFound:
             if fold(name) in (fold(title), fold(path)):
                 continue

@@ -63,9 +63,10 @@ class NameMask:
         return cast(T, self._hidden(data, self._pattern)) if self._pattern else data
 
     def restore(self, path: str) -> str:
-        """A path or a title with the real name for each masked one."""
-        bare = "/".join(names := names_in(path))
-        return "/".join(self._real.get(name, name) for name in names) + path[len(bare) :]
+        """A path, a title, a hit or a link with the real name for each masked one."""
+        shown = "|".join(map(re.escape, sorted(self._real, key=len, reverse=True)))
+        whole_name = rf"(?<![^/\[(\s])(?:{shown})(?![^/.#|\])])"
+        return re.sub(whole_name, lambda name: self._real[name[0]], path) if shown else path
 
     def _hidden(self, data: object, pattern: re.Pattern[str]) -> object:
         if isinstance(data, str):

@@ -63,6 +63,11 @@ def line_end(text: str, position: int) -> int:
     return len(text) if end < 0 else end
 
 
+def start_of_line(text: str, number: int) -> int:
+    """Where the line with this number starts, counted from 0; or else the last line."""
+    return len(text) - len(text.split("\n", max(number, 0))[-1])
+
+
 def common_ends(old: AnyStr, new: AnyStr) -> tuple[int, int]:
     """How many characters two texts share at their start, and then at their end."""
     start = Prefix.similarity(old, new)

@@ -57,7 +57,9 @@ def forget(access: Access, request: Forget) -> Forgotten:
     wait_for_complete_index(access)
     follow_hand_moves(access.vault)
     try:
-        path = find_card(access, request.title, or_trashed=request.permanent)
+        path = find_card(
+            access, request.title, or_trashed=request.permanent, whole=request.permanent
+        )
     except NotFound:
         may_erase = request.permanent and not access.is_agent
         if not (deleted := deleted_note(access, request.title) if may_erase else None):

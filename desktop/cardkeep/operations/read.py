@@ -1,27 +1,38 @@
-"""memory_read: a card with its links, in pages if it is long."""
+"""memory_read: one card or several, with their links, in pages if they are long."""
 
 import os
 from contextlib import suppress
 from typing import Any
 
 import msgspec
+from msgspec.structs import asdict, replace
 
-from cardkeep.core.access import Access
+from cardkeep.core.access import Access, NeedsGrant
 from cardkeep.core.indexed_layout.generated import as_of_now
-from cardkeep.core.lookup import find_note
+from cardkeep.core.lookup import find_address, vault_mismatch
 from cardkeep.core.requests import Read
-from cardkeep.errors import CardkeepError, Conflict, Invalid, Message
+from cardkeep.errors import CardkeepError, Conflict, Invalid, Message, TooLong
+from cardkeep.notes.contents import ListedHeading, contents
+from cardkeep.notes.inline_data import without_data
 from cardkeep.notes.links import RELATED
 from cardkeep.notes.masking import Masker
 from cardkeep.notes.note import Note
 from cardkeep.notes.relation_lines import INCOMING_WORDS
 from cardkeep.notes.roles import Role
+from cardkeep.notes.secrets import mask
 from cardkeep.notes.sections import find_section, no_such_section
+from cardkeep.notes.text import line_end, start_of_line
+from cardkeep.operations.linked_cards import LinkedCard, linked_cards
 from cardkeep.search.indexer.digest import CARD_KEYS
 
 PAGE = 16_000
 """Characters. Hosts cut longer replies."""
+_MOST_TITLES = 50
 _LONGEST_LIST = 2000
+_LONGEST_LIST_AMONG_SEVERAL = 20
+_SMALLEST_SHARE = 400
+_LEAD_IN = 500
+"""Characters above a hit's line that a page may start with."""
 _SHOWN_ELSEWHERE = CARD_KEYS - {"importance", "severity", "source", "occurred_at", "created"}
 
 
@@ -40,7 +51,7 @@ class CardLink(msgspec.Struct, frozen=True):
 
 
 class Card(msgspec.Struct, frozen=True, omit_defaults=True):
-    """The result of read: a card's properties and links, with one page of its body."""
+    """A card's properties and links, with one page of its body."""
 
     title: str
     path: str
@@ -60,57 +71,212 @@ class Card(msgspec.Struct, frozen=True, omit_defaults=True):
     length: int
     next_offset: int | None
     warnings: list[Message]
+    offset: int = 0
+    """Where `body` starts."""
+    project: str = ""
+    successor: str = ""
+    """The path of the current card that has replaced this one."""
+    expires: str = ""
+    expired: bool = False
+    outline: list[ListedHeading] = []
+    """Only with the first page that is read of a long text."""
+    headings_left_out: int = 0
     frontmatter: str = ""
     """The properties as the file has them. Only for the person, and only with the whole body."""
 
 
-def read(access: Access, request: Read, page: int = PAGE) -> Card:
-    note = access.load_to_show(find_note(access, request.path.strip() or request.title))
-    if access.is_agent and access.layout.is_generated(note.path):
-        note = as_of_now(access, note)
-    masker = access.masker(note)
-    text = masker.body if access.is_agent else note.body
-    if request.section.strip():
-        if not (section := find_section(text, request.section)):
-            raise no_such_section(text)
-        text = text[section.start : section.end]
-    if request.offset and request.offset >= len(text):
-        raise Invalid("offset is past the end: there are {length} characters.", length=len(text))
-    end = min(request.offset + page, len(text)) if access.is_agent else len(text)
-    if request.section.strip():
-        span = find_section(note.prose, request.section) if masker.found else None
-        raw = note.prose[span.start : span.end] if span else text
-        access.actor.saw_section(raw, request.offset, end, len(text))
+class Unread(msgspec.Struct, frozen=True):
+    """One of several titles that could not be read."""
+
+    title: str
+    code: str
+    reason: Message
+
+
+class Reading(Card, frozen=True):
+    """The result of read: the first card that was found, and whatever else was asked for."""
+
+    more: list[Card] = []
+    unread: list[Unread] = []
+    linked: list[LinkedCard] = []
+    linked_left_out: int = 0
+
+
+def read(access: Access, request: Read, page: int = PAGE) -> Reading:
+    first = request.path.strip() or request.title.strip()
+    names = list(dict.fromkeys(filter(None, (first, *request.titles)))) or [""]
+    unread: list[Unread] = []
+    if len(names) == 1:
+        texts = [_Text(access, names[0], request, _LONGEST_LIST)]
     else:
-        access.actor.saw_page(note.version, request.offset, end, len(text))
-    access.record_read("read", note.path)
-    whole = not request.section.strip() and end - request.offset == len(text)
+        texts, unread = _several(access, names, request, page)
+    notes = [text.note for text in texts] if request.depth else []
+    linked, left_out = linked_cards(access, notes, request.depth, page // 4)
+    room = page - sum(card.size for card in linked)
+    if not access.is_agent:
+        cards = [text.page(len(text.text), outline=len(text.text) > page) for text in texts]
+    elif len(texts) == 1 and not unread:
+        cards = [texts[0].page(room, outline=len(texts[0].text) > room and not request.offset)]
+    else:
+        room -= sum(text.overhead for text in texts) + len(_as_json(unread))
+        shares = _shares([len(text.text) for text in texts], room)
+        cards = [text.page(share) for text, share in zip(texts, shares, strict=True)]
+    return Reading(
+        **asdict(cards[0]), more=cards[1:], unread=unread, linked=linked, linked_left_out=left_out
+    )
+
+
+def _several(
+    access: Access, names: list[str], request: Read, page: int
+) -> tuple[list["_Text"], list[Unread]]:
+    """The cards that can be read and have room on the page, and the reasons for the others."""
+    if len(names) > _MOST_TITLES:
+        raise Invalid("One call reads at most {limit} cards.", limit=_MOST_TITLES)
+    if request.offset:
+        raise Invalid("offset is for one card. Give only its path with it.")
+    texts: dict[tuple[str, str], _Text] = {}
+    failures: list[tuple[str, CardkeepError]] = []
+    room = page // 2 if request.depth else page * 3 // 4  # The rest is for links and failures.
+    for name in names:
+        try:
+            text = _Text(access, name, request, _LONGEST_LIST_AMONG_SEVERAL)
+        except CardkeepError as error:
+            failures.append((name, error))
+            continue
+        if (key := (text.note.path, text.section)) in texts:
+            continue
+        need = text.overhead + min(len(text.text), _SMALLEST_SHARE)
+        if texts and access.is_agent and need > room:
+            failures.append((name, TooLong("It did not fit. Read it in another call.")))
+        else:
+            texts[key], room = text, room - need
+    if not texts:
+        errors = [error for _, error in failures]
+        raise next((error for error in errors if isinstance(error, NeedsGrant)), _joined(errors))
+    alone = Message.of("It is a credential. Read it alone, so that the user is asked.")
+    return list(texts.values()), [
+        Unread(mask(name[:100]), error.code, alone if type(error) is NeedsGrant else error.message)
+        for name, error in failures
+    ]
+
+
+def _joined(errors: list[CardkeepError]) -> CardkeepError:
+    reasons = " ".join(dict.fromkeys(map(str, errors)))
+    return type(errors[0]).saying(Message.of("{reason}.", reason=reasons.removesuffix(".")))
+
+
+def _shares(lengths: list[int], room: int) -> list[int]:
+    """Equal shares of the room, where what a short text leaves over goes to the longer ones."""
+    shares = [0] * len(lengths)
+    for done, number in enumerate(sorted(range(len(lengths)), key=lengths.__getitem__)):
+        shares[number] = min(lengths[number], max(room // (len(lengths) - done), _SMALLEST_SHARE))
+        room -= shares[number]
+    return shares
+
+
+def _as_json(value: object) -> str:
+    return msgspec.json.encode(value, enc_hook=str).decode()
+
+
+class _Text:
+    """The body or section that a name stands for. It counts as read only once a page is taken."""
+
+    def __init__(self, access: Access, name: str, request: Read, longest_list: int) -> None:
+        path, address = find_address(access, name)
+        note = access.load_to_show(path)
+        if access.is_agent and access.layout.is_generated(note.path):
+            note = as_of_now(access, note)
+        self._access, self.note, self._masker = access, note, access.masker(note)
+        self.section = request.section.strip() or address.section
+        self.text = self._masker.body if access.is_agent else note.body
+        if self.section:
+            if not (span := find_section(self.text, self.section)):
+                raise no_such_section(self.text)
+            self.text = self.text[span.start : span.end]
+        if request.offset and request.offset >= len(self.text):
+            raise Invalid("offset is past the end, which is at {length}.", length=len(self.text))
+        self._offset = request.offset
+        self._line = 0 if self.section or request.offset else address.line
+        self._card = _without_text(access, note, self._masker, longest_list)
+        self._card.warnings.extend(filter(None, [vault_mismatch(access, address)]))
+
+    @property
+    def overhead(self) -> int:
+        """The characters that the card takes beside its text."""
+        return len(_as_json(self._card))
+
+    def page(self, size: int, *, outline: bool = False) -> Card:
+        access, note, length = self._access, self.note, len(self.text)
+        headings, left_out = contents(self.text) if outline else ([], 0)
+        if access.is_agent:
+            size -= sum(len(f"{each.heading} ({each.offset})\n") for each in headings)
+        start = self._offset or (self._start_near_line(size) if length > size else 0)
+        end = min(start + size, length)
+        if self.section:
+            span = find_section(note.prose, self.section) if self._masker.found else None
+            raw = note.prose[span.start : span.end] if span else self.text
+            access.actor.saw_section(raw, start, end, length)
+        else:
+            access.actor.saw_page(note.version, start, end, length)
+        access.record_read("read", note.path)
+        whole = not self.section and end - start == length
+        return replace(
+            self._card,
+            version=note.version if whole else access.actor.version_of_part(note.version),
+            body=self.text[start:end],
+            offset=start,
+            length=length,
+            next_offset=end if end < length else None,
+            outline=headings,
+            headings_left_out=left_out,
+            frontmatter=note.lf_text[: note.head.end]
+            if whole and _shows_head(access, note)
+            else "",
+        )
+
+    def _start_near_line(self, size: int) -> int:
+        """Where a page starts so that it shows a hit's line, and a little of what is above it."""
+        body = self.note.body
+        above = body[: start_of_line(body, self._line - self.note.body_line)]
+        # A mask or a placeholder may stand for many lines.
+        at = start_of_line(self.text, self._masker.field(without_data(above)).count("\n"))
+        if line_end(self.text, at) < size * 3 // 4:
+            return 0
+        return min(line_end(self.text, max(at - min(_LEAD_IN, size // 4), 0)) + 1, at)
+
+
+def _without_text(access: Access, note: Note, masker: Masker, longest_list: int) -> Card:
     trashed = access.layout.role(note.path) is Role.TRASHED
     others = {k: v for k, v in note.properties.items() if k.lower() not in _SHOWN_ELSEWHERE}
     links, files = links_of(access, note, masker), attachments_of(access, note)
     referrers = access.referrers(note.path)
+    entry = access.catalog.get(note.path)
+    successor = access.successor(entry) if entry else None
     warnings = [note.problem.message] if note.problem else []
-    if max(map(len, (note.tags, links, referrers, files))) > _LONGEST_LIST:
-        warnings.append(Message.of("Lists stop after {limit} items.", limit=_LONGEST_LIST))
+    if max(map(len, (note.tags, links, referrers, files))) > longest_list:
+        warnings.append(Message.of("Lists stop after {limit} items.", limit=longest_list))
     return Card(
         title=masker.field(note.title),
         path=note.path,
-        version=note.version if whole else access.actor.version_of_part(note.version),
-        body=text[request.offset : end],
+        version=note.version,
+        body="",
         status="deleted" if trashed else masker.field(note.status),
         updated=note.updated or note.created,
-        tags=masker.fields(note.tags[:_LONGEST_LIST]),
+        tags=masker.fields(note.tags[:longest_list]),
         keywords=masker.fields(note.keywords),
         aliases=masker.fields(note.aliases),
         summary=masker.field(note.summary),
         properties=masker.value(others),
-        links=links[:_LONGEST_LIST],
-        backlinks=[entry.path for entry in referrers[:_LONGEST_LIST]],
-        attachments=[access.folder.absolute(path) for path in files[:_LONGEST_LIST]],
-        length=len(text),
-        next_offset=end if end < len(text) else None,
+        links=links[:longest_list],
+        backlinks=[referrer.path for referrer in referrers[:longest_list]],
+        attachments=[access.folder.absolute(path) for path in files[:longest_list]],
+        length=0,
+        next_offset=None,
         warnings=warnings,
-        frontmatter=note.lf_text[: note.head.end] if whole and _shows_head(access, note) else "",
+        project=masker.field(note.project),
+        successor=successor.path if successor else "",
+        expires=note.expires,
+        expired=bool(entry and entry.is_expired),
     )
 
 

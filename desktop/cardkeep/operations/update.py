@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from cardkeep.core.access import Access
+from cardkeep.core.addresses import readings
 from cardkeep.core.archives import SUPERSEDED
 from cardkeep.core.changes import version_to_show, writing
 from cardkeep.core.daily_note import daily_path, daily_template, daily_warnings, means_today
@@ -17,7 +18,7 @@ from cardkeep.core.given_text import (
     with_addition,
     with_new_body,
 )
-from cardkeep.core.lookup import find_card
+from cardkeep.core.lookup import find_address, find_card
 from cardkeep.core.properties import is_blank, property_changes, requested_properties
 from cardkeep.core.requests import Update
 from cardkeep.core.rewrites import WriteState
@@ -25,6 +26,7 @@ from cardkeep.core.screening import (
     one_line,
 )
 from cardkeep.errors import Ambiguous, CardkeepError, Invalid, Message, NotFound
+from cardkeep.limits import MAX_QUERY_CHARACTERS
 from cardkeep.notes.edit import with_body, with_properties
 from cardkeep.notes.inline_data import PLACEHOLDER, with_data, with_lost_data
 from cardkeep.notes.names import fold, with_md
@@ -73,6 +75,7 @@ def update(access: Access, request: Update) -> Updated:
         request = msgspec.structs.replace(request, content=None)
     if request.path.strip():
         request = msgspec.structs.replace(request, title=_path_of(access, request), path="")
+    request = _with_linked_section(access, request)
     _check_parameters(request)
     text, kind, appended = request.content, request.kind.strip(), request.mode == "append"
     properties = _properties(request)
@@ -144,11 +147,31 @@ def _saw_section(access: Access, note: Note, name: str, old: Section | None) -> 
 
 def _path_of(access: Access, request: Update) -> str:
     """The card that `path` names. A title beside it must be that card's."""
-    path, title = find_card(access, request.path), request.title.strip()
+    path, title = find_address(access, request.path, to_change=True)[0], request.title.strip()
     entry = access.catalog.get(path)
     if title and entry and fold(title) not in keys_of(entry) and fold(with_md(title)) != fold(path):
         raise Invalid("title and path name different cards. Give only one of them.")
     return request.path
+
+
+def _with_linked_section(access: Access, request: Update) -> Update:
+    """The request with `Note#Heading` as a card and a section, so that no more is replaced."""
+    every = readings(request.title.strip()[:MAX_QUERY_CHARACTERS])
+    if not (address := next((each for each in every if each.section), None)):
+        return request
+    try:
+        title, address = find_address(access, request.title, to_change=True)
+    except NotFound:
+        if not means_today(access, title := address.name):  # The update may start that note.
+            raise
+    if not address.section:
+        return request
+    if request.mode == "rename" or fold(request.section.strip()) not in ("", fold(address.section)):
+        raise Invalid("That names a section. Give only the card, {path}.", path=title)
+    if request.mode == "str" or request.content is None:
+        return request
+    mode = "append" if request.mode == "append" else "section"
+    return msgspec.structs.replace(request, title=title, mode=mode, section=address.section)
 
 
 def _find(access: Access, request: Update) -> str:

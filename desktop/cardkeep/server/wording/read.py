@@ -3,24 +3,53 @@
 import json
 
 from cardkeep.notes.links import RELATED
-from cardkeep.operations.read import Card
-from cardkeep.server.wording.lines import Lines, lines_of, listed
+from cardkeep.operations.linked_cards import LinkedCard
+from cardkeep.operations.read import Card, Reading
+from cardkeep.server.wording.lines import Lines, counted, lines_of, listed
 
 
 @lines_of.register
-def _card(card: Card, for_agent: bool) -> Lines:
-    if not for_agent:
-        yield f"{card.frontmatter}{card.body}".rstrip("\n")
-        return
+def _reading(reading: Reading, for_agent: bool) -> Lines:
+    is_one_of_several = bool(reading.more or reading.unread)
+    for card in (reading, *reading.more):
+        if for_agent:
+            yield from _card(card)
+            yield _rest(card, is_one_of_several)
+            yield from (f"Note: {warning}" for warning in card.warnings)
+        else:
+            heading = f"==> {card.path} <==\n" if is_one_of_several else ""
+            text = f"{heading}{card.frontmatter}{card.body}".rstrip("\n")
+            yield f"{text}\n" if is_one_of_several or reading.linked else text
+    yield from (f"Not read: {each.title}. {each.code}: {each.reason}" for each in reading.unread)
+    if reading.linked:
+        yield "Linked cards, in short:"
+        for linked in reading.linked:
+            yield from _linked(linked)
+    yield f"And {reading.linked_left_out} more." if reading.linked_left_out else ""
+
+
+def _card(card: Card) -> Lines:
     yield f'<card path={json.dumps(card.path, ensure_ascii=False)} version="{card.version}">'
+    if card.successor:
+        yield f"SUPERSEDED by {card.successor}. Read that card for what is true now."
+    elif card.status == "superseded":
+        yield "SUPERSEDED: this is no longer true."
+    yield f"EXPIRED: this held only until {card.expires}." if card.expired else ""
     yield f"title: {card.title}"
-    yield f"status: {card.status}" + (f", updated: {card.updated}" if card.updated else "")
+    facts = {
+        "status": card.status,
+        "updated": card.updated,
+        "project": card.project,
+        "expires": "" if card.expired else card.expires,
+    }
+    yield ", ".join(f"{name}: {value}" for name, value in facts.items() if value)
     yield card.summary and f"summary: {card.summary}"
     yield listed("tags", card.tags)
     yield listed("keywords", card.keywords)
     yield listed("aliases", [alias for alias in card.aliases if alias != card.title])
-    if card.properties:
-        yield f"properties: {json.dumps(card.properties, ensure_ascii=False)}"
+    said = {"project": card.project, "expires": card.expires, "superseded_by": card.successor}
+    if others := {key: value for key, value in card.properties.items() if not said.get(key)}:
+        yield f"properties: {json.dumps(others, ensure_ascii=False)}"
     links = []
     for link in card.links:
         notes = [] if link.type == RELATED else [link.reading]
@@ -30,7 +59,27 @@ def _card(card: Card, for_agent: bool) -> Lines:
     yield listed("links", links)
     yield listed("backlinks", card.backlinks)
     yield listed("attachments", card.attachments)
+    if card.outline:
+        left_out = f", without {card.headings_left_out} more" if card.headings_left_out else ""
+        yield f"outline{left_out} (read one by section, or from its offset):"
+        yield from (f"  {each.heading} ({each.offset})" for each in card.outline)
+    yield f"from offset {card.offset} of {card.length}:" if card.offset else ""
     yield f"\n{card.body}\n</card>"
-    if card.next_offset:
-        yield f"{card.length - card.next_offset} characters follow: use offset {card.next_offset}."
-    yield from (f"Note: {warning}" for warning in card.warnings)
+
+
+def _rest(card: Card, is_one_of_several: bool) -> str:
+    if not card.next_offset:
+        return ""
+    rest = counted(card.length - card.next_offset, "more character")
+    how = "read it alone with" if is_one_of_several else "use"
+    return f"It has {rest}: {how} offset {card.next_offset}."
+
+
+def _linked(card: LinkedCard) -> Lines:
+    facts = (
+        card.via and f"via {card.via}",
+        f"superseded by {card.successor}" if card.successor else card.outdated,
+    )
+    remark = f" ({', '.join(filter(None, facts))})" if any(facts) else ""
+    yield f"- {card.path}{remark}" + (f": {card.summary}" if card.summary else "")
+    yield card.latest and f"  Latest: {card.latest}"
