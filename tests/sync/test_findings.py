@@ -6,6 +6,7 @@ import random
 import pytest
 
 from cardkeep.limits import MIB
+from cardkeep.sync import findings as module
 from cardkeep.sync.findings import described, findings_in
 
 KEY = "s" + "k-proj-Zq7Lm2Xc9Vb4Nn8Kd3Fs6Hj1Tw5Ry0PaQe4U"
@@ -74,6 +75,12 @@ def test_one_is_found_whole_wherever_a_long_text_is_cut(filler, shift):
     text = filler * ((MIB + shift) // 5) + f"{KEY} " + filler * 9000
 
     assert KEY in found("server.log", text)
+
+
+def test_a_file_that_takes_too_long_does_not_pass_unchecked(monkeypatch):
+    monkeypatch.setattr(module, "_LONGEST_SECONDS", -1)
+
+    assert list(found("server.log", "word\n" * MIB).values()) == ["too long to be checked"]
 
 
 def test_a_description_gives_the_line():

@@ -3,6 +3,7 @@
 import codecs
 import re
 import threading
+import time
 from collections.abc import Iterator
 
 from cardkeep.limits import KIB, MAX_NOTE_BYTES, MIB
@@ -20,6 +21,8 @@ Findings = dict[str, str]
 """Each value that seems to be a secret, with its kind."""
 
 _PIECE, _OVERLAP = MIB, 16 * KIB
+_LONGEST_SECONDS = 15.0
+"""Of processor time for one file. One that needs more is a finding in itself."""
 _SAMPLE = 8 * KIB
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -44,7 +47,7 @@ _DER_KEY = re.compile(rb"\x30(?:[\x20-\x7f]|\x81.|\x82..)\x02\x01[\x00\x01][\x02
 
 
 def findings_in(path: str, data: bytes, stop: threading.Event | None = None) -> Findings:
-    """A file's findings. The time follows its size, and `stop` ends a long scan with `Stopped`."""
+    """A file's findings. `stop` ends a long scan with `Stopped`."""
     found: Findings = {}
     for name in names_in(path):
         found |= {value: f"{kind} in its name" for value, kind in _secrets(name).items()}
@@ -53,9 +56,13 @@ def findings_in(path: str, data: bytes, stop: threading.Event | None = None) -> 
     text = _text_of(path, data)
     # A program names passwords all the time, so only a token's own form counts there.
     scan = _tokens if _PLUGIN_CODE.search(path) else _secrets
-    for piece in _pieces(text):
+    deadline = time.thread_time() + _LONGEST_SECONDS
+    for number, piece in enumerate(_pieces(text)):
         if stop and stop.is_set():
             raise Stopped("Cardkeep stopped during the sync. The next one completes it.")
+        if number and time.thread_time() > deadline:
+            # Without what was found so far, which would differ from one scan to the next.
+            return {version_of(data): "too long to be checked"}
         found = scan(piece) | found
     if _ENV.search(path):
         values = filter(is_random, _ENV_VALUE.findall(text))

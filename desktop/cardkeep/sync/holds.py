@@ -1,5 +1,6 @@
 """The files that wait because they newly seem to hold a secret, and the person's answers."""
 
+import os
 import secrets
 import threading
 from collections.abc import Iterable
@@ -22,6 +23,7 @@ PUSH = "push"
 IN_A_COMMIT = "in a commit that is not pushed yet: "
 """How the detail of a request starts if the secret is committed already."""
 
+_UNDECODED = "\ufffd"
 _MOST_ASKED = 50
 """Further files are held all the same, and are asked about as these are answered."""
 
@@ -80,6 +82,17 @@ class Holds(VaultService):
         self._file = StateFile(vault.data / "sync-holds.json", _Answers, is_cache=True)
         self._answers = self._file.load() or _Answers()
         self._looked_at: dict[str, tuple[object, bool]] = {}
+        self._suspects: dict[str, tuple[str, Findings]] = {}
+        """The last version with findings of each file, since a held one is seen by every pass."""
+
+    def findings(self, path: str, data: bytes, stop: threading.Event | None = None) -> Findings:
+        version, found = self._suspects.get(path, ("", {}))
+        if version != version_of(data) and (found := findings_in(path, data, stop)):
+            self._suspects[path] = version_of(data), found
+        return found
+
+    def erase(self, path: str) -> None:
+        self._suspects = {}
 
     def is_allowed(self, remote: str, path: str, value: str) -> bool:
         answers = self._answers
@@ -103,7 +116,7 @@ class Holds(VaultService):
         waiting = {request.version for request in approvals.pending() if request.kind == PUSH}
         for version, (held, _) in due.items():
             if version not in waiting:
-                path = held.path.encode(errors="replace").decode()
+                path = os.fsencode(held.path).decode(errors="replace")
                 detail = IN_A_COMMIT * committed + held.detail
                 approvals.ask(PUSH, path, "sync", "", version=version, detail=detail, wait=False)
 
@@ -124,7 +137,7 @@ class Holds(VaultService):
         if not (question and self._answers.is_open(question)):
             return True
         # A name that is not valid Unicode cannot be found again. The next pass looks at it.
-        if question.committed or "?" in request.path:
+        if question.committed or _UNDECODED in request.path:
             return False
         self.vault.folder.identity()  # Raises: requests do not lapse because the vault is away.
         marked = self.vault.service(AllowedSecrets).of(request.path)
@@ -133,7 +146,7 @@ class Holds(VaultService):
             state = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, marked)
             seen = self._looked_at.get(request.version)
             if not seen or seen[0] != state:
-                found = findings_in(request.path, read_file(self.vault, request.path) or b"")
+                found = self.findings(request.path, read_file(self.vault, request.path) or b"")
                 left = self._answers.marks(request.path, (v for v in found if v not in marked))
                 seen = self._looked_at[request.version] = state, not question.marks <= left
         except OSError as error:
@@ -166,7 +179,7 @@ class SecretCheck:
 
     def findings(self, path: str, data: bytes) -> Findings:
         if (key := (path, version_of(data))) not in self._found:
-            self._found[key] = findings_in(path, data, self._stop)
+            self._found[key] = self._holds.findings(path, data, self._stop)
         return self._found[key]
 
     def held(

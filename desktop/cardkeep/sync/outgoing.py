@@ -100,8 +100,10 @@ class Outgoing:
             # An old attachment in Git LFS could be a long download, and tells nothing here.
             if old and edited.committed and path in filters and has_md(path):
                 old = smudged(self._objects, self._place(path), edited.committed)
-            if self._stays(edited, old, new) or (new and _leaves_its_filter(edited, filters)):
+            if self._stays(edited, old, new):
                 self._keep_back(edited, new or old)
+            elif _leaves_its_filter(edited, filters):
+                self.kept_back.append(path)
             elif new is None:
                 self._gone[path] = old or b""
                 self._gone_entries[path] = edited.committed
