@@ -172,3 +172,53 @@ def test_a_shelf_that_is_out_of_sight_narrows_nothing(app, keeper):
     app.until(lambda: CardFilter("tag", "work") not in window.sidebar.items)
     window.go("cards")
     app.until(lambda: sorted(app.titles) == ["A", "B"])
+
+
+def test_a_card_is_marked_as_replaced_and_made_current_again(app, keeper, agent, qtbot):
+    old = agent.save(title="Queue", content="Celery.", importance=5)["path"]
+    new = agent.save(title="Move to arq", content="It is arq.", project="shop")["path"]
+    app.start().open(old)
+    assert not app.cards.commands["revive"].isEnabled()
+    app.cards.commands["replace"].trigger()
+    dialog = app.dialog()
+    for text in ("celery", "arq"):
+        dialog.finder.field.setText(text)
+        qtbot.keyClick(dialog.finder.field, Qt.Key.Key_Return)
+        app.until(lambda: "cannot replace itself" in words_in(dialog))
+
+    app.until(lambda: "“Move to arq” replaces it" in words_in(app.editor))
+    assert agent.read(title="Queue")["successor"] == new
+    successor = agent.read(title=new)
+    assert ("project" in successor, successor["properties"]["importance"]) == (False, "5")
+    app.until(lambda: any(row.detail.startswith("Superseded") for row in app.cards.list.rows))
+    app.click(app.editor, "Open that card")
+    app.until(lambda: app.note.path == new and not app.editor.banner.isVisible())
+
+    app.open(old)
+    app.type(" Typed.")
+    app.click(app.editor, "Make current again")
+    app.until(lambda: "superseded" not in app.note.text and not app.editor.banner.isVisible())
+    app.save()
+    assert "superseded" not in keeper.text(old)
+    assert "Typed." in keeper.text(old)
+
+
+def test_an_expired_card_says_so_until_it_is_made_current(app, keeper):
+    keeper.write("Offer.md", "---\nexpires: 2020-01-31\nshop: Corner\n---\nHalf price.\n")
+    app.start().open("Offer.md")
+    assert "It held until 2020-01-31." in words_in(app.editor)
+    assert app.cards.list.rows[0].detail.startswith("Expired")
+    app.cards.commands["revive"].trigger()
+    app.until(lambda: not app.editor.banner.isVisible())
+    assert keeper.text("Offer.md") == "---\nshop: Corner\n---\nHalf price.\n"
+
+
+def test_namesakes_of_two_projects_are_told_apart_and_leave_the_title_free(app, agent, qtbot):
+    for project in ("shop", "blog"):
+        agent.save(title="Test command", content=f"make {project}", project=project)
+    rows = app.start().until(lambda: app.cards.list.rows)
+    assert sorted(row.detail.split(" · ")[0] for row in rows) == ["blog", "shop"]
+    app.cards.new_card()
+    qtbot.keyClicks(app.dialog().title, "Test command")
+    app.click(app.dialog(), "Create")
+    app.until(lambda: app.titles == ["Test command"] * 3)

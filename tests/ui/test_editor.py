@@ -320,3 +320,39 @@ def test_a_card_that_takes_a_deleted_ones_name_does_not_overwrite_its_unsaved_te
     app.until(lambda: keeper.open_vault.service(Drafts).get("A.md").text == "b second")
     keeper.person(Undo())
     assert keeper.text("A.md") == "a first"
+
+
+def test_the_form_sets_and_clears_the_project_the_last_day_and_the_pin(app, keeper, agent, qtbot):
+    path = agent.save(title="Lease", content="Two rooms.")["path"]
+    before = keeper.text(path)
+    app.start().open(path)
+    form = app.editor.properties
+    app.editor.tabs.setCurrentWidget(form)
+    qtbot.keyClicks(form.fields["project"], "shop: two")
+    qtbot.keyClicks(form.fields["expires"], "2999-2-30")
+    assert "no day yet" in words_in(form)
+    assert "expires" not in app.note.text
+    qtbot.keyClick(form.fields["expires"], Qt.Key.Key_Backspace)
+    form.pinned.click()
+    app.save()
+
+    card = agent.read(title=path)
+    assert (card["project"], card["expires"]) == ("shop: two", "2999-02-03")
+    assert agent.update(title=path, mode="append", content="A yard.")["state"] == "pending"
+    app.dialog().reject()
+    assert "Project shop: two · Pinned · Holds until 2999-02-03" in words_in(app.editor)
+
+    for key in ("project", "expires"):
+        form.fields[key].selectAll()
+        qtbot.keyClick(form.fields[key], Qt.Key.Key_Delete)
+    form.pinned.click()
+    app.save()
+    assert keeper.text(path) == before
+
+
+def test_an_own_note_has_no_project_field(app, keeper):
+    keeper.write("A.md", "---\nproject: Garden\n---\nMine.")
+    app.start().open("A.md")
+    app.editor.tabs.setCurrentWidget(app.editor.properties)
+    assert not app.editor.properties.fields["project"].isVisible()
+    assert "Garden" not in words_in(app.editor)

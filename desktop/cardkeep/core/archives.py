@@ -12,7 +12,7 @@ from cardkeep.notes.inline_data import with_data
 from cardkeep.notes.language import is_chinese_text
 from cardkeep.notes.links import mentions
 from cardkeep.notes.names import file_stem, fold
-from cardkeep.notes.note import ARCHIVE_KEY, CARD_FORMAT, EARLIER_KEY, Note, parse_note
+from cardkeep.notes.note import ARCHIVE_KEY, CARD_FORMAT, EARLIER_KEY, SCOPE_KEYS, Note, parse_note
 from cardkeep.notes.roles import Role
 from cardkeep.notes.values import today
 from cardkeep.search.catalog import Entry, everything, keys_of
@@ -52,14 +52,18 @@ def parts_of(access: Access, path: str) -> list[Note]:
 
 
 def status_edits(access: Access, old: Note, new: Note, planned: list[FileEdit]) -> list[FileEdit]:
-    """The edits by which a memory's parts are superseded with it, or are so no longer."""
-    if (old.status == SUPERSEDED) == (new.status == SUPERSEDED):
+    """The edits by which a memory's parts follow it: in its project, and in being superseded."""
+    changes: dict[str, object] = {}
+    if (old.status == SUPERSEDED) != (new.status == SUPERSEDED):
+        changes["status"] = SUPERSEDED if new.status == SUPERSEDED else ARCHIVED
+    if old.project != new.project and not new.problem:
+        changes |= {key: new.value(key) for key in SCOPE_KEYS}
+    if not changes:
         return []
-    status = {"status": SUPERSEDED if new.status == SUPERSEDED else ARCHIVED}
     after = {edit.path: edit.after for edit in planned}
     parts = [parse_note(after.get(p.path) or p.data, p.path) for p in parts_of(access, old.path)]
     return [
-        FileEdit(part.path, part.data, with_properties(part, status).data)
+        FileEdit(part.path, part.data, with_properties(part, changes).data)
         for part in parts
         if not part.problem
     ]

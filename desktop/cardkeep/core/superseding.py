@@ -15,7 +15,6 @@ from cardkeep.errors import Invalid, NotFound
 from cardkeep.notes.edit import with_properties
 from cardkeep.notes.names import fold
 from cardkeep.notes.note import DEFAULT_IMPORTANCE, SCOPE_KEYS, SUCCESSOR_KEY, Note
-from cardkeep.notes.values import today
 
 _MOST_REPLACED = 50
 
@@ -95,6 +94,6 @@ def reviving_properties(access: Access, card: Note) -> dict[str, Any]:
     if card.status == SUPERSEDED:
         has_status = access.is_memory(card) or access.layout.indexed
         changes["status"] = access.layout.live_status if has_status else None
-    if card.expires and card.expires < today():
+    if card.is_expired:
         changes["expires"] = None
     return changes

@@ -13,11 +13,13 @@ from pathlib import Path
 
 from cardkeep.core.access import Access
 from cardkeep.core.actor import PERSON
+from cardkeep.core.archives import status_edits
 from cardkeep.core.card_paths import free_path
 from cardkeep.core.changes import commit, writing
 from cardkeep.core.hand_moves import path_now
 from cardkeep.core.images import ImageImport
 from cardkeep.curation.drafts import Draft, Drafts
+from cardkeep.curation.retiring import REPLACE, REVIVE
 from cardkeep.errors import Conflict, IoFailure, NotFound, Secret, TooLong
 from cardkeep.limits import MAX_IMAGE_BYTES, MIB
 from cardkeep.notes.edit import with_text
@@ -30,7 +32,7 @@ from cardkeep.vault.file_edits import FileEdit
 from cardkeep.vault.folder import Folder
 from cardkeep.vault.layout import TRASH
 
-_ARRANGING_ACTIONS = ("rename", "move", "link", "unlink", "fix")
+_ARRANGING_ACTIONS = ("rename", "move", "link", "unlink", "fix", REPLACE, REVIVE)
 
 
 @dataclass(frozen=True)
@@ -196,11 +198,14 @@ def paste_image(access: Access, card: str, name: str, data: bytes) -> str:
 
 def _write(access: Access, old: OnDisk, data: bytes) -> OnDisk:
     path = old.note.path
+    new = parse_note(data, path)
     if os.path.isabs(path):
         _write_outside(Path(path), data)
     else:
-        commit(access, "edit", [FileEdit(path, old.note.data if old.exists else None, data)])
-    return OnDisk(parse_note(data, path), datetime.now().timestamp(), old.trashed)
+        edit = FileEdit(path, old.note.data if old.exists else None, data)
+        parts = [] if old.trashed else status_edits(access, old.note, new, [edit])
+        commit(access, "edit", [edit, *parts])
+    return OnDisk(new, datetime.now().timestamp(), old.trashed)
 
 
 def _write_copy(access: Access, path: str, data: bytes) -> str:

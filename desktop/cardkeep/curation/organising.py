@@ -50,7 +50,7 @@ class DeletePlan:
 def create_card(access: Access, title: str, folder: str) -> str:
     title = one_line("title", title)
     for other in titled(access, title):
-        if other.is_live:
+        if other.is_live and not other.project:
             raise Invalid("{path} already has that title.", path=other.path)
     folder = folder if folder and access.catalog.has_folder(folder) else folder_for(access, folder)
     path = posixpath.join(folder, f"{file_stem(title)}.md")

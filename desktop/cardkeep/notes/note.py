@@ -15,7 +15,7 @@ from cardkeep.notes.markdown import Outline, outline
 from cardkeep.notes.names import fold, in_credentials, original_of, stem_of
 from cardkeep.notes.problems import Problem
 from cardkeep.notes.text import decode, to_lf, trimmed_span, version_of
-from cardkeep.notes.values import as_day, as_list, as_tags
+from cardkeep.notes.values import as_day, as_list, as_tags, today
 from cardkeep.notes.yaml_tree import Node
 
 __all__ = ["Note", "Problem", "parse_note"]
@@ -157,6 +157,10 @@ class Note:
     def expires(self) -> str:
         """The last day on which the card is true."""
         return self._day("expires")
+
+    @property
+    def is_expired(self) -> bool:
+        return bool(self.expires) and self.expires < today()
 
     @property
     def project(self) -> str:

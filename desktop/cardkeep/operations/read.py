@@ -276,7 +276,7 @@ def _without_text(access: Access, note: Note, masker: Masker, longest_list: int)
         project=masker.field(note.project),
         successor=successor.path if successor else "",
         expires=note.expires,
-        expired=bool(entry and entry.is_expired),
+        expired=note.is_expired,
     )
 
 

@@ -99,6 +99,8 @@ def action_name(action: str) -> str:
         "move": tr("Moved"),
         "link": tr("Linked"),
         "unlink": tr("Unlinked"),
+        "replace": tr("Marked as replaced"),
+        "revive": tr("Made current again"),
         "trash": tr("Moved to trash"),
         "erase": tr("Erased"),
         "restore": tr("Restored"),

@@ -1,4 +1,4 @@
-"""Dialogs to create, rename, move and link cards, and the tray's quick search."""
+"""Dialogs to create, rename, move, link and replace cards, and the tray's quick search."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 from cardkeep.core.access import Access
 from cardkeep.core.requests import LinkCards, LinkType, Maintain, Update
 from cardkeep.curation.organising import create_card, folders, templates
+from cardkeep.curation.retiring import mark_replaced
 from cardkeep.operations.link import link
 from cardkeep.operations.maintain import maintain
 from cardkeep.operations.update import Updated, update
@@ -151,6 +152,33 @@ class LinkDialog(Dialog):
             for path in [path for path in self._paths if path != target] or self._paths
         ]
         self.carry_out(self._session, lambda access: [link(access, each) for each in requests])
+
+
+class ReplaceDialog(Dialog):
+    """A dialog that marks cards as replaced by another card."""
+
+    def __init__(self, session: Session, parent: QWidget, paths: list[str]) -> None:
+        heading = counted(
+            "Which card replaces this one?", "Which card replaces these {count}?", len(paths)
+        )
+        super().__init__(parent, heading)
+        self.resize(480, 460)
+        self._session, self._paths = session, paths
+        self.finder = Finder(session)
+        self.content.addWidget(self.finder, 1)
+        advice = tr("Nothing is deleted. Agents are given the card that you choose instead.")
+        self.content.addWidget(label(advice, "muted"))
+        self.cancel_or(tr("Mark as replaced"), self._mark)
+        self.finder.list.opened.connect(self._mark)
+        self.finder.field.setFocus()
+        self.finder.restart()
+
+    def _mark(self) -> None:
+        if chosen := self.finder.list.selected:
+            work = partial(mark_replaced, paths=self._paths, successor=chosen[0].path)
+            self.carry_out(self._session, work)
+        else:
+            self.problem.announce(tr("Choose the other card from the list."))
 
 
 class QuickSearch(Dialog):

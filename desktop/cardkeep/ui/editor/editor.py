@@ -1,7 +1,7 @@
 """The pane in which one note is read and written."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -10,13 +10,17 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from cardkeep.core.access import Access
+from cardkeep.core.archives import SUPERSEDED
 from cardkeep.core.images import read_outside
 from cardkeep.curation.editing import paste_image
+from cardkeep.curation.retiring import successor_of
 from cardkeep.curation.showing import destination
 from cardkeep.errors import CardkeepError
 from cardkeep.limits import MAX_FRONTMATTER_BYTES
 from cardkeep.notes.head import read_head
+from cardkeep.notes.note import Note
 from cardkeep.notes.text import to_lf
+from cardkeep.search.catalog import Entry
 from cardkeep.ui.dialogs.base import confirm
 from cardkeep.ui.dialogs.comparing import resolve_conflict
 from cardkeep.ui.editor.meter import Meter
@@ -28,19 +32,22 @@ from cardkeep.ui.parts.basics import Banner, ElidedLabel, button, column, label,
 from cardkeep.ui.parts.preview import CardPreview
 from cardkeep.ui.parts.timeline import Timeline
 from cardkeep.ui.session import Session
-from cardkeep.ui.words import clock, say, tr
+from cardkeep.ui.words import clock, dotted, say, tr
 
 
 class Editor(QWidget):
     """The pane for one note, with tabs for its text, preview, properties, links and versions."""
 
     restore_requested = Signal()
+    revival_requested = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self.note = OpenNote(session, self)
         self._shown_opening = 0
+        self._successors: dict[str, Entry | None] = {}
+        """The card that has replaced the open one, under the open one's path."""
         self.title, self._place = ElidedLabel(look="title"), ElidedLabel(look="muted")
         self.more = tool("more", tr("More actions"))
         self.banner = Banner(narrow=True)
@@ -131,7 +138,7 @@ class Editor(QWidget):
         if not (note.base and disk):
             return
         self.title.setText(note.base.title)
-        self._place.setText(note.path)
+        self._place.setText(dotted(*_facts(disk.note), note.path))
         self._unsaved.setVisible(note.modified)
         self.save_button.setEnabled(note.modified)
         self.meter.measure(len(self._body_text().strip()), self._session.state.settings)
@@ -155,7 +162,33 @@ class Editor(QWidget):
         elif not disk.exists:
             self.banner.announce(tr("This file does not exist yet. Saving creates it."), "info")
         else:
+            self._announce_if_outdated(disk.note)
+
+    def _announce_if_outdated(self, card: Note) -> None:
+        revive = tr("Make current again"), self.revival_requested.emit
+        if card.status == SUPERSEDED and (successor := self._successors.get(card.path)):
+            text = tr("This card is no longer true. “{title}” replaces it.", title=successor.title)
+            self.banner.announce(text, "info", (tr("Open that card"), self._open_successor), revive)
+        elif card.status == SUPERSEDED:
+            self.banner.announce(tr("This card is marked as no longer true."), "info", revive)
+        elif card.is_expired:
+            text = tr("This card has expired. It held until {day}.", day=card.expires)
+            self.banner.announce(text, "info", revive)
+        else:
             self.banner.announce("")
+
+    def _find_successor(self) -> None:
+        def found(path: str, successor: Entry | None) -> None:
+            self._successors = {path: successor}
+            self._show_state()
+
+        if (disk := self.note.disk) and disk.note.status == SUPERSEDED:
+            work = partial(successor_of, path=disk.note.path)
+            self._session.read(self, work, partial(found, disk.note.path), key="successor")
+
+    def _open_successor(self) -> None:
+        for successor in filter(None, self._successors.values()):
+            self._session.card_requested.emit(successor.path)
 
     def _show_view(self) -> None:
         if self.tabs.currentWidget() is self.preview:
@@ -163,6 +196,7 @@ class Editor(QWidget):
         self._refresh_view()
 
     def _refresh_view(self) -> None:
+        self._find_successor()
         view, base = self.tabs.currentWidget(), self.note.base
         if base and view is self.surroundings:
             self.surroundings.present(base)
@@ -208,3 +242,10 @@ class Editor(QWidget):
                 self.body.insertPlainText(text)
 
         self._session.write(self, store, embed)
+
+
+def _facts(card: Note) -> Iterator[str]:
+    """Whom a card is for, and for how long."""
+    yield card.project and tr("Project {name}", name=card.project)
+    yield tr("Pinned") if card.is_pinned else ""
+    yield tr("Holds until {day}", day=card.expires) if card.expires and not card.is_expired else ""

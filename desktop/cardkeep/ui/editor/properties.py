@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
+from cardkeep.core.arguments import day_argument
 from cardkeep.core.indexed_layout.dialect import STATUSES
 from cardkeep.errors import CardkeepError
 from cardkeep.notes.edit import with_properties
@@ -38,9 +39,12 @@ class PropertyForm(QWidget):
             ("tags", tr("Tags"), tr("Separated by commas")),
             ("keywords", tr("Keywords"), tr("Words that remind an agent of this card")),
             ("aliases", tr("Aliases"), tr("Other names, separated by commas")),
+            ("project", tr("Project"), tr("Left empty, all projects see it")),
+            ("expires", tr("Holds until"), tr("The last day on which it is true: YYYY-MM-DD")),
         ):
             self.fields[key] = styled(QLineEdit(placeholderText=hint), name=name)
-            self.fields[key].textEdited.connect(partial(self._set_text, key))
+            setter = self._set_or_remove if key in ("project", "expires") else self._set_text
+            self.fields[key].textEdited.connect(partial(setter, key))
             self.fields[key].editingFinished.connect(self._end_typing)
             self._form.addRow(name, self.fields[key])
         levels = {"": tr("Not set")} | {str(level): "★" * level for level in range(1, 6)}
@@ -52,6 +56,9 @@ class PropertyForm(QWidget):
         )
         pair = row(self.importance, label(tr("Status"), wrap=False), self.status, None, gap=12)
         self._form.addRow(tr("Importance"), pair)
+        self.pinned = QCheckBox(tr("Pin it in the briefing of agents"))
+        self.pinned.clicked.connect(lambda checked: self._set("pinned", checked or None))
+        self._form.addRow("", self.pinned)
         self.always = QCheckBox(tr("Give this card to every conversation"))
         self.always.clicked.connect(lambda checked: self._set("defaultopen", checked or None))
         self._form.addRow("", self.always)
@@ -65,8 +72,8 @@ class PropertyForm(QWidget):
         layout.setContentsMargins(0, 12, 0, 0)
         self.setLayout(column(scrolling(layout)))
         self._locked = False
-        self._before: Note | None = None
-        """The frontmatter as it was before typing in a field began."""
+        self._before: dict[str, Note] = {}
+        """The frontmatter as it was before typing in a field began, under that field's key."""
 
     @property
     def head(self) -> str:
@@ -81,12 +88,14 @@ class PropertyForm(QWidget):
         return parse_note(self.head.encode(errors="replace"), self._path)
 
     def _show(self) -> None:
-        note, self._before = self._note(), None
+        note, self._before = self._note(), {}
         self._complain(say(note.problem.message) if note.problem else "")
+        expires = note.expires or note.prop("expires")
+        texts = {"summary": note.summary, "project": note.project, "expires": expires}
+        # In an own note, a property of that name is the person's, and limits nothing.
+        self._form.setRowVisible(self.fields["project"], note.is_marked_memory)
         for key, field in self.fields.items():
-            field.setText(
-                ", ".join(_LISTS[key](note.value(key))) if key in _LISTS else note.summary
-            )
+            field.setText(", ".join(_LISTS[key](note.value(key))) if key in _LISTS else texts[key])
             field.setCursorPosition(0)
         self.importance.setCurrentIndex(note.importance if note.prop("importance") else 0)
         names = {
@@ -102,7 +111,9 @@ class PropertyForm(QWidget):
             self.status.addItem(names.get(status, status[:30]), status)
         self.status.setCurrentIndex(self.status.findData(note.prop("status")))
         self.always.setChecked(note.default_open)
-        for control in (*self.fields.values(), self.importance, self.status, self.always):
+        self.pinned.setChecked(note.is_pinned)
+        others = self.importance, self.status, self.pinned, self.always
+        for control in (*self.fields.values(), *others):
             control.setEnabled(not (note.problem or self._locked))
 
     def _source_edited(self) -> None:
@@ -110,11 +121,15 @@ class PropertyForm(QWidget):
         self.edited.emit()
 
     def _end_typing(self) -> None:
-        self._before = None
+        self._before = {}
+
+    def _before_typing(self, key: str) -> Note:
+        """Each keystroke edits this frontmatter afresh, so that partial values leave no trace."""
+        self._before = {key: self._before.get(key) or self._note()}
+        return self._before[key]
 
     def _set_text(self, key: str, text: str) -> None:
-        # Each keystroke edits the frontmatter from before typing, so partial values leave no trace.
-        note = self._before = self._before or self._note()
+        note = self._before_typing(key)
         value: object = text.strip()
         if key in _LISTS:
             # An item that holds a comma stays one item for as long as it is not edited.
@@ -127,10 +142,23 @@ class PropertyForm(QWidget):
             key = "description"
         self._set(key, value if value or note.value(key) is not None else None, note)
 
+    def _set_or_remove(self, key: str, text: str) -> None:
+        note = self._before_typing(key)
+        try:
+            day = day_argument(key, text) if key == "expires" else None
+        except CardkeepError:
+            self.source.load(note.lf_text, keep_place=True)
+            self.edited.emit()
+            self._complain(tr("That is no day yet. Write it as YYYY-MM-DD."))
+        else:
+            self._set(key, day.isoformat() if day else " ".join(text.split()) or None, note)
+
     def _set_importance(self, level: int) -> None:
         self._set("importance", level or None)
 
     def _set(self, key: str, value: object, note: Note | None = None) -> None:
+        if not note:
+            self._end_typing()
         try:
             head = with_properties(note or self._note(), {key: value}).lf_text
         except CardkeepError as error:

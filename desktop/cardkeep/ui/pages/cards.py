@@ -1,18 +1,28 @@
 """The list of cards beside the editor, and what can be done with the chosen ones."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QListView, QMenu, QStackedWidget
 
+from cardkeep.core.archives import SUPERSEDED
 from cardkeep.core.requests import Restore
 from cardkeep.curation.browsing import CardFilter, Listing, Order, is_trashed
+from cardkeep.curation.retiring import make_current
+from cardkeep.notes.note import Note
 from cardkeep.operations.restore import restore
+from cardkeep.search.catalog import Entry
 from cardkeep.system.obsidian import uri_of
-from cardkeep.ui.dialogs.arranging import LinkDialog, MoveDialog, NewCardDialog, RenameDialog
+from cardkeep.ui.dialogs.arranging import (
+    LinkDialog,
+    MoveDialog,
+    NewCardDialog,
+    RenameDialog,
+    ReplaceDialog,
+)
 from cardkeep.ui.dialogs.deleting import ask_to_delete
 from cardkeep.ui.editor.editor import Editor
 from cardkeep.ui.pages.page import Page
@@ -73,6 +83,7 @@ class CardsPage(Page):
         self.finder.listed.connect(self._note_listing)
         self.note.changed.connect(self._show_choice)
         self.editor.restore_requested.connect(self._restore)
+        self.editor.revival_requested.connect(self._revive)
         self._wants_typing = False
         self._show_choice()
 
@@ -126,6 +137,13 @@ class CardsPage(Page):
             lambda: MoveDialog(session, self, self._paths()).open(),
         )
         add("link", tr("Link…"), "Ctrl+L", lambda: LinkDialog(session, self, self._paths()).open())
+        add(
+            "replace",
+            tr("Mark as replaced…"),
+            "",
+            lambda: ReplaceDialog(session, self, self._paths()).open(),
+        )
+        add("revive", tr("Make current again"), "", self._revive)
         add("obsidian", tr("Open in Obsidian"), "Ctrl+Shift+O", self._open_in_obsidian)
         menu.addSeparator()
         add("restore", tr("Restore"), "", self._restore)
@@ -182,6 +200,7 @@ class CardsPage(Page):
         in_vault = several or bool(disk and disk.exists and not os.path.isabs(self.note.path))
         trashed = all(map(is_trashed, chosen)) if several else bool(disk and disk.trashed)
         live = in_vault and not trashed
+        cards: Sequence[Entry | Note] = chosen if several else [disk.note] if disk else []
         for name, enabled in {
             "save": single and self.note.modified,
             "revert": single and self.note.modified,
@@ -189,6 +208,8 @@ class CardsPage(Page):
             "rename": single and live,
             "move": live,
             "link": live,
+            "replace": live,
+            "revive": live and any(card.status == SUPERSEDED or card.is_expired for card in cards),
             "obsidian": single and in_vault,
             "restore": in_vault and trashed,
             "delete": in_vault,
@@ -216,6 +237,10 @@ class CardsPage(Page):
             lambda access: [restore(access, Restore(path)) for path in paths],
             lambda _: self.session.tell(done),
         )
+
+    def _revive(self) -> None:
+        paths = self._paths()
+        self.session.write(self, lambda access: [make_current(access, path) for path in paths])
 
     def _open_in_obsidian(self) -> None:
         if open_vault := self.session.state.open_vault:

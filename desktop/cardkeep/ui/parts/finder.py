@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from cardkeep.core.archives import SUPERSEDED
 from cardkeep.curation.browsing import CardFilter, Listed, Listing, Order, list_cards
 from cardkeep.notes.names import stem_of
 from cardkeep.search.catalog import Entry
@@ -108,9 +109,17 @@ class Finder(QWidget):
 def _row(card: Listed, unsaved: bool) -> Row[Entry]:
     entry = card.entry
     detail = dotted(
+        _why_outdated(entry),
+        entry.project,
         entry.path.rpartition("/")[0].rpartition("/")[2],
         ago(entry.modified) if entry.modified else "",
         who(entry.source),
     )
     title = entry.title or stem_of(entry.path)
     return Row(entry.path, entry, title, detail, card.snippet, card.marks, unsaved)
+
+
+def _why_outdated(entry: Entry) -> str:
+    if entry.status == SUPERSEDED:
+        return tr("Superseded")
+    return tr("Expired") if entry.is_expired else ""
