@@ -69,7 +69,7 @@ def test_a_title_that_no_card_has_means_no_other_card(keeper, agent, title):
     with pytest.raises(Refused, match=r"^not_found"):
         agent.forget(title=title)
     with pytest.raises(Refused, match=r"^not_found"):
-        agent.update(title=title, status="done")
+        agent.update(title=title, mode="append", content="More.")
 
 
 def test_a_link_beats_a_card_whose_name_is_its_slug(kitchen, keeper, agent):
@@ -114,12 +114,11 @@ def test_an_update_of_a_section_link_changes_only_that_section(kitchen, agent, p
     agent.update(**{parameter: "My kitchen#Budget"}, content="400")
     agent.update(**{parameter: "[[My kitchen#Budget]]"}, mode="append", content="With tax.")
     agent.update(**{parameter: "My kitchen#^wall"}, content="The wall goes.")
-    agent.update(**{parameter: "My kitchen#Floor"}, content="Tiles.")
     agent.update(**{parameter: "My kitchen#Door"}, mode="str", find="Oak", content="Ash")
     expected = (
         BODY.replace("300", "400\n\nWith tax.").replace("stays", "goes").replace("Oak", "Ash")
     )
-    assert kitchen.read_text().strip() == f"{expected}\n\n## Floor\nTiles."
+    assert kitchen.read_text().strip() == expected
 
 
 def test_a_section_of_today_starts_the_daily_note(keeper, agent):

@@ -85,7 +85,7 @@ def _hits(text: str) -> Iterator[Address]:
     for end in islice(_AFTER_HIT_PATH.finditer(bare), _MOST_SPLITS):
         path, rest = bare[: end.start()], bare[end.end() :]
         # Without some sign of a hit, "README.md conventions" is a title that no card has.
-        if end[1] or bare != text or (rest and ("/" in path or re.search(r"\(.*\d.*\)", rest))):
+        if end[1] or bare != text or (rest and ("/" in path or re.search(r" \(\d", rest))):
             yield Address(path, line=int(end[1] or 0))
 
 

@@ -18,7 +18,7 @@ from cardkeep.core.given_text import (
     with_addition,
     with_new_body,
 )
-from cardkeep.core.lookup import find_address, find_card
+from cardkeep.core.lookup import find_address, find_card, titled
 from cardkeep.core.properties import is_blank, property_changes, requested_properties
 from cardkeep.core.requests import Update
 from cardkeep.core.rewrites import WriteState
@@ -159,15 +159,16 @@ def _with_linked_section(access: Access, request: Update) -> Update:
     every = readings(request.title.strip()[:MAX_QUERY_CHARACTERS])
     if not (address := next((each for each in every if each.section), None)):
         return request
-    try:
-        title, address = find_address(access, request.title, to_change=True)
-    except NotFound:
-        if not means_today(access, title := address.name):  # The update may start that note.
-            raise
+    title = request.title
+    if means_today(access, address.name) and not titled(access, title):
+        # That note and its section may have to be started.
+        title = path = address.name
+    else:
+        path, address = find_address(access, title, to_change=True)
     if not address.section:
         return request
     if request.mode == "rename" or fold(request.section.strip()) not in ("", fold(address.section)):
-        raise Invalid("That names a section. Give only the card, {path}.", path=title)
+        raise Invalid("That names a section. Give only the card, {path}.", path=path)
     if request.mode == "str" or request.content is None:
         return request
     mode = "append" if request.mode == "append" else "section"
