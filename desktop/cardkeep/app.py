@@ -6,8 +6,9 @@ import os
 import signal
 import stat
 import sys
+import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from typing import Any, TextIO
 
 from cardkeep.api import open_home
@@ -24,6 +25,8 @@ from cardkeep.system.home import Home, remove
 from cardkeep.system.logs import start_logging
 
 log = logging.getLogger(__name__)
+
+_SLOW_COMMAND_SECONDS = 2.0
 
 
 def run_window(home: Home, vault: str, default_vault: str, *, hidden: bool) -> int:
@@ -87,11 +90,31 @@ def answer_alone(
     home: Home, command: Mapping[str, Any], send: Callable[[dict[str, Any]], None]
 ) -> bool:
     """Answer a command in this process. False if another one owns the vaults just now."""
-    if not (manager := _take_ownership(home, watch=False)):
+    # A sync may take hours on a slow line, and agents cannot start a server of their own meanwhile.
+    serves = command["operation"] == "sync"
+    if not (manager := _take_ownership(home, watch=serves)):
         return False
-    with showing_life(home), manager:
+    with showing_life(home), manager, _serving_if_slow(manager) if serves else nullcontext():
         answer_command(manager, command, send)
     return True
+
+
+@contextmanager
+def _serving_if_slow(manager: VaultManager) -> Iterator[None]:
+    """Serve agents during the block, once it has lasted for a moment."""
+    with ExitStack() as stack:
+
+        def start() -> None:
+            stack.callback((server := Server(manager, "until-idle")).stop)
+            server.start()
+
+        timer = threading.Timer(_SLOW_COMMAND_SECONDS, start)
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            timer.join()
 
 
 @contextmanager

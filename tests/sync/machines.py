@@ -8,8 +8,9 @@ import subprocess
 import sys
 
 from cardkeep.api import open_home
+from cardkeep.core.requests import Decide, ListApprovals
 from cardkeep.sync.syncer import Syncer
-from tests.support.vaults import Keeper
+from tests.support.vaults import Keeper, eventually
 
 _FORKS = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
 _FORKS.set_forkserver_preload([__name__])
@@ -54,6 +55,21 @@ class Machine(Keeper):
 
     def sync(self):
         return self.syncer.run_pass()
+
+    def sync_in_background(self):
+        """The status after a pass that nobody asked for."""
+        states, syncer = [], self.syncer
+        syncer.changed.connect(lambda status: states.append(status.state))
+        syncer.sync_now()
+        eventually(lambda: "syncing" in states[:-1])
+        return syncer.status
+
+    def waiting(self):
+        return self.person(ListApprovals())
+
+    def answer(self, allow):
+        [request] = self.waiting()
+        self.person(Decide(request.id, allow))
 
     def git(self, *arguments, **options):
         return git(self.top, *arguments, **options)

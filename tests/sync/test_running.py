@@ -9,7 +9,7 @@ import pytest
 from cardkeep.core.sync_status import SyncStatus
 from cardkeep.sync import syncer
 from cardkeep.sync.syncer import Syncer
-from tests.support.vaults import eventually, write_settings
+from tests.support.vaults import eventually
 from tests.sync.machines import git, script
 
 
@@ -76,17 +76,13 @@ def test_choosing_another_vault_turns_sync_off(desk, laptop, remote):
     desk.set(vault=str(laptop.vault))
     desk.open_vault.tick()
     assert desk.syncer.status.state == "off"
-
-    write_settings(desk.home, vault=str(laptop.vault), port=0, sync_enabled=True)
-    desk.open_vault.tick()
-    eventually(lambda: "Unseen.md" in on_remote(remote))
+    assert "Unseen.md" not in on_remote(remote)
 
 
 def test_a_hanging_remote_holds_up_neither_agents_nor_quitting(desk, tmp_path):
     pid = tmp_path / "pid"
-    ssh = script(tmp_path / "ssh", f"echo $$ > {pid}; exec sleep 600")
-    desk.git("config", "core.sshCommand", str(ssh))
-    desk.git("remote", "set-url", "origin", "git@127.0.0.1:notes.git")
+    server = script(tmp_path / "server", f"echo $$ > {pid}; exec sleep 600")
+    desk.git("config", "remote.origin.uploadpack", f"exec {server}")
     desk.syncer.sync_now()
     hanging = int(eventually(lambda: pid.exists() and pid.read_text()))
 
@@ -116,3 +112,15 @@ def test_the_command(desk, remote, installation, app_runs):
     assert (failed.returncode, failed.stdout) == (1, "")
     assert "cannot be reached" in line
     assert "cannot be reached" in installation.json("health")["sync"]["error"]
+
+
+def test_a_pass_waits_for_a_running_import(desk, remote):
+    desk.write("Half.md", "first half\n")
+    with desk.open_vault.writer.large_lock:
+        desk.syncer.sync_now()
+        time.sleep(1)
+        assert (desk.syncer.status.state, on_remote(remote)) == ("syncing", ["Plan.md"])
+        desk.write("Rest.md", "second half\n")
+
+    eventually(lambda: "Half.md" in on_remote(remote))
+    assert git(remote, "show", "--name-only", "--format=", "main").split() == ["Half.md", "Rest.md"]

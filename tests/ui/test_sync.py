@@ -2,11 +2,13 @@ import subprocess
 
 import pytest
 
+from cardkeep.sync.syncer import Syncer
 from cardkeep.ui.dialogs.comparing import Comparison, MergeReview
 from cardkeep.ui.dialogs.deleting import ask_to_delete
 from cardkeep.ui.dialogs.syncing import SyncDialog
 from cardkeep.ui.pages.settings import SettingsPage
 from cardkeep.ui.pages.sync import SyncPage
+from cardkeep.ui.parts.rows import RowList
 from cardkeep.ui.words import tr
 from tests.support.window import offscreen_remarks, words_in
 
@@ -106,6 +108,7 @@ def test_a_conflict_the_credentials_question_and_a_failure(app, keeper, remote, 
 
     app.until(lambda: app.session.state.sync.state == "ok")
     remote.rename(tmp_path / "gone.git")
+    keeper.write("Later.md", "The pass before may have taken the merged note along.\n")
     app.click(page, tr("Sync now"))
     app.until(lambda: "remote.git" in words_in(page.problem))
     assert app.session.state.sync.ahead == 1
@@ -121,3 +124,42 @@ def test_erasing_says_that_git_keeps_the_card_and_that_unsaved_text_goes(app, re
     assert "git" not in words_in(app.dialog())
     app.dialog().preview.erase.click()
     assert "git" in words_in(app.dialog())
+
+
+def test_a_changed_remote_shows_on_every_page_and_the_preview_agrees_to_it(app, keeper, remote):
+    keeper.open_vault.service(Syncer).run_pass()
+    other = remote.rename(remote.with_name("other.git"))
+    git(keeper.vault, "remote", "set-url", "origin", other)
+    keeper.write("New.md", "new\n")
+    keeper.set(sync_enabled=True)
+    app.start()
+
+    app.click(app.window.notice, tr("Open Sync"))
+    app.click(app.window.page(SyncPage).problem, tr("Review…"))
+    app.until(lambda: str(other) in words_in(app.dialog()))
+    assert "New.md" not in git(other, "ls-tree", "main")
+    app.click(app.dialog(), tr("Turn on and sync"))
+
+    app.until(lambda: app.session.state.sync.state == "ok" and not app.session.state.sync_notices)
+    assert "New.md" in git(other, "ls-tree", "main")
+
+
+def test_deletions_and_a_lifted_guard_are_answered_in_dialogs(app, keeper, remote, tmp_path):
+    for number in range(21):
+        keeper.write(f"Old/Note {number}.md", f"Fact {number}.\n")
+    keeper.set(sync_enabled=True, hidden_folders=["Private"])
+    keeper.open_vault.service(Syncer).run_pass()
+    git(tmp_path, "clone", remote, "phone")
+    git(tmp_path / "phone", "rm", "-r", "Old", ".cardkeep")
+    publish(tmp_path / "phone")
+    app.start()
+
+    app.until(lambda: app.dialog().findChild(RowList))
+    assert len(app.dialog().findChild(RowList).rows) == 21
+    app.until(lambda: app.window.notice.isVisible())
+    app.click(app.dialog(), tr("Keep the notes"))
+    app.until(lambda: "Private" in words_in(app.dialog()))
+    app.click(app.dialog(), tr("Allow"))
+
+    app.until(lambda: not app.session.state.settings.hidden_folders)
+    app.until(lambda: "Old" in git(remote, "ls-tree", "main") and app.window.notice.isHidden())

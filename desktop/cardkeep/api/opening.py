@@ -10,8 +10,7 @@ from cardkeep.core.vault_manager import VaultManager
 from cardkeep.curation.drafts import Drafts
 from cardkeep.operations.approval_kinds import APPROVAL_KINDS
 from cardkeep.semantic.service import SemanticSearch
-from cardkeep.sync.approval import PUSH_APPROVAL
-from cardkeep.sync.holds import PUSH
+from cardkeep.sync.approval import SYNC_APPROVALS
 from cardkeep.sync.syncer import Syncer
 from cardkeep.system.home import Home
 
@@ -36,6 +35,6 @@ def open_home(
 
     Raises `AlreadyOwned` while the app or another program has it.
     """
-    features = Features(EAGER_SERVICES, APPROVAL_KINDS | {PUSH: PUSH_APPROVAL})
+    features = Features(EAGER_SERVICES, APPROVAL_KINDS | SYNC_APPROVALS)
     home = home or Home.from_environment()
     return VaultManager(home, features, vault, default=default, watch=watch)

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import closing, suppress
 from dataclasses import asdict, dataclass
-from threading import Thread
+from pathlib import Path
+from threading import Event, Thread
 from typing import Literal
 from urllib.parse import urlsplit
 
@@ -21,16 +22,26 @@ from cardkeep.clients.agents import Agent, list_agents
 from cardkeep.clients.old_plugins import find_old_plugins
 from cardkeep.core.no_answer import NoAnswer
 from cardkeep.core.register import VaultRegister
-from cardkeep.core.sync_status import status_file
+from cardkeep.core.sync_status import ASKING, PULL, PUSH, status_file
+from cardkeep.core.travelling_guards import LOOSENING
 from cardkeep.errors import CardkeepError, as_refusals
 from cardkeep.server.ipc.connection import ANSWER_SECONDS, connect
 from cardkeep.settings import SettingsFile
+from cardkeep.sync.consent import require_consent
+from cardkeep.sync.git.failures import Unconfirmed
+from cardkeep.sync.git.remote import Remote
+from cardkeep.sync.git.repository import Repository
 from cardkeep.system.home import Home, own_command
 from cardkeep.vault.history_file import history_problem
 
 _SECONDS = 10
 _INDEX_SECONDS = 120
 _RESTART = "Quit Cardkeep and start it again."
+_SYNC_REQUESTS = {
+    PULL: "a pull that would delete many notes",
+    PUSH: "a file that sync holds back because it seems to contain a secret",
+    LOOSENING: "a guard that another machine has lifted",
+}
 
 
 @dataclass(frozen=True)
@@ -77,6 +88,8 @@ def _checks(home: Home, vault: str) -> Iterator[Check]:
         is_main = not vault or os.path.realpath(vault) == os.path.realpath(chosen)
         if settings.current.sync_enabled and chosen and is_main and found[0].state == "ok":
             yield _sync(home, chosen)
+        if found[0].state == "ok":
+            yield from _sync_requests(home, vault)
     agents = list_agents(home)
     yield from (_connection(a) for a in agents if a.installed or a.connected or a.problem)
     if any(agent.connected for agent in agents):
@@ -159,24 +172,41 @@ def _vault_and_index(home: Home, named: str, vault: str) -> Iterator[Check]:
     context = _ask_with_timeout(home, named, "context", {"cwd": "", "message": ""})
     if "error" in context:
         yield Check("context", "failed", context["error"], f"See the log in {home.logs}.")
-    elif notices := context["data"]["notices"]:
+    # Sync has checks of its own.
+    elif notices := [text for text in context["data"]["notices"] if not text.startswith("Sync ")]:
         yield Check("context", "note", notices[0], "cardkeep context lists every notice.")
 
 
 def _sync(home: Home, vault: str) -> Check:
     """Judge sync by its last pass. Running one would send notes, which a check must not."""
     mend = "Mend that and run cardkeep sync, or turn sync_enabled off."
-    root = os.path.realpath(vault)
-    stores = (store for store in VaultRegister(home).stores() if str(store.root) == root)
-    if last := next((status_file(store.data).load() for store in stores), None):
-        if last.error:
-            detail = f"the pass of {last.last_pass} ended as {last.state}. {last.error}"
-            return Check("sync", "failed", detail, mend)
-        return Check("sync", "ok", f"the last pass was at {last.last_pass}.")
-    preview = _ask_with_timeout(home, vault, "sync", {"preview": True})
-    if "error" in preview:
-        return Check("sync", "failed", preview["error"], mend)
-    return Check("sync", "note", "it is on, but has not run yet.", "Run: cardkeep sync")
+    root = Path(os.path.realpath(vault))
+    store = next((store for store in VaultRegister(home).stores() if store.root == root), None)
+    try:
+        with as_refusals():
+            repository = Repository.around(root, Event())
+            remote = Remote.of(repository, repository.branch())
+            if store:
+                require_consent(store, remote)
+    except CardkeepError as error:
+        return Check("sync", "failed", str(error), "" if isinstance(error, Unconfirmed) else mend)
+    if not (last := store and status_file(store.data).load()):
+        return Check("sync", "note", "it is on, but has not run yet.", "Run: cardkeep sync")
+    if last.state == ASKING:
+        return Check("sync", "failed", str(last.error), "Then run cardkeep sync.")
+    if last.error:
+        detail = f"the pass of {last.last_pass} ended as {last.state}. {last.error}"
+        return Check("sync", "failed", detail, mend)
+    return Check("sync", "ok", f"the last pass was at {last.last_pass}.")
+
+
+def _sync_requests(home: Home, vault: str) -> Iterator[Check]:
+    """The requests of sync that wait, which a pass by hand may have left while sync is off."""
+    requests = _ask_with_timeout(home, vault, "approvals", {}).get("data", [])
+    for kind, subject in _SYNC_REQUESTS.items():
+        if count := sum(request["kind"] == kind and not request["vault"] for request in requests):
+            detail = f"waiting for your answer: {count} about {subject}."
+            yield Check(kind, "note", detail, "Run: cardkeep approvals")
 
 
 def _ask_with_timeout(home: Home, vault: str, operation: str, arguments: Json) -> Json:

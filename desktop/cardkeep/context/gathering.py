@@ -15,6 +15,7 @@ from cardkeep.context.sources import Sources, find_sources
 from cardkeep.core.access import Access
 from cardkeep.core.actor import Actor
 from cardkeep.core.recording import Recorder
+from cardkeep.core.sync_status import sync_notices
 from cardkeep.core.vault_manager import VaultManager
 from cardkeep.errors import CardkeepError, Message, NoVault
 from cardkeep.settings import Settings
@@ -86,6 +87,7 @@ def gathered(
     try:
         access = _access(request, patience)
         settings = access.settings
+        notices += sync_notices(access.vault)
         if not access.complete:
             notices.append(Message.of("The vault is still being indexed, so notes may be missing."))
     except NoVault as error:

@@ -82,6 +82,8 @@ class ApprovalKind:
     """Whether allowing it lasts for `GRANT_SECONDS`."""
     decline: Callable[["OpenVault", Approval], None] | None = None
     """Carries out a refusal, if that changes anything."""
+    effect: Callable[["OpenVault", Approval], str] | None = None
+    """Says in lines what allowing it does, for the command line."""
 
 
 @dataclass
@@ -125,6 +127,11 @@ class Approvals:
     def pending(self) -> list[Approval]:
         self.drop_lapsed()
         return [request for request in self._requests if request.state == "pending"]
+
+    def has_waiting(self, kind: str) -> bool:
+        """Whether a request of this kind waits. Unlike `pending`, it never waits for the writer."""
+        waiting = (r for r in self._requests if r.kind == kind and r.state == "pending")
+        return not all(map(self._has_lapsed, waiting))
 
     def get(self, id_: str) -> Approval:
         for request in self.pending():

@@ -25,6 +25,7 @@ from cardkeep.core.guard_state import (
 from cardkeep.core.new_folders import FRESH_SECONDS, FolderRecord, NewFolders, inode_of
 from cardkeep.core.recognising import Recogniser
 from cardkeep.core.traces import Trace, fingerprint, folders_above, telling
+from cardkeep.core.travelling_guards import LOOSENING, Guard, TravellingGuards
 from cardkeep.core.vault_settings import CREDENTIAL, GUARDS, HIDDEN
 from cardkeep.errors import CardkeepError, Message
 from cardkeep.notes.names import fold, in_credentials
@@ -64,6 +65,7 @@ class Guards:
         """The settings that were in force after the last look at the folders."""
         self._extra: tuple[tuple[str, str, str], ...] = ()
         """What is guarded beyond the settings: the key, the folder, and the guard it is owed to."""
+        self._travelling = TravellingGuards(vault)
         self._publish()
         vault.indexer.screen = self._screen
         for file in (vault.settings_file.shared, vault.settings_file.own):
@@ -75,11 +77,11 @@ class Guards:
             self._save()
 
     def in_force(self, settings: Settings) -> Settings:
-        """The settings, with the held folders among their guards. It takes no lock."""
+        """The settings, with the held folders and newly arrived guards. It takes no lock."""
         more: dict[str, Any] = {}
-        for key, folder, origin in self._extra:
-            if self._is_wanted(settings, key, origin):
-                more.setdefault(key, dict.fromkeys(getattr(settings, key)))[folder] = None
+        owed = ((k, f) for k, f, origin in self._extra if self._is_wanted(settings, k, origin))
+        for key, folder in (*owed, *self._travelling.arrived):
+            more.setdefault(key, dict.fromkeys(getattr(settings, key)))[folder] = None
         guards = {key: tuple(folders) for key, folders in more.items()}
         return msgspec.structs.replace(settings, **guards) if guards else settings
 
@@ -114,8 +116,8 @@ class Guards:
                         trace.inode = 0  # The system has used a deleted folder's number again.
 
     def catch_up(self) -> None:
-        """Decide about the folders that have settled by now, and take in changed settings."""
-        if time.time() >= self._due:
+        """Decide about the folders that have settled, and take in changed settings and markers."""
+        if time.time() >= self._due or self._travelling.have_changed():
             with suppress(CardkeepError):
                 self._review([])
 
@@ -129,20 +131,19 @@ class Guards:
             self.ask()
 
     def ask(self) -> None:
-        """Put each held folder to the person. Do not call it on the index thread."""
-        if holds := self._questions():
-            asked = {
-                (r.detail, r.path) for r in self._vault.approvals.pending() if r.kind == FOLDER
-            }
-            for hold in holds:
-                if (hold.key, hold.folder) not in asked:
-                    self._vault.approvals.ask(
-                        FOLDER, hold.folder, "Cardkeep", "", detail=hold.key, wait=False
-                    )
+        """Put each held folder and lifted guard to the person. Not for the index thread."""
+        questions = [(FOLDER, hold.key, hold.folder) for hold in self._questions()]
+        questions += [(LOOSENING, *guard) for guard in self.lifted_elsewhere()]
+        approvals = self._vault.approvals
+        asked = {(r.kind, r.detail, r.path) for r in approvals.pending()} if questions else set()
+        for kind, key, folder in questions:
+            if (kind, key, folder) not in asked:
+                approvals.ask(kind, folder, "Cardkeep", "", detail=key, wait=False)
 
     def ask_when_indexed(self, patience: float) -> None:
         """The same for a caller that lists requests, and may have only just opened the vault."""
-        if self._state.traces:
+        self.catch_up()
+        if self._state.traces or self.lifted_elsewhere():
             with suppress(CardkeepError):
                 self._vault.indexer.wait_until_current(patience)
                 self.catch_up()
@@ -166,6 +167,34 @@ class Guards:
             self._unsaved = True
             self._review([])
             self._save()
+
+    def tighten(self, guards: set[Guard]) -> None:
+        """Put guards into force ahead of their markers, and of the notes that come with those."""
+        if guards:
+            with self._lock:
+                self._travelling.enter(guards)
+                self._review([])
+
+    def write_markers(self) -> bool:
+        """Let the guards travel with the next commit. True if any marker had to change.
+
+        Held folders travel too, because another machine may be unable to tell what they are.
+        """
+        with self._lock:
+            self._review([])
+            settings, holds = self._vault.settings_file.require(), self._holds()
+            guards = {Guard(key, name) for key in GUARDS for name in getattr(settings, key)}
+            return self._travelling.write_markers(guards | {Guard(h.key, h.folder) for h in holds})
+
+    def lifted_elsewhere(self) -> list[Guard]:
+        """The guards that another machine has lifted, except those that only have a new name."""
+        renamed = {(t.key, t.folder) for t in self._state.traces if t.successor}
+        return [guard for guard in self._travelling.lifted() if guard not in renamed]
+
+    def answer_loosening(self, guard: Guard, *, keep: bool) -> None:
+        with self._lock:
+            self._travelling.answer(guard, keep=keep)
+            self._review([])
 
     def notices(self) -> list[Message]:
         """The guards that have followed their folders within a week, and the held folders."""
@@ -216,11 +245,13 @@ class Guards:
         with self._lock:
             self._folder.identity()
             try:
-                settings = self._vault.settings_file.require()
+                self._vault.settings_file.require()
             except CardkeepError:  # No call is served, but the index is still written.
                 kept = (trace.folder for trace in self._state.traces if trace.key == CREDENTIAL)
                 self._folder.credential_folders = tuple(kept)
                 return
+            self._travelling.take_in()
+            settings = self._vault.settings()
             state, now, outline = self._state, time.time(), self._outline()
             self._due = float("inf")
             parents = {path.rpartition("/")[0] for path in paths}

@@ -50,6 +50,9 @@ class VaultService:
     def erase_in_store(self, store: VaultStore, note: Note, paths: set[str]) -> None:
         """The same for another vault's store, whose history knew the card by these paths."""
 
+    def interrupt(self) -> None:
+        """End, without waiting, long work that a call may be waiting for. `close` follows."""
+
     def close(self) -> None:
         """Stop whatever runs in the background, before the vault closes."""
 

@@ -1,20 +1,29 @@
 """How syncing stands, for the window, the tray and the health report."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from cardkeep.errors import Message
 from cardkeep.system.state_file import StateFile
 
-_WITHHELD = {"path": "a file", "reason": "details are in Cardkeep"}
+if TYPE_CHECKING:
+    from cardkeep.core.open_vault import OpenVault
+
+PULL, PUSH = "pull", "push"
+"""The kinds of approval for deletions that would arrive, and for a file that would leave."""
+ASKING = "asking"
+"""The state while a pull waits for the person."""
+
+_HARMLESS_FACTS = ("url", "command", "work", "version", "count")
 
 
 class SyncStatus(msgspec.Struct, frozen=True):
     """The state of sync, and how its last run went."""
 
     state: str = "off"
-    """off, waiting, syncing, ok, or the `state` of a failure in `cardkeep.sync.git.failures`."""
+    """off, waiting, syncing, ok, asking, or the `state` of a failure in `sync.git.failures`."""
     last_pass: str = ""
     ahead: int = 0
     behind: int = 0
@@ -24,8 +33,41 @@ class SyncStatus(msgspec.Struct, frozen=True):
         """A copy without file names and git's own words, which may reveal what is hidden."""
         if not self.error:
             return self
-        facts = {name: _WITHHELD.get(name, fact) for name, fact in self.error.facts.items()}
+        facts = {name: _for_agents(name, fact) for name, fact in self.error.facts.items()}
         return msgspec.structs.replace(self, error=Message(self.error.template, facts))
+
+
+def _for_agents(name: str, fact: str | int) -> str | int:
+    if name in _HARMLESS_FACTS:
+        return fact
+    return "details are in Cardkeep" if name == "reason" else "a file"
+
+
+def sync_notices(vault: "OpenVault") -> list[Message]:
+    """What keeps the vault from being the same on every machine, in words that agents may see."""
+    status, notices = vault.sync_status, []
+    if vault.approvals.has_waiting(PULL):
+        notices.append(
+            Message.of(
+                "Sync waits, because a pull would delete many notes. Answer under Approvals, or "
+                "with cardkeep approvals."
+            )
+        )
+    elif status.error and status.state not in ("off", ASKING):
+        notices.append(
+            Message.of(
+                "Sync is not working, so this vault may differ from its other copies. The Sync "
+                "page and cardkeep doctor say why."
+            )
+        )
+    if vault.approvals.has_waiting(PUSH):
+        notices.append(
+            Message.of(
+                "Sync holds back files that seem to contain a secret. Answer under Approvals, or "
+                "with cardkeep approvals."
+            )
+        )
+    return notices
 
 
 def status_file(store_folder: Path) -> StateFile[SyncStatus]:

@@ -154,6 +154,12 @@ class VaultManager:
         for open_vault in list(self._open.values()):
             open_vault.approvals.stop_asking()
 
+    def interrupt(self) -> None:
+        """End the services' long work ahead of closing, so that no call keeps waiting for it."""
+        for open_vault in list(self._open.values()):
+            for service in open_vault.services():
+                service.interrupt()
+
     def _open_folder(self, folder: Folder) -> None:
         store, adopted = self._register.store_for(folder)
         for root, other in list(self._open.items()):

@@ -7,8 +7,12 @@ from cardkeep.core.changes import wait_for_complete_index
 from cardkeep.errors import Invalid
 from cardkeep.notes.names import original_of
 from cardkeep.operations.stats import statistics
+from cardkeep.sync.consent import give_consent
+from cardkeep.sync.git.remote import Remote
+from cardkeep.sync.git.repository import Repository
 from cardkeep.sync.holds import Held, Holds
 from cardkeep.sync.operation import SyncPreview, preview
+from cardkeep.sync.syncer import Syncer
 
 
 def first_sync(access: Access) -> tuple[SyncPreview, list[Held]]:
@@ -27,7 +31,11 @@ def first_sync(access: Access) -> tuple[SyncPreview, list[Held]]:
 
 
 def answer_preview(access: Access, url: str, held: list[Held], allow: bool) -> None:
-    """Answer for the held files that a preview showed, so that no pass asks about them."""
+    """Agree to sync with the remote that a preview showed, and answer for its held files."""
+    repository = Repository.around(access.folder.root, access.vault.service(Syncer).stop)
+    if (remote := Remote.of(repository, repository.branch())).url != url:
+        raise Invalid("The remote has changed since this preview. Close it, and look again.")
+    give_consent(access.vault.store, remote)
     access.vault.service(Holds).answer_ahead(url, held, allow)
 
 

@@ -12,6 +12,7 @@ from cardkeep.core.images import import_allowed
 from cardkeep.core.open_vault import OpenVault
 from cardkeep.core.requests import Decide
 from cardkeep.core.rewrites import REWRITE, proposed_notes
+from cardkeep.core.travelling_guards import LOOSENING, Guard
 from cardkeep.errors import CardkeepError
 from cardkeep.notes.text import version_of
 from cardkeep.operations.forget import PERMANENT, discard
@@ -84,7 +85,26 @@ def _open_folder(access: Access, request: Approval, answer: Decide) -> str:
     return _ALLOWED
 
 
+def _guard(request: Approval) -> Guard:
+    return Guard(request.detail, request.path)
+
+
+def _lift_guard(access: Access, request: Approval, answer: Decide) -> str:
+    access.vault.guards.answer_loosening(_guard(request), keep=False)
+    return _ALLOWED
+
+
 APPROVAL_KINDS = {
+    LOOSENING: ApprovalKind(
+        has_lapsed=lambda vault, request: _guard(request) not in vault.guards.lifted_elsewhere(),
+        subject=_guard,
+        allow=_lift_guard,
+        decline=lambda vault, request: vault.guards.answer_loosening(_guard(request), keep=True),
+        effect=lambda vault, request: (
+            f"Another machine has taken {request.path} out of {request.detail}. Allowing does so "
+            "here too; denying puts it back on every machine."
+        ),
+    ),
     FOLDER: ApprovalKind(
         has_lapsed=lambda vault, request: not vault.guards.hold_on(request.detail, request.path),
         subject=lambda request: (request.path, request.detail),

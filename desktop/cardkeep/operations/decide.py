@@ -28,7 +28,7 @@ class Waiting(msgspec.Struct, frozen=True):
     vault: str
     """The folder of the request's vault, if that is not the vault which was asked."""
     diff: str
-    """For an edit, what allowing it would change."""
+    """For an edit or a request of sync, what allowing it would change."""
 
 
 class Decided(msgspec.Struct, frozen=True):
@@ -58,7 +58,9 @@ def list_approvals(call: Call, request: ListApprovals) -> list[Waiting]:
 
 def _diff(call: Call, request: Approval) -> str:
     if not (proposal := request.proposal):
-        return ""
+        vault = call.manager.open(request.vault)
+        effect = vault.approvals.kinds[request.kind].effect
+        return effect(vault, request) if effect else ""
     lines = [f"New title: {proposal.title}"] if proposal.title else []
     lines += [f"Moves to: {proposal.kind}"] if proposal.kind else []
     try:

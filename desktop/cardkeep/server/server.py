@@ -70,6 +70,7 @@ class Server:
 
     def stop(self) -> None:
         self._manager.stop_asking()
+        self._manager.interrupt()
         if not self._thread.ident:
             self._loop_ready.set()
         self._listener.stop()

@@ -12,13 +12,11 @@ from msgspec.structs import replace
 from cardkeep.core.allowed_secrets import AllowedSecrets, SecretMarks
 from cardkeep.core.approvals import Approval
 from cardkeep.core.open_vault import OpenVault, VaultService
+from cardkeep.core.sync_status import PUSH
 from cardkeep.notes.text import version_of
 from cardkeep.sync.findings import Findings, described, findings_in
 from cardkeep.sync.rules import read_file
 from cardkeep.system.state_file import StateFile
-
-PUSH = "push"
-"""The kind of approval that asks about a held file."""
 
 IN_A_COMMIT = "in a commit that is not pushed yet: "
 """How the detail of a request starts if the secret is committed already."""

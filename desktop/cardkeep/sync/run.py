@@ -4,14 +4,18 @@ import shutil
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 import msgspec
 
 from cardkeep.core.access import Access
 from cardkeep.core.actor import Actor
 from cardkeep.core.open_vault import OpenVault
+from cardkeep.core.travelling_guards import MARKERS, guards_marked_by
 from cardkeep.notes.names import original_of
 from cardkeep.sync import incoming
+from cardkeep.sync.consent import give_consent, require_consent
+from cardkeep.sync.deletions import Deletions, HeldPull
 from cardkeep.sync.git import advancing
 from cardkeep.sync.git.advancing import Advance
 from cardkeep.sync.git.failures import Rejected, SyncFailure
@@ -35,6 +39,7 @@ SYNC = Actor("sync", is_person=True)
 
 _ROUNDS = 5
 _SCANS = 3
+_INDEXING_SECONDS = 2.0
 
 
 class SyncResult(msgspec.Struct):
@@ -47,6 +52,10 @@ class SyncResult(msgspec.Struct):
     received: list[str] = []
     conflicts: list[str] = []
     """The conflict copies that the run made or brought."""
+    would_delete: list[str] = []
+    """The notes that a pull would delete, if it waits for the person."""
+    ignored_markers: list[str] = []
+    """The markers of guards that cannot travel, because git ignores them."""
     kept_back: list[str] = []
     """Credential notes whose changes stay on this machine."""
     held: list[str] = []
@@ -105,18 +114,22 @@ class SyncRun:
         self._rules = VaultRules(vault, objects)
         self._branch = self._repository.branch()
 
-    def run(self, *, push: bool) -> None:
+    def run(self, *, push: bool, by_request: bool) -> None:
         with exclusive_run(self._repository):
             require_free(self._repository, "index")
             incoming.last_change(self._vault)
             if advancing.resume(self._objects, self._branch, self._was_brought):
                 incoming.rebuild(self._access())
             remote = Remote.of(self._repository, self._branch)
+            if not by_request:
+                require_consent(self._vault.store, remote)
+            give_consent(self._vault.store, remote)
             self._check = SecretCheck(self._vault, remote.url, self._objects.git.stop)
             try:
                 if push:
-                    self._commit()
+                    self._commit_with_guards()
                 self._exchange(remote, push)
+                self._vault.guards.ask_when_indexed(_INDEXING_SECONDS)
             finally:
                 self._take_stock(remote)
 
@@ -125,8 +138,11 @@ class SyncRun:
             theirs = remote.fetch()
             remote.check_not_rewritten(ours := self._head(), theirs)
             if not self._repository.contains(ours, theirs):
-                self._merge(self._commit(), theirs)
-                ours = self._commit()
+                self._merge(self._commit_with_guards(), theirs)
+                if self._result.would_delete:
+                    return
+                ours = self._commit_with_guards()
+            HeldPull().save(self._vault)
             if not push:
                 return
             Unsent(self._vault, self._objects, self._check, ours, theirs).require_clear()
@@ -141,6 +157,20 @@ class SyncRun:
         if self._repository.branch() != self._branch:
             raise SyncFailure("The branch was switched during the sync.")
         return self._repository.commit_at(self._branch)
+
+    def _commit_with_guards(self) -> str:
+        """Commit, with the markers of the guards, and return the branch's commit."""
+        guards, before = self._vault.guards, self._head()
+        guards.write_markers()
+        if (head := self._commit()) == before:
+            return head
+        for path in self._added(before, head):
+            guards.look_at(path)  # Its folder may have been renamed only a moment ago.
+        return self._commit() if guards.write_markers() else head
+
+    def _added(self, old: str, new: str) -> Iterator[str]:
+        added = (d.path for d in self._objects.differences(old, new) if not d.old)
+        return filter(None, map(self._repository.in_vault, added))
 
     def _commit(self) -> str:
         """Commit what may leave the machine, and return the branch's commit."""
@@ -178,10 +208,18 @@ class SyncRun:
     def _merge(self, ours: str, theirs: str) -> None:
         vault, objects = self._vault, self._objects
         merged = merge(objects, self._rules, ours, theirs, merge_subject(vault))
+        deletions, held = Deletions(vault, objects, ours, merged.commit), HeldPull.of(vault)
+        if many := deletions.to_ask_about(held):
+            HeldPull(many).ask(vault)
+            self._result.would_delete = list(many)
+            return
+        if held.answer == "keep":
+            merged = replace(merged, commit=deletions.reverted(held.notes))
         OutsideChanges(objects, ours, merged.commit).check()
         files = incoming.Incoming(vault, objects, self._rules, ours, merged)
         require_free(self._repository, "index", "HEAD", self._branch)
         advance = Advance(self._branch, ours, merged.commit, True, incoming.mark(vault))
+        vault.guards.tighten(guards_marked_by(self._added(ours, merged.commit)))
         advancing.announce(objects, advance)
         edits = incoming.bring(self._access(), files)
         advancing.complete(objects, advance)
@@ -201,6 +239,12 @@ class SyncRun:
         self._result.behind = self._repository.count(theirs, ours)
         tracked = tracked_credentials(self._vault, self._objects, ours)
         self._result.tracked_credentials = printable(tracked)
+        if self._vault.folder.holds(MARKERS):
+            markers = f":(literal){self._repository.prefix}{MARKERS}"
+            options = ("-z", "--others", "--ignored", "--exclude-standard")
+            ignored = self._objects.git.run("ls-files", *options, "--", markers).fields
+            names = map(self._repository.shown, ignored)
+            self._result.ignored_markers = sorted(g.marker for g in guards_marked_by(names))
 
     def _was_brought(self, name: str) -> bool:
         return incoming.was_brought(self._vault, name)

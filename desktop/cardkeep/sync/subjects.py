@@ -12,6 +12,7 @@ from cardkeep.vault.history import Change, History
 _ENGLISH, _CHINESE = 0, 1
 _UNRECORDED = ("memory: sync", "memory: 自动同步")
 _MERGE = ("memory: merge", "memory: 合并")
+_KEEP = ("memory: keep the deleted notes", "memory: 保留被删除的笔记")
 _APPEND, _WRITE = ("append to", "追加"), ("write", "写入")
 _WORDS = {
     "rename": ("rename", "重命名"),
@@ -27,6 +28,10 @@ _WORDS = {
 
 def merge_subject(vault: OpenVault) -> str:
     return _MERGE[_language(vault)]
+
+
+def keeping_subject(vault: OpenVault) -> str:
+    return _KEEP[_language(vault)]
 
 
 def subject_of(vault: OpenVault, after: int, paths: set[str]) -> str:

@@ -9,8 +9,9 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from cardkeep.core.open_vault import OpenVault, VaultService
-from cardkeep.core.sync_status import SyncStatus, status_file
-from cardkeep.errors import CardkeepError, IoFailure, as_refusals
+from cardkeep.core.sync_status import ASKING, SyncStatus, status_file
+from cardkeep.errors import CardkeepError, IoFailure, Message, as_refusals
+from cardkeep.sync.consent import settle_consent
 from cardkeep.sync.git.failures import Stopped, SyncFailure
 from cardkeep.sync.run import SyncResult, SyncRun, opened
 from cardkeep.system.signals import Signal
@@ -34,9 +35,12 @@ class Syncer(VaultService):
         self._busy = self._wanted = False
         self._thread: threading.Thread | None = None
         self._was_on = self._is_on()
-        self._pulled = False
+        self._pulled = self._answered = False
         self.status = SyncStatus()
         """The full status, for the person. Agents get `vault.sync_status`."""
+        if self._was_on:
+            with suppress(IoFailure):  # Each run tries again.
+                settle_consent(vault)
         self._publish()
 
     def sync_now(self) -> None:
@@ -45,8 +49,18 @@ class Syncer(VaultService):
             self._wanted = True
             self._start(push=True)
 
-    def run_pass(self, *, push: bool = True) -> SyncResult:
-        """Sync once on the caller's thread, whether or not sync is on. Raises why it stopped."""
+    def resume(self) -> None:
+        """Go on at the next tick with a run that has waited for the person's answer."""
+        self._answered = True
+
+    def run_pass(self) -> SyncResult:
+        """Sync once on the caller's thread, whether or not sync is on. Raises why it stopped.
+
+        Asking for it is the person's consent to sync this vault with its present remote.
+        """
+        return self._run(push=True, by_request=True)
+
+    def _run(self, *, push: bool, by_request: bool) -> SyncResult:
         with self._run_lock:
             result = SyncResult(ahead=self._last.ahead, behind=self._last.behind)
             self._busy = True
@@ -54,7 +68,7 @@ class Syncer(VaultService):
             failure = None
             try:
                 with as_refusals():
-                    self._attempt(result, push)
+                    self._attempt(result, push, by_request)
             except CardkeepError as error:
                 failure = error
                 raise
@@ -67,21 +81,27 @@ class Syncer(VaultService):
         self._was_on = on
         if on and not was_on:
             self.sync_now()
+        elif self._answered and not self._thread:
+            self._answered = False
+            self._start(push=on)
         elif on and not self._busy and ((due := self._is_due()) or not self._pulled):
-            self._start(push=due)
+            # A pull alone would say that all is well, although pushing may still fail.
+            self._start(push=due or bool(self._last.error))
         self._publish()
 
-    def close(self) -> None:
+    def interrupt(self) -> None:
         with self._state:
             self.stop.set()
-            thread = self._thread
-        if thread:
+
+    def close(self) -> None:
+        self.interrupt()
+        if thread := self._thread:
             thread.join()
         with self._run_lock:  # Wait for a run on a command's thread.
             pass
 
     def _is_on(self) -> bool:
-        """Whether sync is on for this vault. The person's consent covers only the main one."""
+        """Whether sync is on for this vault. The setting is only about the main one."""
         settings = self.vault.settings()
         chosen = os.path.realpath(settings.vault or self.vault.folder.root)
         return settings.sync_enabled and chosen == str(self.vault.folder.root)
@@ -107,27 +127,29 @@ class Syncer(VaultService):
             with self._state:
                 push, self._wanted = push or self._wanted, False
             with suppress(CardkeepError), as_refusals():  # A failure is in the status.
-                self.run_pass(push=push)
+                self._run(push=push, by_request=False)
             with self._state:
                 if not self._wanted or self.stop.is_set():
                     self._thread = None
                     return
 
-    def _attempt(self, result: SyncResult, push: bool) -> None:
+    def _attempt(self, result: SyncResult, push: bool, by_request: bool) -> None:
+        settle_consent(self.vault)
         while not self.stop.is_set() and not self.vault.indexer.wait_until_current(0.2):
             pass
         with opened(self.vault, self.stop, "pass") as objects:
-            SyncRun(self.vault, objects, result).run(push=push)
+            SyncRun(self.vault, objects, result).run(push=push, by_request=by_request)
 
     def _record(self, result: SyncResult, failure: CardkeepError | None, push: bool) -> None:
         if not isinstance(failure, Stopped):
             self.result = result
+            state, error = _outcome(result, failure)
             self._last = SyncStatus(
-                state=getattr(failure, "state", SyncFailure.state) if failure else "ok",
+                state=state,
                 last_pass=datetime.now().astimezone().isoformat(timespec="seconds"),
                 ahead=result.ahead,
                 behind=result.behind,
-                error=failure.message if failure else None,
+                error=error,
             )
             with suppress(OSError, IoFailure, UnicodeEncodeError):
                 if push:
@@ -146,3 +168,16 @@ class Syncer(VaultService):
             self.vault.sync_status = status.for_agents()
             if status != previous:
                 self.changed.emit(status)
+
+
+def _outcome(result: SyncResult, failure: CardkeepError | None) -> tuple[str, Message | None]:
+    """The state that a run leaves, and what the person is told if that is not `ok`."""
+    if failure:
+        return getattr(failure, "state", SyncFailure.state), failure.message
+    if result.would_delete:
+        return ASKING, Message.of(
+            "A pull would delete {count} notes, so sync waits. Answer under Approvals, or with "
+            "cardkeep approvals.",
+            count=len(result.would_delete),
+        )
+    return "ok", None

@@ -15,13 +15,14 @@ from cardkeep.core.actor import PERSON
 from cardkeep.core.approvals import Approval
 from cardkeep.core.call import with_access
 from cardkeep.core.open_vault import OpenVault
-from cardkeep.core.sync_status import SyncStatus
+from cardkeep.core.sync_status import ASKING, SyncStatus, sync_notices
 from cardkeep.core.vault_manager import VaultManager
 from cardkeep.curation.drafts import Drafts
 from cardkeep.errors import CardkeepError, Message, NoVault
 from cardkeep.semantic.service import SemanticSearch
 from cardkeep.semantic.status import SemanticStatus
 from cardkeep.settings import Settings
+from cardkeep.sync.git.failures import Unconfirmed
 from cardkeep.sync.run import SyncResult
 from cardkeep.sync.syncer import Syncer
 from cardkeep.system import signals
@@ -72,6 +73,7 @@ class State:
     sync: SyncStatus = field(default_factory=SyncStatus)
     synced: SyncResult = field(default_factory=SyncResult)
     """What the last sync run found."""
+    sync_notices: tuple[Message, ...] = ()
     vault_notices: tuple[Message, ...] = ()
 
     def shows(self, root: str) -> bool:
@@ -97,8 +99,12 @@ class State:
         if not self.syncs:
             return tr("Sync is off")
         if self.sync.error:
-            return tr("The last sync failed")
+            return self._sync_trouble()
         return tr("Synced") if self.sync.last_pass else tr("Not synced yet")
+
+    def _sync_trouble(self) -> str:
+        waits = self.sync.state in (ASKING, Unconfirmed.state)
+        return tr("Sync waits for you") if waits else tr("The last sync failed")
 
     def sync_details(self) -> list[str]:
         if not self.sync.last_pass:
@@ -120,7 +126,7 @@ class State:
         if self.settings.writes_paused:
             return tr("Agents' writes are paused")
         if self.sync_problem:
-            return tr("The last sync failed")
+            return self._sync_trouble()
         return tr("Ready for agents") if self.url or self.notice else tr("Starting…")
 
 
@@ -288,7 +294,7 @@ class Session(QObject):
         waiting: tuple[Approval, ...] = ()
         with suppress(CardkeepError):  # Opening the vault meets the same trouble.
             waiting = tuple(manager.pending_approvals())
-        sync = SyncStatus(), SyncResult()
+        sync: tuple[SyncStatus, SyncResult, tuple[Message, ...]] = SyncStatus(), SyncResult(), ()
         notices: tuple[Message, ...] = ()
         try:
             open_vault = manager.open()
@@ -298,7 +304,8 @@ class Session(QObject):
                 indexing = (done, due) if done < due else (0, 0) if first else None
             settings = open_vault.settings_file.require()
             notices = tuple(open_vault.notices())
-            sync = open_vault.service(Syncer).status, open_vault.service(Syncer).result
+            syncer = open_vault.service(Syncer)
+            sync = syncer.status, syncer.result, tuple(sync_notices(open_vault))
         except CardkeepError as error:
             vault_error = error.message
         bad = problem.message if problem else None

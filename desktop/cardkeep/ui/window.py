@@ -149,9 +149,10 @@ class Window(QMainWindow):
         self._stack.setCurrentWidget(self.vault_error if blocked else self.page(kind))
         self.cards.menu.menuAction().setEnabled(kind is CardsPage and not blocked)
         notices = (state.bad_settings if state.bad_settings != blocked else None, state.notice)
-        self.notice.announce(
-            "\n".join(say(notice) for notice in (*notices, *state.vault_notices) if notice)
-        )
+        of_sync = () if kind is SyncPage else state.sync_notices  # That page says more.
+        texts = (say(notice) for notice in (*notices, *state.vault_notices, *of_sync) if notice)
+        offers = [(tr("Open Sync"), lambda: self.go(SyncPage.name))] if of_sync else []
+        self.notice.announce("\n".join(texts), "warning", *offers)
 
     def _show_toast(self, text: str, tone: str) -> None:
         self.toast.announce(text, tone)

@@ -18,7 +18,13 @@ def _sync(sync: SyncStatus, for_agent: bool) -> Lines:
 
 @lines_of.register
 def _synced(done: SyncResult, for_agent: bool) -> Lines:
-    yield f"Synced. Commits sent: {done.sent}. Files received: {len(done.received)}."
+    if done.would_delete:
+        count = len(done.would_delete)
+        yield listed(f"Not synced: the pull would delete {count} notes", done.would_delete)
+        yield "Answer with cardkeep approvals, and then sync again."
+    else:
+        yield f"Synced. Commits sent: {done.sent}. Files received: {len(done.received)}."
+    yield listed("Guards that do not travel, as git ignores their markers", done.ignored_markers)
     yield listed("Conflict copies", done.conflicts)
     if done.held:
         yield listed("Held back, as they seem to hold a secret", done.held)

@@ -1,4 +1,4 @@
-"""Running the person's git: no shell, no prompt, and never for long."""
+"""Running the person's git: no shell, no prompt, and no waiting for one that is stuck."""
 
 import os
 import re
@@ -7,18 +7,16 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
 
 from cardkeep.notes.secrets import mask
 from cardkeep.sync.git.failures import NoGit, Stopped, SyncFailure
+from cardkeep.sync.git.stalls import StallWatch
 
 LOCAL_SECONDS = 120.0
-LONGEST_SECONDS = 900.0
 
 _POLL_SECONDS = 0.1
 _LONGEST_REASON = 300
@@ -32,6 +30,7 @@ _QUIET = {
     "SSH_ASKPASS_REQUIRE": "never",
     "GCM_INTERACTIVE": "never",
     "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_LFS_FORCE_PROGRESS": "1",
     "LC_ALL": "C",  # Failures are told apart by git's English words.
 }
 _LOGIN = re.compile(r"(?<=://)[^/\s]*@|(?<![^\s'])[^\s/:@']+@(?=[^\s/:]+:)")
@@ -112,14 +111,14 @@ class Git:
     ) -> Reply:
         """Run a command and return its reply, whatever its exit code.
 
-        `patience` is how many seconds it may go without reporting progress.
+        `patience` is how many seconds it may go without moving any data.
         """
         inherited = {k: v for k, v in os.environ.items() if not _FOREIGN.fullmatch(k)}
         # Files, not pipes: an ssh master or a credential daemon outlives git and holds them open.
         with (
             tempfile.TemporaryFile() as source,
             tempfile.TemporaryFile() as out,
-            tempfile.TemporaryFile() as errors,
+            tempfile.TemporaryFile(buffering=0) as errors,
         ):
             source.write(feed)
             source.seek(0)
@@ -136,25 +135,19 @@ class Git:
             except FileNotFoundError:
                 raise NoGit("Git is not installed, or not on the PATH.") from None
             try:
-                self._wait(process, errors, patience)
+                self._wait(process, StallWatch(process.pid, errors, patience))
             finally:
                 _end(process)
             out.seek(0)
             errors.seek(0)
             return Reply(process.returncode, out.read(), errors.read().decode(errors="replace"))
 
-    def _wait(self, process: subprocess.Popen[bytes], errors: IO[bytes], patience: float) -> None:
-        began = heard = time.monotonic()
-        size = 0
+    def _wait(self, process: subprocess.Popen[bytes], watch: StallWatch) -> None:
         while not self.stop.is_set():
             with suppress(subprocess.TimeoutExpired):
                 process.wait(_POLL_SECONDS)
                 return
-            now = time.monotonic()
-            new_size = os.fstat(errors.fileno()).st_size
-            if new_size != size:  # Git reports its progress on standard error.
-                size, heard = new_size, now
-            if now - heard > patience or now - began > LONGEST_SECONDS:
+            if watch.has_stalled():
                 raise GitTimeout("A git command took too long and was stopped.")
         raise Stopped("Cardkeep stopped during the sync. The next one completes it.")
 

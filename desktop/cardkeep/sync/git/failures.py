@@ -110,6 +110,12 @@ class FilterFailed(SyncFailure):
     state = "filter"
 
 
+class Unconfirmed(SyncFailure):
+    """A vault or a remote that the person has not agreed to sync in the background."""
+
+    state = "unconfirmed"
+
+
 class Stopped(SyncFailure):
     """A sync run that was cut short because Cardkeep is stopping."""
 

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from cardkeep.sync.git.command import LONGEST_SECONDS, GitTimeout, Reply, failure_of, without_login
+from cardkeep.sync.git import stalls
+from cardkeep.sync.git.command import GitTimeout, Reply, failure_of, without_login
 from cardkeep.sync.git.failures import (
     Blocked,
     LoginRefused,
@@ -17,7 +18,10 @@ from cardkeep.sync.git.repository import Repository
 from cardkeep.system.state_file import StateFile
 
 SILENCE_SECONDS = 20.0
+_CLAIM_SECONDS = 7 * 86_400
+"""A transfer locks the tracking branch at its end, however late that is."""
 
+_SSH_USER = re.compile(r"(?:ssh://)?[^/:@]+@")
 _LOGIN = re.compile(
     r"Authentication failed|could not read (Username|Password)|Permission denied \(|"
     r"Permission to .* denied|returned error: 40[13]|Host key verification failed|Access denied"
@@ -41,6 +45,8 @@ class Remote:
     branch: str
     url: str
     """Where pushes go, without any login."""
+    addresses: tuple[str, ...]
+    """Where fetches come from and all places that pushes go to, without passwords and tokens."""
 
     @classmethod
     def of(cls, repository: Repository, local_ref: str) -> "Remote":
@@ -56,8 +62,13 @@ class Remote:
         elif not repository.prefix:
             upstream = repository.setting(f"branch.{branch}.merge")
             branch = upstream.removeprefix("refs/heads/") or branch
-        url = repository.git.run("remote", "get-url", "--push", "--", name).text
-        return cls(repository, name, branch, without_login(url))
+        addresses = _addresses(repository, name)
+        return cls(repository, name, branch, without_login(addresses[1]), addresses)
+
+    def has_changed(self) -> bool:
+        """Whether the last sync of this repository was with another remote."""
+        place, _ = self._shared.load() or ("", "")
+        return bool(place) and place.rpartition(" ")[0] != self.url
 
     @property
     def _tracking_ref(self) -> str:
@@ -78,6 +89,8 @@ class Remote:
 
     def push(self, commit: str) -> bool:
         """Push a commit. False if another machine has pushed since the fetch."""
+        if _addresses(self.repository, self.name) != self.addresses:
+            raise SyncFailure("The remote was changed during the sync.")
         reply = self._call("push", "--no-follow-tags", refspec=f"{commit}:refs/heads/{self.branch}")
         if not reply.code:
             self._remember(commit)
@@ -117,9 +130,13 @@ class Remote:
     def _call(self, command: str, *options: str, refspec: str) -> Reply:
         # Progress reports keep a slow transfer from being taken for a dead one.
         arguments = (*options, "--progress", "--recurse-submodules=no", "--", self.name, refspec)
+        # Git reports on a fetch of few files only if it keeps them as a pack, to repack later.
+        reporting = () if stalls.COUNTS_BYTES else ("-c", "fetch.unpackLimit=1")
         try:
-            with claiming(self.repository, self._tracking_ref, seconds=LONGEST_SECONDS):
-                return self.repository.git.attempt(command, *arguments, patience=SILENCE_SECONDS)
+            with claiming(self.repository, self._tracking_ref, seconds=_CLAIM_SECONDS):
+                return self.repository.git.attempt(
+                    *reporting, command, *arguments, patience=SILENCE_SECONDS
+                )
         except GitTimeout:
             raise Offline("The remote {url} did not answer in time.", url=self.url) from None
 
@@ -137,3 +154,11 @@ class Remote:
         if command == "push":
             return Rejected("The push to {url} was rejected ({reason}).", **facts)
         return failure_of(command, reply)
+
+
+def _addresses(repository: Repository, name: str) -> tuple[str, ...]:
+    """A remote's URLs. The user of an ssh login stays, as a path may lie in that user's home."""
+    fetch = repository.git.run("remote", "get-url", "--", name).text
+    push = repository.git.run("remote", "get-url", "--push", "--all", "--", name).text
+    urls = (fetch, *push.split("\n"))
+    return tuple(url if _SSH_USER.match(url) else without_login(url) for url in urls)

@@ -15,18 +15,22 @@ from cardkeep.core.guards import FOLDER
 from cardkeep.core.images import outside_file, read_outside
 from cardkeep.core.requests import Decide
 from cardkeep.core.rewrites import PINNED, RETIRES, REWRITE
+from cardkeep.core.sync_status import PULL, PUSH
+from cardkeep.core.travelling_guards import LOOSENING
 from cardkeep.core.vault_settings import CREDENTIAL, HIDDEN
 from cardkeep.curation.activity import proposal_lines
 from cardkeep.curation.organising import DeletePlan, plan_delete
 from cardkeep.notes.merge import Line
 from cardkeep.notes.names import stem_of
 from cardkeep.operations.forget import PERMANENT
-from cardkeep.sync.holds import IN_A_COMMIT, PUSH
+from cardkeep.sync.deletions import HeldPull
+from cardkeep.sync.holds import IN_A_COMMIT
 from cardkeep.ui.dialogs.base import Dialog
 from cardkeep.ui.dialogs.deleting import DeletePreview
-from cardkeep.ui.parts.basics import label
+from cardkeep.ui.parts.basics import label, styled
 from cardkeep.ui.parts.diff_view import DiffView
 from cardkeep.ui.parts.preview import decode_image
+from cardkeep.ui.parts.rows import Row, RowList
 from cardkeep.ui.session import Session, State
 from cardkeep.ui.words import tr
 
@@ -166,6 +170,32 @@ class ApprovalDialog(Dialog):
             )
         self._explain(found, f"{effect} {until}")
 
+    def fill_for_pull(self) -> None:
+        self.resize(600, 520)
+        self.cancel.setText(tr("Keep the notes"))
+        self.allow.setText(tr("Delete them"))
+
+        def show(held: HeldPull) -> None:
+            why = tr("Another machine has deleted these {count} notes.", count=len(held.notes))
+            effect = tr(
+                "Sync waits until you answer. Keeping the notes brings them back on every "
+                "machine. You can undo deleting them under Activity."
+            )
+            notes = styled(RowList[str](tr("Notes that would be deleted")), "box")
+            notes.fill([Row(path, path, stem_of(path), path) for path in held.notes])
+            self._explain(why, effect)
+            self.content.insertWidget(self.content.count() - 1, notes, 1)
+
+        vault = self.request.vault
+        self._session.read(self, lambda a: HeldPull.of(a.vault), show, self.refuse, vault=vault)
+
+    def fill_for_loosening(self) -> None:
+        self.resize(520, 250)
+        self.cancel.setText(tr("Keep it guarded"))
+        why = tr("Another machine has lifted this folder's guard. Here it holds until you answer.")
+        effect = tr("Keeping it guarded puts the guard back on every machine, at the next sync.")
+        self._explain(why, effect)
+
     def _explain(self, wanted: str, effect: str) -> None:
         self.content.addWidget(label(wanted))
         self.content.addWidget(label(effect, "muted"))
@@ -237,6 +267,10 @@ _KINDS = {
         lambda request, **_: tr("May sync push “{name}”?", name=request.path.rpartition("/")[2]),
         ApprovalDialog.fill_for_push,
     ),
+    PULL: _Kind(
+        lambda request, **_: tr("May sync delete many notes?"), ApprovalDialog.fill_for_pull
+    ),
+    LOOSENING: _Kind(_folder_wish, ApprovalDialog.fill_for_loosening),
     FOLDER: _Kind(_folder_wish, ApprovalDialog.fill_for_folder),
     REWRITE: _Kind(
         lambda _, **facts: tr("{agent} asks to change “{title}”", **facts),

@@ -134,4 +134,8 @@ class SyncDialog(Dialog):
         changes: dict[str, object] = {"sync_enabled": True}
         if not self.credentials.isHidden():
             changes["sync_credentials"] = "yes" if self.credentials.isChecked() else "no"
-        self._session.configure(self, changes, lambda _: self.accept(), self.refuse)
+        self._session.configure(self, changes, lambda _: self._finish(), self.refuse)
+
+    def _finish(self) -> None:
+        self._session.sync_now()  # If it was on already, and has only waited for this consent.
+        self.accept()

@@ -2,7 +2,9 @@
 
 from functools import partial
 
+from cardkeep.core.sync_status import ASKING
 from cardkeep.curation.syncing import conflict_copies
+from cardkeep.sync.git.failures import Unconfirmed
 from cardkeep.ui.dialogs.comparing import compare_files
 from cardkeep.ui.dialogs.syncing import SyncDialog, file_rows, tracked_warning
 from cardkeep.ui.pages.page import Page
@@ -26,7 +28,7 @@ class SyncPage(Page):
         super().__init__(session)
         self._copies: dict[str, str] = {}
         self._headline, self._detail = label(look="heading"), label(look="muted")
-        self._on = button(tr("Turn on…"), lambda: SyncDialog(session, self).open(), "primary")
+        self._on = button(tr("Turn on…"), self._preview, "primary")
         self._off = button(
             tr("Turn off"), partial(session.configure, self, {"sync_enabled": False})
         )
@@ -62,7 +64,7 @@ class SyncPage(Page):
         self._on.setVisible(not state.syncs)
         self._off.setVisible(state.syncs)
         self._now.setVisible(state.syncs)
-        self.problem.announce(say(state.sync_problem) if state.sync_problem else "", "error")
+        self._show_problem(state)
         question = tr("Should they be pushed too, with their later changes?")
         tracked = state.synced.tracked_credentials
         self.question.announce(
@@ -72,6 +74,19 @@ class SyncPage(Page):
             (tr("Sync them"), partial(self._answer, "yes")),
         )
         self.session.read(self, conflict_copies, self._fill, lane="slow", key="copies")
+
+    def _show_problem(self, state: State) -> None:
+        text = say(state.sync_problem) if state.sync_problem else ""
+        if state.sync.state == Unconfirmed.state:
+            self.problem.announce(text, "warning", (tr("Review…"), self._preview))
+        elif state.sync.state == ASKING:
+            approvals = partial(self.session.page_requested.emit, "approvals")
+            self.problem.announce(text, "warning", (tr("Approvals"), approvals))
+        else:
+            self.problem.announce(text, "error")
+
+    def _preview(self) -> None:
+        SyncDialog(self.session, self).open()
 
     def _answer(self, answer: str) -> None:
         self.session.configure(
@@ -85,6 +100,7 @@ class SyncPage(Page):
             file_rows((list(copies), conflict), flagged=True)
             + file_rows(
                 (result.held, tr("Held back, as it seems to hold a secret")),
+                (result.ignored_markers, tr("Git ignores this, so the guard does not travel")),
                 (result.repositories, tr("Not synced, as it is a git repository of its own")),
                 (result.unreadable, tr("Could not be read")),
                 (result.too_large, tr("Too large to sync")),
