@@ -61,8 +61,8 @@ class Unsent:
             )
         if self.held:
             raise SecretCommitted(
-                "A commit that is not pushed yet seems to hold a secret ({path}). Allow it in "
-                "the approvals, take it out of the commit, or push it yourself.",
+                "A commit that is not pushed yet seems to hold a secret ({path}). Take it out, "
+                "push it yourself, or allow the request about it if you have not answered yet.",
                 path=self.held[0].path.encode(errors="replace").decode(),
             )
 

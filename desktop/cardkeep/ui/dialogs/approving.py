@@ -154,11 +154,14 @@ class ApprovalDialog(Dialog):
 
     def fill_for_push(self) -> None:
         detail = self.request.detail
-        self.resize(520, 280)
+        self.resize(520, 240)
         self.cancel.setText(tr("Keep it here"))
         self.allow.setText(tr("Push it"))
-        self.content.addWidget(label(self.request.path))
-        found = tr("It seems to hold a secret: {found}.", found=detail.removeprefix(IN_A_COMMIT))
+        found = tr(
+            "{path} seems to hold a secret: {found}.",
+            path=self.request.path,
+            found=detail.removeprefix(IN_A_COMMIT),
+        )
         effect = tr(
             "Whoever can read the remote will see what you push, and git's history keeps it."
         )
