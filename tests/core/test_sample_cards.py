@@ -131,12 +131,7 @@ def test_search_for_any_word_and_for_everything(agent):
     everything = agent.found("*")
     assert (len(everything), everything[0]) == (8, CACHE)
     assert set(agent.found("*", tags=["release"])) == {CACHE, LIGHTHOUSE}
-    assert set(agent.found("*", end_time="2026-09-30")) == {
-        CACHE,
-        BACKUP,
-        COFFEE,
-        "04-Content/手冲咖啡水温.md",
-    }
+    assert set(agent.found("*", end_time="2026-09-30")) == {CACHE, BACKUP, COFFEE}
 
 
 @pytest.mark.parametrize("name", ["_trashed/旧版部署脚本.md", "02-Projects/旧版部署脚本.md"])

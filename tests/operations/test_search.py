@@ -63,13 +63,13 @@ def test_an_empty_query_lists_everything_and_a_miss_is_no_error(keeper, agent):
     assert "No card matches" in agent.text
 
 
-def test_days_are_inclusive_and_the_day_of_the_event_counts_first(keeper, agent):
+def test_days_are_inclusive_and_any_of_a_cards_days_counts(keeper, agent):
     keeper.write("Event.md", "---\ncreated: 2026-05-01\noccurred_at: 2026-03-04\n---\n")
     keeper.write("Late.md", "---\ncreated: 2026-03-04\noccurred_at: 2026-03-05\n---\n")
     keeper.write("Made.md", "---\ncreated: 2026-03-04\n---\n")
     keeper.write("Undated.md", "")
     found = agent.found("*", start_time="2026-03-04", end_time="2026-03-04")
-    assert found == ["Event.md", "Made.md", "Undated.md"]
+    assert found == ["Event.md", "Late.md", "Made.md"]
 
 
 def test_a_snippet_shows_long_names_as_they_are(keeper, agent):

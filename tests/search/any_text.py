@@ -10,7 +10,9 @@ from cardkeep.search.query import Query
 @cache
 def _index():
     index = TextIndex(None)
-    index.put(prepare(Document("a.md", "The gateway", "getUserId 手冲咖啡 a*b", day="2023-05-08")))
+    index.put(
+        prepare(Document("a.md", "The gateway", "getUserId 手冲咖啡 a*b", days=("2023-05-08",)))
+    )
     index.commit()
     return index
 

@@ -4,7 +4,8 @@ from cardkeep.search.document import Document, prepare
 from cardkeep.search.query import Query
 
 
-def card(title, body="", *, folder="", **fields):
+def card(title, body="", *, folder="", day="", **fields):
+    fields.setdefault("days", (day,) if day else ())
     return Document(f"{folder}/{title}.md".lstrip("/"), title, body, **fields)
 
 

@@ -17,8 +17,8 @@ from tests.search.cards import card
         ({"folder": "notes"}, {"A", "B"}),
         ({"folder": "Notes/Deep/"}, {"B"}),
         ({"hidden": ("NOTES",)}, {"C", "D"}),
-        ({"start": date(2026, 2, 1)}, {"B", "C", "D"}),
-        ({"end": date(2026, 2, 1)}, {"A", "B", "D"}),
+        ({"start": date(2026, 3, 1)}, {"C", "D"}),
+        ({"end": date(2026, 2, 1)}, {"A", "B"}),
         ({"start": date(2026, 2, 2), "end": date(2026, 2, 28)}, {"D"}),
     ],
 )
@@ -27,17 +27,17 @@ def test_filters(shelf, text, options, titles):
         card("A", "walrus", folder="Notes", tags=("Work/alpha",), day="2026-01-31"),
         card("B", "walrus", folder="Notes/Deep", tags=("work", "咖啡"), day="2026-02-01"),
         card("C", "walrus", folder="Notes2", tags=("workshop",), day="2026-03-01"),
-        card("D", "walrus"),
+        card("D", "walrus", days=("2026-02-28", "2026-04-01")),
     )
     assert set(shelf.titles(text, **options)) == titles
     assert shelf.search(text, **options).total == len(titles)
 
 
 def test_a_hidden_word_neither_attracts_nor_prevents_a_correction(shelf):
-    shelf.add(card("Open", "The planet."), card("Shut", "The planer.", folder="Private"))
-    assert shelf.titles("planer", hidden=("Private",)) == ["Open"]
-    assert shelf.titles("plainer", hidden=("Private",)) == []
-    assert shelf.titles("plainer") == ["Shut"]
+    shelf.add(card("Open", "The planet."), card("Shut", "The planez.", folder="Private"))
+    assert shelf.titles("planez", hidden=("Private",)) == ["Open"]
+    assert shelf.titles("plainez", hidden=("Private",)) == []
+    assert shelf.titles("plainez") == ["Shut"]
 
 
 def many(count):

@@ -59,6 +59,7 @@ _IN_ONE_COMMAND = {
     ("save", "project"): "the project that a new card belongs to; without it, all see the card",
     ("save", "title"): "a title; today for the daily note, or Folder/Name.md for a plain note",
     ("search", "project"): "only this project's cards and those of none; all prefers no project",
+    ("search", "sort"): "the best hits first, or the most recent",
     ("search", "tags"): "only cards with all these tags",
     ("update", "keywords"): 'replace the keywords; "" clears them',
     ("update", "kind"): "move the card to this folder",

@@ -90,6 +90,7 @@ class Search(Request, frozen=True):
     end_time: Day = ""
     threshold: Annotated[float, Meta(ge=0, description="Lowest score")] = 0.0
     include_credentials: Annotated[bool, Meta(description="Asks the user")] = False
+    sort: Literal["relevance", "recent"] = "relevance"
     project: Project = ""
 
 

@@ -13,6 +13,7 @@ from cardkeep.notes.links import Link
 from cardkeep.notes.names import fold, without_md
 from cardkeep.notes.roles import Role
 from cardkeep.notes.values import today
+from cardkeep.search.days import day_of
 from cardkeep.system.signals import Signal
 
 _MANY_NAMESAKES = 8
@@ -63,6 +64,15 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc
     expires: str = ""
     superseded_by: str = ""
     """The target of the link to the card that replaced this one."""
+    moment: int = 0
+    """When its text last changed, as `days.moment_of` gives it."""
+    wording: int = 0
+    """For a card that goes by its file's time, a checksum of all but its links."""
+
+    @property
+    def day(self) -> str:
+        """The latest of its days."""
+        return day_of(self.moment).isoformat() if self.moment else ""
 
     @property
     def is_live(self) -> bool:

@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from datetime import date
 from typing import TypeAlias
 
 import tantivy
 
 from cardkeep.search.document import TokenisedCard
-from cardkeep.search.schema import KEY, SCHEMA, TERMS, term_query
+from cardkeep.search.schema import DAY, KEY, LABELS, SCHEMA, TERMS, term_query
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,24 @@ class Keys:
 
 
 @dataclass(frozen=True, slots=True)
+class Label:
+    """A condition that the card has a label."""
+
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Days:
+    """A condition that one of the card's days is in this range, which includes both ends."""
+
+    first: date
+    last: date
+
+    def __contains__(self, day: str) -> bool:
+        return self.first.isoformat() <= day <= self.last.isoformat()
+
+
+@dataclass(frozen=True, slots=True)
 class AtLeast:
     """A condition that at least `count` of the parts hold."""
 
@@ -33,7 +52,7 @@ class AtLeast:
 
 
 # A string is one term.
-Condition: TypeAlias = str | Phrase | Keys | AtLeast
+Condition: TypeAlias = str | Phrase | Keys | Label | Days | AtLeast
 
 
 def any_of(parts: list[Condition]) -> Condition:
@@ -57,6 +76,10 @@ def holds(condition: Condition, card: TokenisedCard) -> bool:
             return re.search(f" {pattern} ".encode(), card.terms) is not None
         case Keys(keys):
             return card.key in keys
+        case Label(label):
+            return label in card.labels
+        case Days(first, last):
+            return any(first.toordinal() <= day <= last.toordinal() for day in card.days)
         case AtLeast(count, parts):
             return sum(1 for part in parts if holds(part, card)) >= count
 
@@ -70,6 +93,12 @@ def to_query(condition: Condition) -> tantivy.Query:
             return tantivy.Query.phrase_query(SCHEMA, TERMS, list(terms))
         case Keys(keys):
             return tantivy.Query.term_set_query(SCHEMA, KEY, list(keys))
+        case Label(label):
+            return term_query(LABELS, label)
+        case Days(first, last):
+            return tantivy.Query.range_query(
+                SCHEMA, DAY, tantivy.FieldType.Integer, first.toordinal(), last.toordinal()
+            )
         case AtLeast(count, parts):
             if count == len(parts):
                 return tantivy.Query.boolean_query(

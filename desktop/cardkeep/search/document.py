@@ -3,6 +3,7 @@
 import re
 from array import array
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
 from hashlib import blake2b
@@ -10,14 +11,25 @@ from itertools import accumulate
 
 import msgspec
 
+from cardkeep.notes.markdown import outline
 from cardkeep.notes.names import fold, stem_of
 from cardkeep.notes.secrets import mask
-from cardkeep.notes.values import valid_tag
 from cardkeep.search.dates import day_terms
+from cardkeep.search.days import day_of
+from cardkeep.search.labels import (
+    EVERY_CARD,
+    EXPIRES,
+    LANGUAGE,
+    OPEN_TASKS,
+    OUTDATED,
+    folder_label,
+    name_label,
+    project_label,
+    tag_label,
+    valid_text,
+)
+from cardkeep.search.languages import forms, languages_of
 from cardkeep.search.tokens import ASIDE, analyse, pairs
-
-# Labels are what filters match: a card's folders, its tags and these.
-EVERY_CARD, OUTDATED = "card", "outdated"
 
 # A stream's lines are the title, other names, the summary, each sentence, and the low-weight text.
 FIRST_SENTENCE = 3
@@ -25,9 +37,10 @@ FIRST_SENTENCE = 3
 _SENTENCE = re.compile(r"(?=.)(?:[^\n.!?。！？]++|[.!?](?!\s))*+[.!?。！？]*+\s*+", re.DOTALL)
 _LONGEST_SENTENCE = 500
 _SENTENCE_PART = re.compile(r".{1,500}\Z|.{1,499}[\s,;，；、]|.{1,500}", re.DOTALL)
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_TASK = re.compile(r"^[ \t>]*+(?:[-*+]|\d++[.)]) ++\[ \] ++(\S.*)", re.MULTILINE)
 # No text gives this term, so no phrase matches across it.
 _GAP = " ¶ "
+_TIE_BITS = 14
 
 
 class Document(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -42,10 +55,24 @@ class Document(msgspec.Struct, frozen=True, array_like=True, gc=False):
     tags: tuple[str, ...] = ()
     summary: str = ""
     extra: str = ""
-    day: str = ""
+    days: tuple[str, ...] = ()
+    """The days that are written in the card or its name."""
     importance: int = 3
     outdated: bool = False
     project: str = ""
+    expires: str = ""
+    created: str = ""
+    moment: int = 0
+    """When it last changed, as `days.moment_of` gives it."""
+    additions: tuple[tuple[int, int, str, str], ...] = ()
+    """Each one's first and last line in the body, counted from 0, its day and its client."""
+    properties: tuple[str, ...] = ()
+    """The labels of its properties and their values."""
+
+    @property
+    def all_days(self) -> tuple[str, ...]:
+        """Its written days, or with none the day of its file."""
+        return self.days or (day_of(self.moment).isoformat(),)
 
 
 class SearchRecord(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -81,7 +108,9 @@ class TokenisedCard(msgspec.Struct, frozen=True, array_like=True, dict=True):
     length: int
     spellings: str
     labels: tuple[str, ...]
-    day: int
+    days: tuple[int, ...]
+    recency: int
+    """Its moment, with a few bits of its key so that no two cards are level."""
     importance: int
     order: str
     record: bytes
@@ -109,18 +138,11 @@ def key_of(path: str) -> int:
     return int.from_bytes(digest) >> 1
 
 
-def folder_label(folder: str) -> str:
-    path = fold(_valid(folder)).strip("/")
-    return f"/{path}" if path else EVERY_CARD
-
-
-def tag_label(tag: str) -> str:
-    return "#" + fold(valid_tag(_valid(tag)[:1000].strip().lstrip("#")))
-
-
-def project_label(project: str) -> str:
-    """The label of a project's cards, or for "" of those of no project."""
-    return "@" + fold(_valid(project))[:200]
+def open_tasks(body: str) -> Iterator[re.Match[str]]:
+    """The unticked tasks outside code. Group 1 is a task's text."""
+    if "[ ]" in body:
+        shape = outline(body)
+        yield from (task for task in _TASK.finditer(body) if not shape.in_code(task.start(1)))
 
 
 def importance_factor(importance: int) -> float:
@@ -134,8 +156,10 @@ def prepare(document: Document) -> TokenisedCard:
     sentences = _sentences(document.body)
     file_stem = stem_of(path)
     names = [*document.aliases, *document.keywords, *document.tags]
+    own_names = [document.title, *document.aliases]
     if fold(file_stem) != fold(document.title):
         names.append(mask(file_stem))
+        own_names.append(names[-1])
     head = analyse([document.title, *dict.fromkeys(names)])
     rest = analyse([document.summary, *sentences, document.extra])
     title, _, other_names = head.stream.partition("\n")
@@ -150,12 +174,13 @@ def prepare(document: Document) -> TokenisedCard:
         parts = ASIDE.split(text)
         text = _GAP.join(["".join(parts[::2]), *parts[1::2]])
     title_runs = analyse([document.title]).runs if head.runs else []
-    day = date.fromisoformat(document.day) if document.day else None
-    loose = pairs(title_runs + 2 * head.runs + rest.runs) + (day_terms(day) if day else [])
+    dates = {term: None for day in document.days for term in day_terms(date.fromisoformat(day))}
+    loose = [*pairs(title_runs + 2 * head.runs + rest.runs), *dates]
     terms = f"{text}{_GAP}{' '.join(loose)} ".encode()
 
     importance = document.importance
-    ordinal = day.toordinal() if day else 0
+    chunks = head.chunks + rest.chunks
+    languages = languages_of(chunks)
     record = SearchRecord(
         raw_path=path.encode(errors="surrogatepass"),
         packed_document=msgspec.Raw(packed),
@@ -169,11 +194,12 @@ def prepare(document: Document) -> TokenisedCard:
         key=key,
         terms=terms,
         length=len(text.split()) + len(loose) + 1,
-        spellings=head.spellings() + rest.spellings(),
-        labels=_labels(path, document),
-        day=ordinal,
+        spellings=head.spellings() + rest.spellings() + forms(chunks, languages),
+        labels=_labels(path, document, own_names, languages),
+        days=tuple(date.fromisoformat(day).toordinal() for day in document.all_days),
+        recency=document.moment << _TIE_BITS | key % (1 << _TIE_BITS),
         importance=importance,
-        order=f"{document.outdated:d}{5 - importance}{fold(document.title)[:200]}\1{key:x}",
+        order=f"{5 - importance}{fold(document.title)[:200]}\1{key:x}",
         record=msgspec.msgpack.encode(record),
     )
 
@@ -192,12 +218,8 @@ def _pack(document: Document) -> tuple[Document, bytes]:
 
 def _valid_value(value: object) -> object:
     if isinstance(value, tuple | list):
-        return [_valid(item) for item in value]
-    return _valid(value) if isinstance(value, str) else value
-
-
-def _valid(text: str) -> str:
-    return _SURROGATE.sub("\ufffd", text)
+        return [_valid_value(item) for item in value]
+    return valid_text(value) if isinstance(value, str) else value
 
 
 def _sentences(body: str) -> list[str]:
@@ -208,9 +230,18 @@ def _sentences(body: str) -> list[str]:
     return sentences
 
 
-def _labels(path: str, document: Document) -> tuple[str, ...]:
-    labels = [EVERY_CARD, OUTDATED] if document.outdated else [EVERY_CARD]
-    labels.append(project_label(document.project))
+def _labels(
+    path: str, document: Document, names: list[str], languages: list[str]
+) -> tuple[str, ...]:
+    labels = [EVERY_CARD, project_label(document.project), *document.properties]
+    labels += map(name_label, {*names})
+    labels += [LANGUAGE + language for language in languages]
+    if document.outdated:
+        labels.append(OUTDATED)
+    elif document.expires:
+        labels.append(EXPIRES + document.expires)
+    if any(open_tasks(document.body)):
+        labels.append(OPEN_TASKS)
     nested = [tag_label(tag) for tag in document.tags]
     if folder := path.rpartition("/")[0]:
         nested.append(folder_label(folder))

@@ -12,6 +12,7 @@ import tantivy
 
 from cardkeep.search.conditions import Keys
 from cardkeep.search.document import Document, TokenisedCard, key_of, prepare
+from cardkeep.search.filters import with_filters
 from cardkeep.search.query import Query
 from cardkeep.search.ranking import RankedSearch, SearchHits, list_cards
 from cardkeep.search.schema import KEY, SCHEMA, to_row
@@ -23,7 +24,7 @@ from cardkeep.system.allocator import release_free_memory
 
 __all__ = ["FORMAT", "Hit", "IndexDamaged", "SearchHits", "TextIndex"]
 
-FORMAT = 4
+FORMAT = 5
 
 _WRITER_BYTES = 32_000_000
 _SEARCHES_PER_MAPPING = 32
@@ -83,11 +84,18 @@ class TextIndex:
         with _reporting_damage():
             self._remap_now_and_then()
             snapshot = self._current()
+            if query.only_outdated and not snapshot.outdated_labels():
+                return SearchHits(0, ())
             if query.lists_everything:
                 return list_cards(query, snapshot)
             return RankedSearch(
                 query, snapshot, Speller(self._vocabulary, snapshot, query.hidden)
             ).run()
+
+    def with_filters(self, query: Query) -> Query:
+        """The query with the filters in its text, such as `[status:done]`, made into labels."""
+        with _reporting_damage():
+            return with_filters(query, self._current()) if "[" in query.text else query
 
     def sift(self, query: Query, paths: Iterable[str]) -> set[str]:
         """Those of the paths that the query's filters let through, whatever its text."""

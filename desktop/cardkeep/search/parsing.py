@@ -65,6 +65,28 @@ def framing_terms() -> frozenset[str]:
 
 
 @cache
+def activity_terms() -> frozenset[str]:
+    """Terms by which a question asks what went on, and not about a subject: "did we decide"."""
+    return frozenset(stem(word) for line in data_lines("activity-words.txt") for word in line)
+
+
+def asks_only_what_happened(text: str) -> bool:
+    """Whether a query, less its words for a time, names no subject."""
+    general = activity_terms() | framing_terms()
+    for part in split(text):
+        if isinstance(part, Reading):
+            if not all(is_stop_word(word) or stem(word) in general for word in part.words):
+                return False
+            continue
+        rest = _QUESTION_WORDS.sub("", part.text)
+        for term in sorted((term for term in general if term in rest), key=len, reverse=True):
+            rest = rest.replace(term, "")
+        if not FUNCTION_CHARACTERS.issuperset(rest):
+            return False
+    return True
+
+
+@cache
 def synonyms() -> dict[str, list[str]]:
     """For a term, the others that mean the same."""
     groups = [[stem(word) for word in line] for line in data_lines("synonyms.txt")]

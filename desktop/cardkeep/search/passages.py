@@ -1,7 +1,7 @@
 """Where in a card the query's terms stand, and how well they stand together."""
 
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from cardkeep.search.document import FIRST_SENTENCE, SearchRecord
@@ -48,9 +48,7 @@ class PassageFinder:
         stream = record.stream
         ends = memoryview(record.line_ends).cast("I").tolist()
         head = stream[: ends[FIRST_SENTENCE - 1]]
-        lines = _weigh_lines(stream, ends, self._words) or _weigh_lines(
-            stream, ends, self._characters
-        )
+        lines = self._weighed(stream, ends)
         named = 0.0
         unnamed = []
         for needle, weight in self._words or self._characters:
@@ -78,6 +76,17 @@ class PassageFinder:
         # The names are a passage too, so a word in a title is never worth less than in a sentence.
         names = (_ONE_SENTENCE + _THREE_SENTENCES) * named**2 / self._whole if named else 0.0
         return score + max(best, names), best_line
+
+    def lines(self, record: SearchRecord, best: int) -> Iterator[int]:
+        """The best line, and if it will not do, the others that match, the heaviest first."""
+        yield best
+        lines = self._weighed(record.stream, memoryview(record.line_ends).cast("I").tolist())
+        yield from sorted(lines.keys() - {best}, key=lambda line: (-lines[line], line))
+
+    def _weighed(self, stream: bytes, ends: list[int]) -> dict[int, float]:
+        return _weigh_lines(stream, ends, self._words) or _weigh_lines(
+            stream, ends, self._characters
+        )
 
 
 def _weigh_lines(

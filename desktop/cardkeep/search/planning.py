@@ -1,10 +1,11 @@
 """From a parsed query to the terms that are looked up, with their weights."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
-from cardkeep.search.conditions import AtLeast, Condition, Keys, Phrase, all_of, any_of
-from cardkeep.search.dates import Period, named_periods, relative_periods
+from cardkeep.search.conditions import AtLeast, Condition, Days, Keys, Phrase, all_of, any_of
+from cardkeep.search.dates import Period, When, when_in
+from cardkeep.search.languages import function_words, languages_of, plain, words_of
 from cardkeep.search.parsing import (
     FUNCTION_CHARACTERS,
     Item,
@@ -12,6 +13,8 @@ from cardkeep.search.parsing import (
     Quoted,
     Run,
     Wildcard,
+    activity_terms,
+    asks_only_what_happened,
     framing_terms,
     is_stop_word,
     parse,
@@ -21,8 +24,8 @@ from cardkeep.search.parsing import (
 )
 from cardkeep.search.query import Query
 from cardkeep.search.snapshot import Scope, Snapshot, Wanted
-from cardkeep.search.spelling import Speller
-from cardkeep.search.tokens import RUN, Reading, flatten, normalise, pairs, stem
+from cardkeep.search.spelling import Speller, is_english
+from cardkeep.search.tokens import Reading, flatten, needle_of, normalise, pairs, stem
 
 # How many cards are read to see whether a wildcard's pieces stand in one line.
 MAX_WILDCARD_READS = 2000
@@ -32,7 +35,14 @@ MAX_GUESSES = 16
 _DATE_WEIGHT = 3.0
 _MONTH_WEIGHT = 1.0
 _DAYS_LATER, _LATER_WEIGHT = 4, 1.0
-_RELATIVE_DATE_WEIGHT = 0.5
+# What a card of the days asked for gains, as a share of the query's weight: for being of those
+# days, and for also holding the whole subject. The second outweighs a title.
+_THEN_WEIGHT, _THEN_AND_ALL_WEIGHT = 0.3, 4.0
+# What it gains if the days are all that is asked for.
+_ONLY_THEN = 40.0
+# Cardkeep has a dictionary for English only. In another language, a shorter word that is one edit
+# from a card's is too often a word itself.
+_SHORTEST_FOREIGN_TYPO = 8
 _GUESS_WEIGHT = 0.8
 _PHRASE_WEIGHT = 1.5
 _STRADDLING_WEIGHT = 0.25
@@ -50,18 +60,56 @@ class QueryPlan:
     looser: Wanted | None
     # What passages are searched for, as it stands in a stream, with its weight.
     needles: dict[str, float]
-    # What a card would hold if it had every term, also those that no card has.
-    weight: float
+    # Each word or character that a card would hold if it answered all of the query.
+    asked: list[Condition]
+    # The words that were taken for typos, with what is looked up instead.
+    corrections: dict[str, str]
+    days: Days | None = None
+    # Whether the days are all that is asked, as in "what did we do last week".
+    asks_only_when: bool = False
 
 
 def plan(query: Query, snapshot: Snapshot, speller: Speller) -> QueryPlan:
-    """Plan a query. Stop words are left out, unless it has no other words."""
+    """Plan a query. Cards of the time that it speaks of rank higher, and no card is dropped."""
+    when = when_in(normalise(query.text).lower(), date.today())
+    found = _plan_words(query, snapshot, speller, when.periods)
+    if not when.days or '"' in query.text:
+        return found
+    days, wanted = Days(*when.days), found.wanted
+    # A date by itself is also looked for as text, but "last week" seldom is.
+    if asks_only_what_happened(when.rest) and (when.rest.strip() or not when.periods):
+        condition = any_of([days, *([wanted.condition] if wanted.condition else wanted.terms)])
+        wanted = replace(wanted, condition=condition, bonuses=((days, _ONLY_THEN),))
+        return replace(found, wanted=wanted, needles={}, days=days, asks_only_when=True)
+    if when.is_vague or not _names_subject(when):
+        return found
+    subject = _plan_words(replace(query, text=when.rest), snapshot, speller, [])
+    if when.periods:
+        return replace(found, asked=subject.asked, days=days)
+    wanted = subject.wanted
+    weight = sum(subject.needles.values())
+    asked = [part for part in subject.asked if part not in activity_terms()]
+    bonuses = (days, _THEN_WEIGHT * weight), (all_of([days, *asked]), _THEN_AND_ALL_WEIGHT * weight)
+    # A card may also say "last week" itself.
+    hints = {term: _FRAMING_WEIGHT for term in found.wanted.terms if term not in wanted.terms}
+    wanted = replace(wanted, hints={**hints, **wanted.hints}, bonuses=wanted.bonuses + bonuses)
+    return replace(subject, wanted=wanted, asked=asked, days=days)
+
+
+def _names_subject(when: When) -> bool:
+    """Whether words are left beside the time. A year alone may be any number, such as a port."""
+    return bool(when.rest.strip()) and all(period.month for period in when.periods)
+
+
+def _plan_words(
+    query: Query, snapshot: Snapshot, speller: Speller, periods: list[Period]
+) -> QueryPlan:
+    """Stop words are left out, unless the query has no other words."""
     choices = parse(query.text)
-    planner = _Planner(query, snapshot, speller, keep_all=False)
-    found = planner.plan(choices)
+    found = _Planner(query, snapshot, speller, keep_all=False).plan(choices, periods)
     if not found.wanted.terms and found.wanted.condition is None:
         # "The Who" has nothing else to go by.
-        found = _Planner(query, snapshot, speller, keep_all=True).plan(choices)
+        found = _Planner(query, snapshot, speller, keep_all=True).plan(choices, periods)
     return found
 
 
@@ -83,17 +131,24 @@ class _Planner:
         self._phrases: dict[Phrase, float] = {}
         self._guesses = 0
         self._unfinished: Part | None = None
+        self._corrections: dict[str, str] = {}
+        self._accented: dict[str, str] = {}
+        self._languages: list[str] = []
+        if speller.languages:
+            text = normalise(query.text)
+            self._accented = {plain(word): word for word in words_of(text)}
+            self._languages = [*{*languages_of(text.split())}.intersection(speller.languages)]
 
-    def plan(self, choices: list[list[Item]]) -> QueryPlan:
+    def plan(self, choices: list[list[Item]], periods: list[Period]) -> QueryPlan:
         query = self._query
         if query.prefix and choices and query.text[-1].isalnum():
             self._unfinished = choices[-1][-1][-1]
-        required = []
+        required, asked = [], []
         for items in choices:
-            alternatives = [all_of(parts) for parts in map(self._item, items) if parts]
-            if alternatives:
-                required.append(any_of(alternatives))
-        self._dates()
+            if alternatives := [parts for parts in map(self._item, items) if parts]:
+                required.append(any_of([all_of(parts) for parts in alternatives]))
+                asked += alternatives[0] if len(alternatives) == 1 else required[-1:]
+        self._dates(periods)
         hints = {term: weight for term, weight in self._hints.items() if term not in self._terms}
         condition = looser = None
         if query.match_all and required:
@@ -116,7 +171,8 @@ class _Planner:
             Wanted(self._terms, hints, condition, tuple(bonuses)),
             looser,
             self._needles,
-            sum(weight * self._snapshot.rarity(term) for term, weight in self._terms.items()),
+            list(dict.fromkeys(asked)),
+            self._corrections,
         )
 
     def _item(self, item: Item) -> list[Condition]:
@@ -142,15 +198,14 @@ class _Planner:
             weight *= _FRAMING_WEIGHT
         weights[term] = max(weight, weights.get(term, 0))
         if self._snapshot.frequency(term):
-            needle = " ".join(term) if RUN.match(term) else term
-            self._needles[needle] = weights[term] * self._snapshot.rarity(term)
+            self._needles[needle_of(term)] = weights[term] * self._snapshot.rarity(term)
         return term
 
     def _reading(self, reading: Reading) -> list[Condition]:
         unfinished = reading is self._unfinished
         *others, last = reading.words
         if not others and not reading.asides:
-            skipped = is_stop_word(last) and not (self._keep_all or unfinished)
+            skipped = self._is_stop_word(last) and not (self._keep_all or unfinished)
             return [] if skipped else [self._word(last, unfinished)]
         whole = stem("".join(reading.words))
         # A name that the vault holds whole is no typo, whatever its parts look like.
@@ -170,11 +225,27 @@ class _Planner:
         term = self._add(stem(word), hint=is_stop_word(word) and not (self._keep_all or unfinished))
         for synonym in synonyms().get(term, ()):
             self._add(synonym, _SYNONYM_WEIGHT, hint=True)
-        guesses = self._speller.complete(word, 30) if unfinished else []
-        doubtful = not sure and not guesses and len(word) >= 4 and word.isalpha()
-        if doubtful and not self._speller.knows(term) and self._may_guess():
-            guesses = self._speller.correct(word) or self._speller.complete(word, 5)
+        guesses = [*map(stem, self._speller.complete(word, 30))] if unfinished else []
+        if word in self._accented and not is_stop_word(word):
+            guesses += self._speller.other_forms(self._accented[word])
+        if not sure and not guesses and len(word) >= 4 and word.isalpha():
+            guesses = [*map(stem, self._meant(word, term))]
         return any_of([term, *(self._add(guess, _GUESS_WEIGHT) for guess in guesses)])
+
+    def _meant(self, word: str, term: str) -> list[str]:
+        """The words that a typo or a word cut short may mean. A real word means only itself."""
+        if self._speller.knows(term) or is_english(word) or not self._may_guess():
+            return []
+        is_long = len(word) >= _SHORTEST_FOREIGN_TYPO
+        is_foreign = self._languages or not self._accented.get(word, word).isascii()
+        edits = is_long + (not is_foreign)
+        words = self._speller.correct(word, edits) if edits else []
+        if words := words or self._speller.complete(word, 5):
+            self._corrections[word] = words[0]
+        return words
+
+    def _is_stop_word(self, word: str) -> bool:
+        return is_stop_word(word) or any(word in function_words(each) for each in self._languages)
 
     def _may_guess(self) -> bool:
         """Count one more costly look-up, and say whether it is within `MAX_GUESSES`."""
@@ -227,7 +298,7 @@ class _Planner:
                 if self._may_guess():
                     starts = wildcard.starts_word and not needs
                     completions = self._speller.complete(word) if starts else []
-                    terms += completions or self._speller.containing(word)
+                    terms += map(stem, completions or self._speller.containing(word))
                 needs.append(any_of([self._add(term, _GUESS_WEIGHT, hint=True) for term in terms]))
         condition = all_of(needs)
         if len(needs) > 1 and self._may_guess():
@@ -240,9 +311,7 @@ class _Planner:
         self._exact.append(condition)
         return condition
 
-    def _dates(self) -> None:
-        text = normalise(self._query.text).lower()
-        periods = named_periods(text)
+    def _dates(self, periods: list[Period]) -> None:
         for period in periods:
             self._terms[period.term] = _DATE_WEIGHT
             if period.day:
@@ -250,9 +319,6 @@ class _Planner:
                 # What happened on one day is often written down in the next few.
                 for later in period.following_days(_DAYS_LATER):
                     self._hints.setdefault(later.term, _LATER_WEIGHT)
-        if not periods:
-            for period in relative_periods(text, date.today()):
-                self._terms[period.term] = _RELATIVE_DATE_WEIGHT
 
 
 def _fits(wildcard: Wildcard, text: str) -> bool:

@@ -1,5 +1,6 @@
 """What a search asks for."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 
@@ -28,6 +29,12 @@ class Query:
     """The project whose cards, with those of none, come before others'. None prefers no card."""
     only_project: bool = False
     """Whether other projects' cards are left out."""
+    labels: tuple[tuple[str, ...], ...] = ()
+    """Groups of labels. A card needs one of each group."""
+    only_outdated: bool = False
+    newest_first: bool = False
+    successor: Callable[[str], str | None] | None = None
+    """Gives the path of the card that replaced an outdated one, which then takes its place."""
 
     @property
     def lists_everything(self) -> bool:

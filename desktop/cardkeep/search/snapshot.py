@@ -1,7 +1,7 @@
 """The cards at one moment: those committed, overlaid with the changes that wait for a commit."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
@@ -11,28 +11,31 @@ import tantivy
 from tantivy import Occur
 
 from cardkeep.notes.names import has_md
-from cardkeep.search.conditions import Condition, Keys, holds, to_query
+from cardkeep.notes.values import today
+from cardkeep.search.conditions import Condition, Days, Keys, Label, any_of, holds, to_query
 from cardkeep.search.document import (
-    EVERY_CARD,
-    OUTDATED,
     SearchRecord,
     TokenisedCard,
     decode_record,
-    folder_label,
     importance_factor,
     key_of,
+)
+from cardkeep.search.labels import (
+    EVERY_CARD,
+    EXPIRES,
+    OUTDATED,
+    folder_label,
     project_label,
     tag_label,
 )
 from cardkeep.search.query import Query
 from cardkeep.search.schema import (
-    DAY,
     KEY,
     LABELS,
     LENGTH,
     ORDER,
+    RECENCY,
     RECORD,
-    SCHEMA,
     SPELLINGS,
     TERMS,
     WEIGHT,
@@ -70,17 +73,19 @@ class Wanted:
     condition: Condition | None = None
     bonuses: tuple[tuple[Condition, float], ...] = ()
 
+    def among(self, condition: Condition) -> Self:
+        """The same scoring for the cards that meet another condition, whatever words they hold."""
+        return replace(self, condition=condition)
+
 
 @dataclass(frozen=True, slots=True)
 class Scope:
     """The cards that a search may see."""
 
-    required: tuple[str, ...] = ()
+    required: tuple[Condition, ...] = ()
     barred: tuple[str, ...] = ()
-    days: tuple[int, int] | None = None
+    """Labels that a card must not have."""
     without: frozenset[int] = frozenset()
-    one_of: tuple[str, ...] = ()
-    """Labels of which a card needs one."""
 
     @classmethod
     def outside(cls, hidden: tuple[str, ...]) -> Self:
@@ -89,45 +94,36 @@ class Scope:
 
     @classmethod
     def of(cls, query: Query) -> Self:
-        required = [tag_label(tag) for tag in query.tags]
+        groups = [*query.labels, *((tag_label(tag),) for tag in query.tags)]
         if query.folder:
-            required.append(folder_label(query.folder))
-        days = (query.start or date.min).toordinal(), (query.end or date.max).toordinal()
-        scope = cls.outside(query.hidden)
-        return replace(
-            scope,
-            without=scope.without.union(map(key_of, query.without)),
-            required=tuple(required),
-            one_of=(project_label(query.project or ""), project_label(""))
-            if query.only_project
-            else (),
-            days=days if query.start or query.end else None,
-        )
+            groups.append((folder_label(query.folder),))
+        if query.only_project:
+            groups.append((project_label(query.project or ""), project_label("")))
+        required = [any_of([*map(Label, labels)]) for labels in groups]
+        if query.start or query.end:
+            required.append(Days(query.start or date.min, query.end or date.max))
+        scope = cls.outside(query.hidden).less(map(key_of, query.without))
+        return replace(scope, required=tuple(required))
+
+    def less(self, keys: Iterable[int]) -> Self:
+        without = self.without.union(keys)
+        return self if len(without) == len(self.without) else replace(self, without=without)
+
+    def with_one_of(self, labels: tuple[str, ...]) -> Self:
+        return replace(self, required=(*self.required, any_of([*map(Label, labels)])))
 
     def admits(self, card: TokenisedCard) -> bool:
         return (
-            all(label in card.labels for label in self.required)
-            and (not self.one_of or any(label in card.labels for label in self.one_of))
-            and card.key not in self.without
+            card.key not in self.without
             and not any(label in card.labels for label in self.barred)
-            and (not self.days or not card.day or self.days[0] <= card.day <= self.days[1])
+            and all(holds(condition, card) for condition in self.required)
         )
 
     def clauses(self) -> list[Clause]:
-        clauses = [_filter(term_query(LABELS, label)) for label in self.required]
+        clauses = [_filter(to_query(condition)) for condition in self.required]
         clauses += [(Occur.MustNot, term_query(LABELS, label)) for label in self.barred]
-        if self.one_of:
-            clauses.append(_filter(tantivy.Query.term_set_query(SCHEMA, LABELS, list(self.one_of))))
         if self.without:
             clauses.append((Occur.MustNot, to_query(Keys(self.without))))
-        if self.days:
-            # An undated card has day 0, which is in neither range.
-            for low, high in (1, self.days[0] - 1), (self.days[1] + 1, date.max.toordinal()):
-                if low <= high:
-                    days = tantivy.Query.range_query(
-                        SCHEMA, DAY, tantivy.FieldType.Integer, low, high
-                    )
-                    clauses.append((Occur.MustNot, days))
         return clauses
 
 
@@ -159,16 +155,45 @@ class Snapshot:
         self.waiting = [card for card in changes.values() if card]
         self._stale = to_query(Keys(frozenset(changes))) if changes and committed.rows else None
         self._frequencies: dict[str, _Holders] = {}
+        self._labels: dict[str, list[str]] = {}
 
     @cached_property
     def count(self) -> int:
         stale = self._committed.find(self._stale, 1)[0] if self._stale else 0
         return self._searcher.num_docs - stale + len(self.waiting)
 
+    @property
+    def rows(self) -> int:
+        """About how many cards there are, counted as `frequency` counts them."""
+        return self._committed.rows + len(self.waiting)
+
+    def labels(self, prefix: str) -> list[str]:
+        """The labels that start so. Those of hidden and lately removed cards are among them."""
+        found = self._labels.get(prefix)
+        if found is None:
+            stored = [label for label, _ in self._searcher.terms_with_prefix(LABELS, prefix)]
+            waiting = [label for label in self._waiting_labels if label.startswith(prefix)]
+            found = list(dict.fromkeys(stored + waiting))
+            if len(prefix) == 1:
+                self._labels[prefix] = found
+        return found
+
+    def outdated_labels(self) -> tuple[str, ...]:
+        """The labels that make a card outdated today."""
+        now = EXPIRES + today()
+        expired = tuple(label for label in self.labels(EXPIRES) if label < now)
+        return (OUTDATED, *expired) if self.may_have_label(OUTDATED) else expired
+
+    def may_have_label(self, label: str) -> bool:
+        return bool(self._searcher.doc_freq(LABELS, label)) or label in self._waiting_labels
+
+    def has_label(self, label: str, scope: Scope) -> bool:
+        wanted = Wanted({}, {}, Label(label))
+        return self.may_have_label(label) and bool(self.newest(wanted, scope, 1)[0])
+
     @cached_property
-    def has_outdated(self) -> bool:
-        stored = self._searcher.doc_freq(LABELS, OUTDATED)
-        return bool(stored) or any(OUTDATED in card.labels for card in self.waiting)
+    def _waiting_labels(self) -> set[str]:
+        return {label for card in self.waiting for label in card.labels}
 
     def frequency(self, term: str) -> int:
         """About how many cards hold a term. Hidden and lately removed ones count."""
@@ -176,7 +201,7 @@ class Snapshot:
         return stored + len(waiting)
 
     def rarity(self, term: str) -> float:
-        return _idf(self.frequency(term), self._committed.rows + len(self.waiting))
+        return _idf(self.frequency(term), self.rows)
 
     def has(self, term: str, scope: Scope) -> bool:
         stored, waiting = self._frequency(term)
@@ -209,6 +234,17 @@ class Snapshot:
         matches += waiting
         matches.sort(key=lambda match: (-round(math.log(match.score), 5), match.key))
         return total + len(waiting), matches[:depth]
+
+    def newest(self, wanted: Wanted, scope: Scope, depth: int) -> tuple[int, list[Match]]:
+        """How many cards match, and the `depth` most recent of them. Their scores mean nothing."""
+        query = self._within(scope, self._scored(wanted))
+        total, hits = self._committed.find(query, depth, order_by_field=RECENCY)
+        keys = cast(list[int], self._searcher.fast_field_values(KEY, [place for _, place in hits]))
+        found = [(at, Match(1.0, key, place)) for (at, place), key in zip(hits, keys, strict=True)]
+        waiting = self._best_waiting(wanted, scope) if self.waiting else []
+        found += [(cast(TokenisedCard, match.place).recency, match) for match in waiting]
+        found.sort(key=lambda entry: -entry[0])
+        return total + len(waiting), [match for _, match in found[:depth]]
 
     def listing(self, scope: Scope, offset: int, limit: int) -> tuple[int, list[Place]]:
         """How many cards there are, and a page of them by importance and title."""

@@ -3,17 +3,39 @@
 import re
 import string
 import threading
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import islice
 from typing import Any
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from cardkeep.search.labels import LANGUAGE
+from cardkeep.search.languages import FORM, form_prefixes
 from cardkeep.search.snapshot import Scope, Snapshot
 from cardkeep.search.tokens import stem
+from cardkeep.system.resource_files import resource
 
 MAX_EXPANSIONS = 200
+_MOST_FORMS = 30
+
+
+def is_english(word: str) -> bool:
+    """Whether a word of four letters or more, in lower case, is in the dictionary."""
+    words, wanted = _dictionary(), word.encode()
+
+    def word_at(at: int) -> bytes:
+        return words[words.rfind(b"\n", 0, at) + 1 : words.find(b"\n", at)].rstrip()
+
+    return word_at(bisect_left(range(len(words) - 1), wanted, key=word_at)) == wanted
+
+
+@cache
+def _dictionary() -> bytes:
+    """Sorted lines, searched where they lie: a set of them would take ten times the memory."""
+    return resource("search/english-words.txt").read_bytes()
 
 
 class Vocabulary:
@@ -62,24 +84,35 @@ class Speller:
             return True
         return self._snapshot.has(term, self._scope)
 
-    def correct(self, word: str) -> list[str]:
-        """The terms of the nearest words: one edit away, or two from eight letters."""
-        edits = 2 if len(word) >= 8 else 1
+    @property
+    def languages(self) -> list[str]:
+        """The languages other than English that cards are in."""
+        return [label.removeprefix(LANGUAGE) for label in self._snapshot.labels(LANGUAGE)]
+
+    def other_forms(self, word: str) -> list[str]:
+        """The terms of the words with the same root, in cards that are not in English."""
+        prefixes = (prefix for each in self.languages for prefix in form_prefixes(word, each))
+        terms = {form.rpartition(":")[2] for prefix in prefixes for form in self._words(prefix)}
+        return list(islice(filter(self.knows, sorted(terms)), _MOST_FORMS))
+
+    def correct(self, word: str, edits: int) -> list[str]:
+        """The nearest words, at most so many edits away, the commonest first."""
         near = self._vocabulary.near(word, edits) + _near(word, self._waiting(word[0]), edits)
         for distance in range(1, edits + 1):
-            terms = self._known((found for found, away in near if away == distance), 20)
-            if not terms and distance == 1:
-                terms = self._known(_with_another_start(word), 20)
-            if terms:
-                return sorted(terms, key=lambda term: (-self._snapshot.frequency(term), term))[:3]
+            words = self._known((found for found, away in near if away == distance), 20)
+            if not words and distance == 1:
+                words = self._known(_with_another_start(word), 20)
+            if words:
+                return sorted(words, key=lambda w: (-self._snapshot.frequency(stem(w)), w))[:3]
         return []
 
     def complete(self, start: str, limit: int = MAX_EXPANSIONS) -> list[str]:
-        """The terms of the commonest words that begin so."""
+        """The commonest words that begin so."""
         return self._known(self._words(start), limit)
 
     def containing(self, piece: str) -> list[str]:
-        return self._known((word for word in self._words("") if piece in word), MAX_EXPANSIONS)
+        words = (word for word in self._words("") if piece in word and word[0] != FORM)
+        return self._known(words, MAX_EXPANSIONS)
 
     def _words(self, start: str) -> list[str]:
         return self._snapshot.stored_spellings(start) + self._waiting(start)
@@ -88,18 +121,21 @@ class Speller:
         if not self._snapshot.waiting:
             return []
         text = " " + "".join(card.spellings for card in self._snapshot.waiting)
+        if f" {start}" not in text:
+            return []
         return sorted(set(re.findall(f" ({re.escape(start)}[^ ]*)", text)) - {""})
 
     def _known(self, words: Iterable[str], limit: int) -> list[str]:
-        return list(islice(filter(self.knows, _distinct(map(stem, words))), limit))
+        return list(islice((word for word, term in _distinct(words) if self.knows(term)), limit))
 
 
-def _distinct(terms: Iterable[str]) -> Iterator[str]:
+def _distinct(words: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """The first word for each term, with that term."""
     seen = set()
-    for term in terms:
-        if term not in seen:
+    for word in words:
+        if (term := stem(word)) not in seen:
             seen.add(term)
-            yield term
+            yield word, term
 
 
 def _near(word: str, words: Iterable[str], edits: int) -> list[tuple[str, int]]:

@@ -27,6 +27,11 @@ UNSPACED = (
 RUN = re.compile(f"([{UNSPACED}]+)")
 ASIDE = re.compile("\t([^\v]*)\v")
 MAX_WORD = 64
+ELISION = re.compile(
+    r"(?:[cdjlmnst]|un|(?:jus|lors|puis|quoi)?qu|(?:a|da|de|ne|su|que)ll|quest)'(?=[aeiouhy]\w)",
+    re.I,
+)
+"""The article or pronoun that French, Italian and Catalan join to a word: `l'ordinateur`."""
 
 # To `re` a vowel sign is no letter, but the scripts of India cannot spell without them.
 LETTER = r"(?:[^\W_]|[\u0900-\u0963\u0970-\u0dff])"
@@ -139,6 +144,8 @@ def readings(chunk: str) -> list[Reading]:
 
 def _read(compound: str) -> Reading:
     words = _JOINT.split(compound)
+    if "'" in compound:
+        words = [word[found.end() :] if (found := ELISION.match(word)) else word for word in words]
     asides = []
     for word in words:
         if word.isascii() and len(word) <= MAX_WORD:
@@ -196,6 +203,11 @@ def pairs(runs: Iterable[str]) -> list[str]:
     for run in runs:
         found += map(add, run, run[1:])
     return found
+
+
+def needle_of(term: str) -> str:
+    """A term as it stands in a stream, where a pair of characters is two terms."""
+    return " ".join(term) if RUN.match(term) else term
 
 
 def sequence(text: str) -> list[str]:

@@ -1,29 +1,34 @@
 """From a file to what the indexes keep of it."""
 
 import sys
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from zlib import crc32
 
 import msgspec
 
 from cardkeep.errors import CardkeepError, Message, NotFound, OutsideVault
-from cardkeep.notes.additions import without_stamps
+from cardkeep.notes.additions import STAMP, Addition, additions, without_stamps
 from cardkeep.notes.canvas import canvas_targets, is_canvas
 from cardkeep.notes.inline_data import without_data
-from cardkeep.notes.links import RELATED, Link
+from cardkeep.notes.links import RELATED, WIKILINK, Link
 from cardkeep.notes.masking import Masker
 from cardkeep.notes.names import fold, stem_of
-from cardkeep.notes.note import Note
+from cardkeep.notes.note import SUCCESSOR_KEY, Note
+from cardkeep.notes.relation_lines import relation_lines
 from cardkeep.notes.roles import Role
 from cardkeep.notes.secrets import mask
-from cardkeep.notes.text import decode
+from cardkeep.notes.text import decode, spliced
 from cardkeep.search.catalog import OUTDATED, Entry
-from cardkeep.search.document import Document, TokenisedCard, prepare
+from cardkeep.search.days import moment_of, written_days
+from cardkeep.search.document import Document, TokenisedCard, decode_record, prepare
+from cardkeep.search.indexer.properties import property_labels
 from cardkeep.vault.folder import Folder, stamp_of
 from cardkeep.vault.layout import GENERATED_KEYS
 
 _FILING_KEYS = ("type", "domain", "scope", "status")
+_LINKING_KEYS = ("links", "status", SUCCESSOR_KEY)
 CARD_KEYS = frozenset(
     {"formatversion", "kind", "title", "tags", "keywords", "importance", "created", "updated"}
     | {"status", "severity", "source", "occurred_at", "links", "aliases", "summary", "description"}
@@ -45,32 +50,61 @@ def digest(folder: Folder, path: str, role: Role, allowed: Container[str] = ()) 
 
     The `allowed` values are not masked.
     """
-    entry, note, masker = read_entry(folder, path, role, allowed)
+    entry, note, masker, modified = _read(folder, path, role, allowed)
     if not (entry and entry.is_live):
         return Digest(path, entry)
     document = document_of(note, masker) if note and masker else Document(path, entry.title, "")
-    return Digest(path, entry, prepare(document))
+    moment = moment_of(document.days, modified or entry.modified)
+    wording = _wording(note, document) if note and not document.days else 0
+    entry = msgspec.structs.replace(entry, moment=moment, wording=wording)
+    return Digest(path, entry, prepare(msgspec.structs.replace(document, moment=moment)))
+
+
+def with_earlier_moment(read: Digest, old: Entry | None) -> Digest:
+    """An undated card's digest with the time that it had, if only its links have changed."""
+    new = read.entry
+    if not (old and new and read.words and old.wording == new.wording != 0):
+        return read
+    was_touched = old.version == new.version and old.modified != new.modified
+    if was_touched or old.moment == new.moment:
+        return read
+    document = decode_record(read.words.record).document()
+    document = msgspec.structs.replace(document, path=read.path, moment=old.moment)
+    return Digest(read.path, msgspec.structs.replace(new, moment=old.moment), prepare(document))
+
+
+def _wording(note: Note, document: Document) -> int:
+    values = [_flat(value) for key, value in note.properties.items() if key not in _LINKING_KEYS]
+    text = WIKILINK.sub("", " ".join([*values, document.body]))
+    return crc32(b"".join(text.encode(errors="replace").split())) + 1
 
 
 def read_entry(
     folder: Folder, path: str, role: Role, allowed: Container[str] = ()
 ) -> tuple[Entry | None, Note | None, Masker | None]:
     """A file's entry (None if it is gone), and its note and masker if its text was read."""
+    return _read(folder, path, role, allowed)[:3]
+
+
+def _read(
+    folder: Folder, path: str, role: Role, allowed: Container[str]
+) -> tuple[Entry | None, Note | None, Masker | None, float]:
+    """As `read_entry`, with the exact time of a file whose text was read."""
     if role is Role.FILE and is_canvas(path):
-        return _canvas_entry(folder, path), None, None
+        return _canvas_entry(folder, path), None, None, 0
     # Generated files are large, change with every write, and have no links to repair.
     if role is Role.FILE or (role is Role.RESERVED and fold(path) in GENERATED_KEYS):
-        return _by_name(folder, path, role, None), None, None
+        return _by_name(folder, path, role, None), None, None, 0
     try:
         file = folder.read(path)
     except (NotFound, OutsideVault):
-        return None, None, None
+        return None, None, None, 0
     except CardkeepError as error:
-        return _by_name(folder, path, role, error.message), None, None
+        return _by_name(folder, path, role, error.message), None, None, 0
     note = folder.note(file.data, path)
     masker = Masker(note, active=not note.is_credential, allowed=allowed)
     entry = entry_of(note, masker, role, stamp_of(file.status), int(file.status.st_mtime))
-    return entry, note, masker
+    return entry, note, masker, file.status.st_mtime
 
 
 def _canvas_entry(folder: Folder, path: str) -> Entry | None:
@@ -137,25 +171,48 @@ def entry_of(note: Note, masker: Masker, role: Role, stamp: int = 0, modified: i
 
 
 def document_of(note: Note, masker: Masker) -> Document:
+    """A note for searching. Stamps, the headings of days and relation lines become empty lines."""
+    body = without_data(note.body, keep_lines=True)
+    added, lines = additions(body), list(relation_lines(body, note.relations))
     relations = [f"{relation.target} {relation.description}" for relation in note.relations]
+    declared = {relation.target for relation in note.relations}
+    relations += [body[line.start : line.end] for line in lines if line.target not in declared]
+    spans = {(a.heading.start, a.heading.end) for a in added} | {(r.start, r.end) for r in lines}
+    text = spliced(body, [(a, b, "\n" * body.count("\n", a, b)) for a, b in spans])
     others = [
         _flat(value) for key, value in note.properties.items() if key.lower() not in CARD_KEYS
     ]
     return Document(
         path=note.path,
         title=masker.field(note.title),
-        body=masker.field(without_stamps(without_data(note.body, keep_lines=True))),
+        body=masker.field(without_stamps(text)),
         body_line=note.body_line,
         aliases=masker.fields(note.aliases),
         keywords=masker.fields(note.keywords),
         tags=masker.fields(note.tags),
         summary=masker.field(note.summary),
         extra=masker.field("\n".join(relations + others)),
-        day=note.occurred_at or note.created,
+        days=written_days(note, (addition.day for addition in added)),
         importance=note.importance,
         outdated=note.status in OUTDATED,
         project=masker.field(note.project),
+        expires=note.expires,
+        created=note.created,
+        additions=tuple(_placed(body, added, masker)),
+        properties=property_labels(note, masker),
     )
+
+
+def _placed(
+    body: str, added: list[Addition], masker: Masker
+) -> Iterator[tuple[int, int, str, str]]:
+    """Each addition's first and last line, its day and its client."""
+    line = at = 0
+    for addition in added:
+        line += body.count("\n", at, at := addition.start)
+        stamp = STAMP.match(body, at)
+        client = masker.field(stamp["client"]) if stamp else ""
+        yield line, line + body.count("\n", at, addition.end), addition.day, client
 
 
 def _flat(value: object) -> str:

@@ -10,7 +10,7 @@ import msgspec
 from cardkeep.search import index, store
 from cardkeep.search.catalog import Catalog, Entry
 from cardkeep.search.index import IndexDamaged, TextIndex
-from cardkeep.search.indexer.digest import Digest
+from cardkeep.search.indexer.digest import Digest, with_earlier_moment
 from cardkeep.system.home import private_folder
 
 log = logging.getLogger(__name__)
@@ -81,7 +81,8 @@ class Indexes:
         with self._lock:
             olds = [self.catalog.get(digest.path) for digest in digests]
             stored = {old.version for old in olds if old and not old.credential}
-            for digest, old in zip(digests, olds, strict=True):
+            for read, old in zip(digests, olds, strict=True):
+                digest = with_earlier_moment(read, old)
                 new = digest.entry
                 if old and new:
                     # A change of links, a successor's among them, needs no new date.

@@ -1,26 +1,47 @@
 """The reply to a search."""
 
 from cardkeep.notes.names import stem_of
-from cardkeep.operations.search import Results
+from cardkeep.operations.search import Result, Results
 from cardkeep.search.catalog import OUTDATED
 from cardkeep.server.wording.lines import PARTIAL, Lines, lines_of
 
 
 @lines_of.register
 def _results(found: Results, for_agent: bool) -> Lines:
-    shown = found.offset + len(found.results)
-    if not found.total:
-        yield "No card matches. Try other words, or the other language."
-    elif not found.results:
-        yield f"There are only {found.total} matches."
-    else:
-        more = f" For more, use offset {shown}." if shown < found.total else ""
-        yield f"{found.offset + 1}-{shown} of {found.total} matches.{more}"
+    typos = ", ".join(f"{meant} for {typed}" for typed, meant in found.corrections.items())
+    yield _summary(found, for_agent) + (f" Searched with {typos}." if typos else "")
     for hit in found.results:
         place = f"{hit.path}:{hit.line}" if hit.line else hit.path
         title = "" if hit.title == stem_of(hit.path) else f" {hit.title}"
-        status = f" {hit.status}" if hit.status in OUTDATED else ""
-        yield f"- {place}{title} ({f'{hit.score:g} {hit.updated}'.strip()}{status})"
+        yield f"- {place}{title} ({', '.join(filter(None, _facts(hit)))})"
         yield hit.snippet and f"  {hit.snippet}"
     yield from map(str, found.warnings)
     yield PARTIAL if found.partial and not found.warnings else ""
+
+
+def _summary(found: Results, for_agent: bool) -> str:
+    shown = found.offset + len(found.results)
+    limit = "limit" if for_agent else "--limit"
+    weak = f" Give {limit} to see {found.left_out} weak." if found.left_out else ""
+    if not found.total:
+        return f"No card matches. Try other words, or the other language.{weak}"
+    if not found.results:
+        return f"There are only {found.total} matches.{weak}"
+    if not found.offset and all(hit.strength == "weak" for hit in found.results):
+        weak += " No strong match: this may not be known."
+    more = f" For more, use offset {shown}." if shown < found.total else ""
+    return f"{found.offset + 1}-{shown} of {found.total} matches.{more}{weak}"
+
+
+def _facts(hit: Result) -> Lines:
+    yield f"{hit.score:g} {hit.updated}".strip()
+    yield "weak" if hit.strength == "weak" else ""
+    yield f"project {hit.project}" if hit.other_project else ""
+    if hit.superseded_by:
+        yield f"superseded by {hit.superseded_by}"
+    elif hit.expired:
+        yield f"archived: expired after {hit.expires}"
+    elif hit.status in OUTDATED:
+        yield hit.status
+    elif hit.expires:
+        yield f"expires {hit.expires}"

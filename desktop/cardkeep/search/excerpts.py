@@ -1,0 +1,94 @@
+"""Pieces of a card's body as prose, and which addition each stands in."""
+
+import re
+from typing import NamedTuple
+
+from cardkeep.notes.gist import prose
+from cardkeep.search.document import Document
+
+_MARKUP = re.compile(r"[\[<>*`#|~=%^\\&]|://|(?<!\w)_|^\s*(?:[-+]|\d+[.)])[- ]", re.M)
+_FENCE = re.compile(r"^ {0,3}(?:```|~~~)", re.M)
+# What `prose` would drop or run together: lines of code, headings, list items and lone addresses.
+_STRUCTURE = re.compile(
+    r"^(?P<fence> {0,3}(?:```|~~~).*\n)(?P<code>(?s:.*?))(?=\n {0,3}(?:```|~~~).*|\Z)(?P<end>\n.*)?"
+    r"|^#{1,6} +(?P<heading>.*[^\s:：])[:：]?"
+    r"|(?<![:：]\n)(?<![:：]\n\n)^[-*> ]*+<?https?://\S++ *$"
+    r"|(?P<item>(?<=[^\s.:;!?。：；！？]))$(?=\n[ \t]*(?:[-*+]|\d+[.)]) )",
+    re.M,
+)
+_LONG_ADDRESS = re.compile(r"(https?://[^\s/]++/)\S{60,}")
+_LEADING_HEADINGS = re.compile(r"\A(?:\s*+#{1,6} .*)+")
+_HERE = "\ue000"
+_LONGEST_LINE = 2000
+
+
+class Part(NamedTuple):
+    """A span of a body: one addition, or text outside them all."""
+
+    start: int
+    end: int
+    day: str
+    client: str = ""
+
+    def labelled(self, text: str) -> str:
+        label = f"{self.day} {self.client[:30]}".strip() or "earlier"
+        return f"({label}) {text}"
+
+
+def parts_of(card: Document) -> list[Part]:
+    """A card's additions from the latest back, and then the rest of its text. None is blank."""
+    starts = [0, *(line.end() for line in re.finditer("\n", card.body)), len(card.body)]
+    added, rest, at = [], [], 0
+    for first, last, day, client in card.additions:
+        start, end = (starts[min(line, len(starts) - 1)] for line in (first, last + 1))
+        rest.append(Part(at, start, card.created))
+        added.append(Part(start, at := end, day, client))
+    rest.append(Part(at, len(card.body), card.created))
+    added.sort(key=lambda part: (part.day, part.start), reverse=True)
+    return [part for part in added + rest if card.body[part.start : part.end].strip()]
+
+
+def opening(body: str, start: int, end: int, size: int) -> str:
+    """A span's first words after any headings, or else whatever it has."""
+    headings = _LEADING_HEADINGS.match(body[start : min(end, start + _LONGEST_LINE)])
+    after = start + (headings.end() if headings else 0)
+    return (
+        passage(body, after, min(after + 2 * size, end), end)
+        or passage(body, after, min(after + 2 * _LONGEST_LINE, end), end)
+        or passage(body, start, after, end).removesuffix(":")
+    )
+
+
+def passage(body: str, start: int, end: int, limit: int) -> str:
+    """A span as one line of prose. Its last line is read to the end, or as far as `limit`."""
+    text = body[start:end]
+    if not _MARKUP.search(text):
+        return " ".join(text.split())
+    line_end = body.find("\n", max(end - 1, start), min(limit, end + _LONGEST_LINE))
+    text = body[start : line_end if line_end >= 0 else min(limit, end + _LONGEST_LINE)]
+    # Markup may have opened earlier in the line, or as a fence on an earlier one.
+    before = body[max(start - _LONGEST_LINE, 0) : start].rpartition("\n")[2]
+    text = f"{before}{_HERE}{text}" if before.strip() else text.lstrip()
+    if len(_FENCE.findall(body, 0, start - len(before))) % 2:
+        text = f"```\n{text}"
+    return _plain(text).partition(_HERE)[2].lstrip() if before.strip() else _plain(text)
+
+
+def without_addresses(text: str) -> str:
+    return re.sub(r"https?://\S+", "", text)
+
+
+def short_addresses(text: str) -> str:
+    return _LONG_ADDRESS.sub(r"\1…", text) if "://" in text else text
+
+
+def _plain(text: str) -> str:
+    return prose(_STRUCTURE.sub(_flattened, text))
+
+
+def _flattened(found: re.Match[str]) -> str:
+    if found["fence"]:
+        return found["fence"] + found["code"].replace("\n", " ⏎ ") + (found["end"] or "")
+    if found["heading"]:
+        return f"\n{found['heading']}:\n"
+    return "" if found["item"] is None else ";"
