@@ -197,7 +197,7 @@ def tour(keeper: Keeper, shell: Shell) -> Shots:
     yield "context-consent", window
     window.go("welcome")
     window.page(WelcomePage).steps[0].folder.setText(str(keeper.vault))
-    for number in range(3):
+    for number in range(4):
         settle()
         yield f"welcome-{number + 1}", window
         window.page(WelcomePage).next.click()

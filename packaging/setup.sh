@@ -24,5 +24,10 @@ if ! cmp -s pyproject.toml ".venv/installed-$purpose"; then
     echo "Installing Cardkeep's Python packages into .venv."
     [ -x .venv/bin/pip ] || python3 -m venv .venv
     .venv/bin/python -m pip install --quiet --editable ".$extras"
+    # Wheels only: a platform that lacks one should start without the extra, not compile it.
+    if [ "$purpose" = app ] && ! .venv/bin/python -m pip install --quiet --only-binary :all: \
+        --editable ".[semantic]"; then
+        echo "Search by meaning could not be installed here. Cardkeep will search by words." >&2
+    fi
     cp pyproject.toml ".venv/installed-$purpose"
 fi

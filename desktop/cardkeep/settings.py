@@ -38,6 +38,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     max_excerpt: Annotated[int, Meta(ge=1)] = 150
     semantic_search: bool = False
     semantic_model: str = "ibm-granite/granite-embedding-97m-multilingual-r2"
+    model_mirror: str = ""
     sensitive_scan: bool = True
     approve_forget: bool = True
     approve_rewrites: bool = True

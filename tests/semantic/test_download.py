@@ -2,13 +2,17 @@
 
 import hashlib
 import json
+import os
+import select
+import socket
+import socketserver
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from cardkeep.errors import IoFailure, NotFound
+from cardkeep.errors import Invalid, IoFailure, NotFound
 from cardkeep.semantic.download import ModelSource
 from cardkeep.semantic.service import SemanticSearch
 from tests.support.vaults import eventually
@@ -54,7 +58,7 @@ def hub(model, monkeypatch):
     hub.starts, hub.garbles, hub.second_half = [], False, threading.Event()
     hub.second_half.set()
     # The client reads HF_ENDPOINT once, into both of these.
-    address = f"http://127.0.0.1:{hub.server_port}"
+    hub.address = address = f"http://127.0.0.1:{hub.server_port}"
     files = address + "/{repo_id}/resolve/{revision}/{filename}"
     monkeypatch.setattr("huggingface_hub.constants.ENDPOINT", address)
     monkeypatch.setattr("huggingface_hub.constants.HUGGINGFACE_CO_URL_TEMPLATE", files)
@@ -122,3 +126,61 @@ def test_an_unknown_name_and_a_hub_that_is_away_are_told_apart(keeper, hub):
     hub.server_close()
     with pytest.raises(IoFailure, match="could not be downloaded"):
         ModelSource(NAME, keeper.home.cache).download_size()
+
+
+@pytest.fixture
+def hub_out_of_reach(hub, monkeypatch):
+    """The mock serves only as a mirror: the hub's own address answers nothing but 404."""
+    monkeypatch.setattr("huggingface_hub.constants.ENDPOINT", f"{hub.address}/away")
+    files = hub.address + "/away/{repo_id}/resolve/{revision}/{filename}"
+    monkeypatch.setattr("huggingface_hub.constants.HUGGINGFACE_CO_URL_TEMPLATE", files)
+
+
+@pytest.mark.usefixtures("hub_out_of_reach")
+def test_a_mirror_is_tried_as_soon_as_it_is_set_and_the_revision_is_kept(keeper, hub, ready):
+    keeper.set(semantic_search=True, semantic_model=NAME)
+    assert ready().stage == "failed"
+    keeper.set(model_mirror=f" {hub.address}/ ")
+    assert ready().stage == "ready"
+    folder = ModelSource(NAME, keeper.home.cache).folder
+    assert (folder / "complete").read_text().strip() == COMMIT
+
+
+@pytest.mark.parametrize("mirror", ["my mirror", "ftp://127.0.0.1", "http://me:pw@127.0.0.1"])
+def test_a_mirror_that_is_no_address_is_explained(keeper, hub, mirror):
+    with pytest.raises(Invalid, match="model_mirror"):
+        ModelSource(NAME, keeper.home.cache, mirror).download_size()
+
+
+class Socks(socketserver.BaseRequestHandler):
+    """SOCKS 5 without a password. It relays to the mock hub only."""
+
+    def handle(self):
+        client, port = self.request, self.server.hub_port
+        client.recv(257)
+        client.sendall(b"\5\0")
+        self.server.asked.append(int.from_bytes(client.recv(262)[-2:]))
+        client.sendall(b"\5\0\0\1" + bytes(6))
+        with socket.create_connection(("127.0.0.1", port)) as hub, suppress(ConnectionError):
+            other = {client: hub, hub: client}
+            while data := (end := select.select([*other], [], [])[0][0]).recv(65536):
+                other[end].sendall(data)
+
+
+@pytest.mark.parametrize("scheme", ["socks5", "socks"])
+def test_a_download_goes_through_a_socks_proxy(keeper, hub, monkeypatch, request, scheme):
+    from huggingface_hub import close_session
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Socks) as proxy:
+        proxy.asked, proxy.hub_port, proxy.daemon_threads = [], hub.server_port, True
+        threading.Thread(target=proxy.serve_forever, args=(0.01,), daemon=True).start()
+        for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+            monkeypatch.delenv(name)
+        monkeypatch.setenv("all_proxy", f"{scheme}://127.0.0.1:{proxy.server_address[1]}/")
+        close_session()  # The client reads the proxies when it is made.
+        request.addfinalizer(close_session)
+        source = ModelSource(NAME, keeper.home.cache)
+        source.download(lambda done, total: None)
+        proxy.shutdown()
+    assert source.is_here
+    assert set(proxy.asked) == {hub.server_port}

@@ -1,8 +1,11 @@
 """What is embedded, when, and what is left of it."""
 
+import json
+import os
 import shutil
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -12,7 +15,7 @@ from cardkeep.semantic.store import VectorStore
 from tests.support.vaults import eventually
 
 TESLA = "Things/Tesla.md"
-EXTRA = ("numpy", "onnxruntime", "tokenizers", "huggingface_hub", "simsimd")
+EXTRA = ("numpy", "onnx", "onnxruntime", "tokenizers", "huggingface_hub", "simsimd")
 
 
 def store_file(home):
@@ -66,6 +69,31 @@ def test_words_answer_while_many_cards_wait_and_a_restart_goes_on(keeper, model,
     keeper.restart()
     assert ready().done == 300
     assert len(embedded) <= 301
+
+
+def test_memories_are_embedded_before_newer_notes(keeper, model, ready, embedded):
+    keeper.agent().save(title="Memory", content="Tea, never coffee.")
+    keeper.write("Note.md", "A later note of the person's.")
+    os.utime(keeper.vault / "Note.md", (time.time() + 60,) * 2)
+    keeper.rescan()
+    keeper.set(semantic_search=True, semantic_model=str(model))
+    ready()
+    assert [text.split()[0] for text in embedded] == ["Memory", "Note"]
+
+
+def test_a_model_that_runs_but_makes_no_sense_fails_its_check(
+    keeper, agent, cards, model, ready, tmp_path
+):
+    copy = shutil.copytree(model, tmp_path / "model")
+    rules = json.loads((copy / "tokenizer.json").read_text("utf-8"))
+    words = [word for word, number in rules["model"]["vocab"].items() if number > 1000]
+    rules["model"]["vocab"] |= {word: 1001 + at for at, word in enumerate(reversed(words))}
+    (copy / "tokenizer.json").write_text(json.dumps(rules))
+    keeper.set(semantic_search=True, semantic_model=str(copy))
+    assert ready().stage == "failed"
+    assert agent.found("sedan") == [TESLA]
+    assert "Only words were searched" in agent.text
+    assert "failed its check" in agent.text
 
 
 def test_secrets_and_credentials_never_reach_the_model(keeper, switched_on, ready, embedded):

@@ -5,9 +5,10 @@ from PySide6.QtWidgets import QFileDialog
 
 from cardkeep.ui.pages.health import HealthPage
 from cardkeep.ui.pages.settings import SettingsPage
+from cardkeep.ui.pages.welcome import WelcomePage
 from cardkeep.ui.words import megabytes, tr
 from tests.semantic.conftest import model  # noqa: F401
-from tests.semantic.test_download import NAME, hub  # noqa: F401
+from tests.semantic.test_download import NAME, hub, hub_out_of_reach  # noqa: F401
 from tests.support.window import offscreen_remarks, words_in
 
 pytestmark = [offscreen_remarks, pytest.mark.usefixtures("either_language")]
@@ -53,3 +54,22 @@ def test_health_compares_cards_again_once_they_have_vectors(app, keeper, model):
     assert not page.list.rows
     keeper.set(semantic_search=True, semantic_model=str(model))
     app.until(lambda: [row.value.kind for row in page.list.rows] == ["similar"])
+
+
+@pytest.mark.usefixtures("hub_out_of_reach")
+def test_the_first_start_offers_the_download_and_a_mirror(app, keeper, hub):  # noqa: F811
+    page = app.start().go(WelcomePage)
+    page._go(len(page.steps) - 1)
+    step = page.steps[-1]
+    assert megabytes(125_000_000) in step.download.text()
+
+    keeper.set(semantic_model=NAME)
+    app.until(lambda: app.session.state.settings.semantic_model == NAME)
+    step.download.click()
+    app.until(lambda: NAME in words_in(step))
+    assert not keeper.open_vault.settings().semantic_search
+
+    step.mirror.setText(hub.address)
+    step.download.click()
+    app.until(lambda: tr("Search by meaning is ready.") in words_in(step))
+    assert not step.download.isVisible()

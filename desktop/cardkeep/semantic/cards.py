@@ -1,5 +1,7 @@
-"""Which cards get vectors, and from what text."""
+"""Which cards get vectors, in what order, and from what text."""
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import TypeGuard
 
 from cardkeep.core.open_vault import OpenVault
@@ -9,6 +11,42 @@ from cardkeep.notes.note import Note, parse_note
 from cardkeep.search.catalog import Entry
 from cardkeep.search.document import Document
 from cardkeep.search.indexer.digest import document_of
+from cardkeep.vault.folder import is_under
+from cardkeep.vault.layout import MEMORY_DOMAIN
+
+
+class CardQueue:
+    """The paths that wait for vectors.
+
+    Memories are taken before other notes, and of each the last added, so that a new card does not
+    queue behind a whole vault.
+    """
+
+    def __init__(self) -> None:
+        self._memories: dict[str, None] = {}
+        self._others: dict[str, None] = {}
+
+    def __len__(self) -> int:
+        return len(self._memories) + len(self._others)
+
+    def __iter__(self) -> Iterator[str]:
+        return chain(self._memories, self._others)
+
+    def add(self, entry: Entry) -> None:
+        self.discard(entry.path)
+        is_memory = entry.marked_memory or is_under(entry.path, (MEMORY_DOMAIN,))
+        (self._memories if is_memory else self._others)[entry.path] = None
+
+    def extend(self, later: "CardQueue") -> None:
+        self._memories |= later._memories
+        self._others |= later._others
+
+    def discard(self, path: str) -> None:
+        self._memories.pop(path, None)
+        self._others.pop(path, None)
+
+    def take(self) -> str:
+        return (self._memories or self._others).popitem()[0]
 
 
 def is_embeddable(entry: Entry | None) -> TypeGuard[Entry]:

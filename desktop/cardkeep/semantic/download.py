@@ -1,6 +1,7 @@
 """Downloading a model from the Hugging Face Hub. Nothing else in search uses the network."""
 
 import hashlib
+import logging
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -13,8 +14,24 @@ from cardkeep.errors import Invalid, IoFailure, NotFound
 from cardkeep.semantic.model_files import needed_files
 from cardkeep.system.home import private_folder
 
-_EXTRA = ("huggingface_hub", "numpy", "onnxruntime", "simsimd", "tokenizers")
+log = logging.getLogger(__name__)
+
+DEFAULT_MODEL_BYTES = 125_000_000
+"""About what the default model takes to download, for an offer that asks no hub."""
+
+_EXTRA = (
+    "huggingface_hub",
+    "numpy",
+    "onnx",
+    "onnxruntime",
+    "regex",
+    "simsimd",
+    "socksio",
+    "tokenizers",
+)
 _NAME = re.compile(r"(?:https://huggingface\.co/)?(\w[\w.-]*/\w[\w.-]*)/?", re.ASCII)
+_MIRROR = re.compile(r"(https?://)?([^\s/@?#]+(?:/[^\s/?#]+)*)/*", re.IGNORECASE)
+# This file marks a finished download, and holds the revision of the model's repository.
 _COMPLETE = "complete"
 _TIMEOUT_SECONDS = 30
 _PARTIAL_CONTENT = 206
@@ -39,8 +56,9 @@ def require_extra() -> None:
 class ModelSource:
     """The model that the setting `semantic_model` names, and the folder that holds it or will."""
 
-    def __init__(self, setting: str, cache: Path) -> None:
+    def __init__(self, setting: str, cache: Path, mirror: str = "") -> None:
         text = setting.strip().strip('"')
+        self._mirror = mirror.strip()
         self._name = ""
         self.folder = Path(os.path.expanduser(text))
         if self.folder.is_absolute():
@@ -71,7 +89,7 @@ class ModelSource:
         if self.is_here:
             return 0
         with self._reporting():
-            return sum(file.size for file in self._remote_files())
+            return sum(file.size for file in self._remote_files()[1])
 
     def download(self, report: Callable[[int, int], None]) -> None:
         """Download the model's files. What has arrived is kept for the next try.
@@ -79,25 +97,28 @@ class ModelSource:
         `report` gets the bytes done and the total, and stops the download by raising.
         """
         with self._reporting():
-            files = self._remote_files()
+            revision, files = self._remote_files()
             done, total = 0, sum(file.size for file in files)
             for file in files:
                 for size in self._fetch(file):
                     report(done + size, total)
                 done += file.size
-            (self.folder / _COMPLETE).touch()
+            (self.folder / _COMPLETE).write_text(f"{revision}\n", "utf-8")
+        log.info("Downloaded the model %s at revision %s.", self._name, revision)
 
-    def _remote_files(self) -> list[_RemoteFile]:
+    def _remote_files(self) -> tuple[str, list[_RemoteFile]]:
+        """The repository's present revision, and its files at that revision."""
         import huggingface_hub as hub
 
-        api = hub.HfApi(token=False)
+        _name_socks_version()
+        api = hub.HfApi(_endpoint(self._mirror), token=False)
         info = api.model_info(self._name, timeout=_TIMEOUT_SECONDS)
         files = []
         for path in needed_files(self._name, {file.rfilename for file in info.siblings or ()}):
-            url = hub.hf_hub_url(self._name, path, revision=info.sha)
+            url = hub.hf_hub_url(self._name, path, revision=info.sha, endpoint=api.endpoint)
             found = api.get_hf_file_metadata(url=url, timeout=_TIMEOUT_SECONDS)
             files.append(_RemoteFile(path, url, found.size or 0, found.etag or ""))
-        return files
+        return info.sha or "", files
 
     def _fetch(self, file: _RemoteFile) -> Iterator[int]:
         """Download one file, yielding how many of its bytes are here so far.
@@ -134,11 +155,18 @@ class ModelSource:
     @contextmanager
     def _reporting(self) -> Iterator[None]:
         import httpx2
+        import socksio
         from huggingface_hub.errors import HfHubHTTPError
 
         try:
             yield
-        except (httpx2.HTTPError, OSError, ValueError) as error:
+        except (
+            httpx2.HTTPError,
+            httpx2.InvalidURL,
+            socksio.SOCKSError,
+            OSError,
+            ValueError,
+        ) as error:
             if isinstance(error, HfHubHTTPError) and error.response.status_code in (401, 403, 404):
                 raise NotFound("The hub offers no model {model}.", model=self._name) from error
             raise IoFailure(
@@ -146,6 +174,24 @@ class ModelSource:
                 model=self._name,
                 reason=first_line(error),
             ) from error
+
+
+def _endpoint(mirror: str) -> str | None:
+    """A mirror's address as the hub's client takes it. None leaves the choice to the client."""
+    if not mirror:
+        return None
+    if not (address := _MIRROR.fullmatch(mirror)):
+        raise Invalid(
+            "model_mirror must be an address such as https://example.org, without a password."
+        )
+    return (address[1] or "https://") + address[2]
+
+
+def _name_socks_version() -> None:
+    """Read `socks://`, which GNOME and some proxy programs set and httpx refuses, as version 5."""
+    for name, value in os.environ.items():
+        if name.lower().endswith("_proxy") and value.startswith("socks://"):
+            os.environ[name] = value.replace("socks", "socks5h", 1)
 
 
 def first_line(error: BaseException) -> str:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from cardkeep.core.open_vault import OpenVault
 from cardkeep.errors import CardkeepError, Message, Unreadable, as_refusals
 from cardkeep.search.catalog import Entry
-from cardkeep.semantic.cards import is_embeddable, read_card
+from cardkeep.semantic.cards import CardQueue, is_embeddable, read_card
 from cardkeep.semantic.download import ModelSource, first_line, require_extra
 from cardkeep.semantic.status import SemanticStatus
 from cardkeep.semantic.store import DAMAGE, VectorStore
@@ -49,6 +49,7 @@ class Embedder:
         report: Callable[[], None],
     ) -> None:
         self.model = model
+        self.mirror = vault.settings().model_mirror
         self.engine: Engine | None = None
         self.failed_at: float | None = None
         self._vault = vault
@@ -58,8 +59,7 @@ class Embedder:
         self._reported_at = 0.0
         self._state = threading.Condition()
         self._before_ready: SemanticStatus | None = SemanticStatus("loading")
-        # The last is taken first, so a new card does not queue behind a whole vault.
-        self._due: dict[str, None] = {}
+        self._due = CardQueue()
         self._gone: dict[str, str] = {}
         self._in_hand = 0
         self._worth_waiting_until = time.monotonic() + _START_SECONDS
@@ -120,7 +120,7 @@ class Embedder:
 
     def _load(self) -> "Engine":
         require_extra()
-        source = ModelSource(self.model, self._vault.cache.parent)
+        source = ModelSource(self.model, self._vault.cache.parent, self.mirror)
         if not source.is_here:
             self._worth_waiting_until = time.monotonic() + _DOWNLOAD_SECONDS
             self._show(SemanticStatus("downloading"))
@@ -160,7 +160,7 @@ class Embedder:
             with self._state:
                 if not self._due:
                     continue
-                path, self._in_hand = self._due.popitem()[0], 1
+                path, self._in_hand = self._due.take(), 1
             self._embed(engine, path)
             with self._state:
                 self._in_hand = 0
@@ -182,11 +182,14 @@ class Embedder:
                     engine.put(card)
                     held.add(card.path)
         missing = (e for e in catalog.entries() if is_embeddable(e) and e.path not in held)
-        due = dict.fromkeys(entry.path for entry in sorted(missing, key=lambda e: e.modified))
+        due = CardQueue()
+        for entry in sorted(missing, key=lambda e: e.modified):
+            due.add(entry)
         with self._state:
             for path in (*self._due, *self._gone):
                 engine.vectors.remove(path)
-            self._due, self._gone = due | self._due, gone | self._gone
+            due.extend(self._due)
+            self._due, self._gone = due, gone | self._gone
             self.engine, self._before_ready = engine, None
             self._state.notify_all()
         self._tell(at_once=True)
@@ -209,13 +212,13 @@ class Embedder:
                 soon = time.monotonic() + _CHANGE_SECONDS
                 self._worth_waiting_until = max(self._worth_waiting_until, soon)
             if old:
-                self._due.pop(old.path, None)
+                self._due.discard(old.path)
                 self._gone[old.path] = old.version
                 if engine := self.engine:
                     engine.vectors.remove(old.path)
             if new:
                 self._gone.pop(new.path, None)
-                self._due[new.path] = None
+                self._due.add(new)
             self._state.notify_all()
 
     def _drop_gone(self) -> None:

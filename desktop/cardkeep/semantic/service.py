@@ -96,6 +96,7 @@ class SemanticSearch(VaultService):
             model = None if self._closed else model
             old = self._embedder
             retry = old and old.failed_at and time.monotonic() - old.failed_at >= retry_after
+            retry = retry or (old and not old.engine and old.mirror != settings.model_mirror)
             if model == (old.model if old else None) and not retry:
                 return old
             if old:

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from cardkeep.errors import Unreadable
 from cardkeep.semantic import samples
 from cardkeep.semantic.model import Floats, Model, unit
 
@@ -15,32 +16,51 @@ Vectors = NDArray[np.int8]
 _HAN = re.compile("[\u3400-\u9fff]")
 _LETTER = re.compile(r"[^\W\d_]")
 _LETTERS_PER_HAN = 3
+# A style whose cosine with a query is lower by this much weighs about a third as much.
+_STYLE_BLUR = 0.15
+_PASS_MARK = 0.5
 
 
 class Space:
     """A model whose vectors are centred, so that only the subject counts.
 
-    Much of a raw vector only says "a question in English" or "a note in Chinese". That part is the
+    Much of a raw vector only says "a request in English" or "a note in Chinese". That part is the
     mean of unrelated samples of the same kind, and is subtracted.
     """
 
     def __init__(self, folder: Path) -> None:
         self._model = model = Model(folder)
-        self._usual_query = _means(model.query, samples.QUERIES)
-        self._usual_note = _means(model.passage, samples.NOTES)
+        notes = [_embedded(model.passage, texts) for texts in samples.NOTES]
+        self._usual_note = np.mean(notes, axis=1)
+        self._styles = np.array(
+            [_embedded(model.query, texts).mean(axis=0) for texts in samples.QUERY_STYLES]
+        )
         self.width = self._usual_note.shape[1]
+        if not any(map(self._passes, samples.PROBES, notes)):
+            raise Unreadable(
+                "The model in {folder} failed its check: it does not match sentences that mean "
+                "the same. Choose another model.",
+                folder=str(folder),
+            )
 
     def query(self, text: str) -> Vectors:
-        return self._centred(text, self._model.query, self._usual_query)
-
-    def passage(self, text: str) -> Vectors:
-        return self._centred(text, self._model.passage, self._usual_note)
-
-    def _centred(self, text: str, embed: Callable[[str], Floats], usual: Floats) -> Vectors:
+        """A query's vector, less that of the styles of asking that it resembles."""
         if not self._model.can_read(text):
             return np.zeros(self.width, np.int8)
-        share = _chinese_share(text)
-        return quantised(embed(text) - (1 - share) * usual[0] - share * usual[1])
+        vector, middle = self._model.query(text), self._styles.mean(axis=0)
+        weights = np.exp(unit(self._styles - middle) @ unit(vector - middle) / _STYLE_BLUR)
+        return quantised(vector - weights @ self._styles / weights.sum())
+
+    def passage(self, text: str) -> Vectors:
+        if not self._model.can_read(text):
+            return np.zeros(self.width, np.int8)
+        share, (english, chinese) = _chinese_share(text), self._usual_note
+        return quantised(self._model.passage(text) - (1 - share) * english - share * chinese)
+
+    def _passes(self, probes: list[str], notes: Floats) -> bool:
+        """Whether enough of one language's probes are nearest to their own notes."""
+        nearness = np.array([*map(self.query, probes)]) @ unit(notes - notes.mean(axis=0)).T
+        return bool(np.mean(nearness.argmax(axis=1) == range(len(probes))) >= _PASS_MARK)
 
 
 def is_chinese(text: str) -> bool:
@@ -65,5 +85,5 @@ def whole_card(passages: Vectors) -> Vectors:
     return quantised(unit(passages.astype(np.float32)).sum(axis=0))
 
 
-def _means(embed: Callable[[str], Floats], languages: list[list[str]]) -> Floats:
-    return np.array([np.mean([embed(text) for text in texts], axis=0) for texts in languages])
+def _embedded(embed: Callable[[str], Floats], texts: list[str]) -> Floats:
+    return np.array([embed(text) for text in texts])

@@ -23,10 +23,10 @@ class ModelDialog(Dialog):
         self.content.addWidget(self._text)
         self._agree = self.cancel_or(tr("Download"), self._turn_on)
         self._agree.setEnabled(False)
-        cache = session.manager.home.cache
+        cache, self._mirror = session.manager.home.cache, session.state.settings.model_mirror
         session.run(
             self,
-            lambda: ModelSource(model, cache).download_size(),
+            lambda: ModelSource(model, cache, self._mirror).download_size(),
             self._show,
             self._stop,
             lane="download",
@@ -40,9 +40,10 @@ class ModelDialog(Dialog):
             return
         self._text.setText(
             tr(
-                "This downloads {size} from huggingface.co: the model {model}. It runs on this "
+                "This downloads {size} from {source}: the model {model}. It runs on this "
                 "computer, and no note is sent anywhere. Word search answers meanwhile.",
                 size=megabytes(size),
+                source=self._mirror.strip() or "huggingface.co",
                 model=self._model,
             )
         )

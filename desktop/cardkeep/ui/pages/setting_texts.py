@@ -87,6 +87,10 @@ def groups() -> dict[str, dict[str, Wording]]:
                 tr("A name on huggingface.co, or a folder. It runs on this computer."),
                 "folder",
             ),
+            "model_mirror": w(
+                tr("Model mirror"),
+                tr("The address to download models from. If empty, huggingface.co."),
+            ),
         },
         tr("Context"): {
             "memory_directory": w(

@@ -1,4 +1,4 @@
-"""The setup wizard: choose a vault, choose the folders that agents see, and connect an agent."""
+"""The setup wizard: choose a vault and what agents see, connect an agent, and get the model."""
 
 import os
 from collections.abc import Callable
@@ -11,10 +11,14 @@ from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QRadioButton, QStackedWidget, QWidget
 
 from cardkeep.curation.new_vault import proposed_memory_folder, start_vault, top_folders
+from cardkeep.errors import CardkeepError
 from cardkeep.notes.names import fold
+from cardkeep.semantic.download import DEFAULT_MODEL_BYTES, ModelSource
+from cardkeep.settings import Settings
 from cardkeep.system.obsidian import known_vaults
 from cardkeep.ui.pages.page import Page
 from cardkeep.ui.parts.basics import (
+    Banner,
     button,
     choices,
     clear,
@@ -28,8 +32,9 @@ from cardkeep.ui.parts.basics import (
     tip,
 )
 from cardkeep.ui.parts.controls import pick, typed_path
+from cardkeep.ui.parts.meaning_progress import MeaningProgress
 from cardkeep.ui.session import Session
-from cardkeep.ui.words import language_for, tr
+from cardkeep.ui.words import language_for, megabytes, say, tr
 
 
 class WizardStep(QWidget):
@@ -185,7 +190,75 @@ class AgentStep(WizardStep):
         self.agents.refresh()
 
 
-STEPS: tuple[type[WizardStep], ...] = (VaultStep, FoldersStep, AgentStep)
+class MeaningStep(WizardStep):
+    """The wizard step that offers the model's download. Nothing is fetched before the click."""
+
+    def __init__(self, session: Session, chosen: dict[str, Any]) -> None:
+        super().__init__(session, chosen)
+        self.heading = tr("Search by meaning")
+        self.text = tr(
+            "With a small model, “my car” finds the card about your Tesla, and “coffee” finds "
+            "咖啡. Agents are reminded of the right card far more often."
+        )
+        self.download = button("", self._start, "primary")
+        self.mirror = styled(QLineEdit(), name=tr("Model mirror"))
+        self.mirror.setPlaceholderText("https://")
+        self._problem, self.progress = Banner(), MeaningProgress(session)
+        self._offer = QWidget()
+        hint = tr("If you cannot reach huggingface.co, give the address of a mirror:")
+        self._offer.setLayout(
+            column(
+                row(self.download, None),
+                self._problem,
+                column(label(hint, "muted"), self.mirror, gap=4),
+                gap=18,
+            )
+        )
+        facts = tr(
+            "The model runs on this computer, and no note is sent anywhere. Without it, Cardkeep "
+            "searches by words. You can change this later in Settings."
+        )
+        self.setLayout(column(label(facts, "muted"), self._offer, self.progress, None, gap=18))
+        session.meaning_changed.connect(self._refresh)
+
+    def enter(self) -> None:
+        settings = self.session.state.settings
+        self.mirror.setText(settings.model_mirror)
+        self.download.setText(
+            tr("Download the model (about {size})", size=megabytes(DEFAULT_MODEL_BYTES))
+            if settings.semantic_model == Settings().semantic_model
+            else tr("Download the model")
+        )
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self.progress.refresh()
+        self._offer.setVisible(self.session.meaning.stage == "off")
+
+    def _start(self) -> None:
+        """Turn the search on, once the hub has answered: a failure must leave the switch off."""
+        model, mirror = self.session.state.settings.semantic_model, self.mirror.text().strip()
+        cache = self.session.manager.home.cache
+
+        def ended(error: CardkeepError | None = None) -> None:
+            self.download.setEnabled(True)
+            self._problem.announce(say(error.message) if error else "", "error")
+
+        def answered(_: int) -> None:
+            changes = {"semantic_search": True, "model_mirror": mirror}
+            self.session.configure(self, changes, lambda _: ended(), ended)
+
+        self.download.setEnabled(False)
+        self.session.run(
+            self,
+            lambda: ModelSource(model, cache, mirror).download_size(),
+            answered,
+            ended,
+            lane="download",
+        )
+
+
+STEPS: tuple[type[WizardStep], ...] = (VaultStep, FoldersStep, AgentStep, MeaningStep)
 
 
 class WelcomePage(Page):
