@@ -14,6 +14,7 @@ from cardkeep.context.gathering import Context
 from cardkeep.errors import CardkeepError
 
 _MOST_MARKS = 2000
+_BRIEFED = "briefed "
 
 
 class ConversationState(msgspec.Struct, frozen=True):
@@ -33,7 +34,9 @@ def remind(
 ) -> tuple[list[str], ConversationState]:
     """The reminders to add at this step of the conversation, and its new state."""
     had, new = set(state.marks), []
-    found = context.reminders(said, state.pending, lambda path: _mark(path) in had)
+    # A host that keeps the briefing in place has no marks of it.
+    briefed = (lambda path: _mark(_BRIEFED + path) in had) if state.prompt else None
+    found = context.reminders(said, state.pending, lambda path: _mark(path) in had, briefed)
     new += [_mark(reminder.path) for reminder in found.given]
     if found.given:
         context.record("reminder", [reminder.path for reminder in found.given])
@@ -69,15 +72,22 @@ def catch_up(
     if prompt_hash != state.prompt:
         texts.append(context.prompt)
         cards.append(context.user_file)
-    # Hold the overview back during indexing, or it would be given anew with every prompt.
+    # Hold the index back during indexing, or it would be given anew with every prompt.
     if context.access and not context.access.complete:
         overview_hash = state.index
+    elif (
+        context.access
+        and _mark(start := f"{_BRIEFED}in {context.access.project}") not in state.marks
+    ):
+        texts += filter(None, [context.briefing.text])
+        cards += context.briefed
+        state = _marked(state, [_mark(start), *(_mark(_BRIEFED + p) for p in context.briefed)])
     if overview_hash != state.index:
         texts.append(context.overview.text)
         cards += context.overview.cards
     if texts:
         context.record("hook", cards)
-    messages, state = remind(context, state, said)
+    messages, state = remind(context, msgspec.structs.replace(state, prompt=prompt_hash), said)
     text = "\n\n".join(filter(None, texts + messages))
     return text, ConversationState(state.marks, (), prompt_hash, overview_hash)
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from cardkeep.context.listing import MOST_NOTICES, FolderListing
+from cardkeep.context.shelves import Shelves
 from cardkeep.core.allowed_secrets import AllowedSecrets
 from cardkeep.core.open_vault import OpenVault, VaultService
 from cardkeep.errors import CardkeepError, Message
@@ -118,18 +119,25 @@ class ContextCache:
         return self._folders[key]
 
     def remembered(self, key: Hashable, compute: Callable[[], Any]) -> Any:
-        if key not in self._results:
-            self._results[key] = compute()
-            if len(self._results) > _MOST_KEPT:
-                self._results.popitem(last=False)
-        self._results.move_to_end(key)
-        return self._results[key]
+        return remembered(self._results, key, compute, _MOST_KEPT)
 
     def clear(self) -> None:
         with self.lock:
             self._results.clear()
             while self._folders:
                 self._folders.popitem()[1].close()
+
+
+def remembered(
+    results: OrderedDict[Hashable, Any], key: Hashable, compute: Callable[[], Any], most: int
+) -> Any:
+    """The result for a key, computed unless it is among the `most` that were used last."""
+    if key not in results:
+        results[key] = compute()
+        if len(results) > most:
+            results.popitem(last=False)
+    results.move_to_end(key)
+    return results[key]
 
 
 def other_vault(settings: Settings, root: Path | None) -> Path | None:
@@ -156,17 +164,26 @@ class VaultContext(VaultService):
         self.cache = ContextCache(watch=True)
         self._listing: FolderListing | None = None
         self._rules: object = None
+        self.briefings: OrderedDict[Hashable, Any] = OrderedDict()
+        """What each of the latest conversations began with. Use it under the cache's lock."""
 
     def listing(self, settings: Settings) -> FolderListing:
         hidden, top = self.vault.hidden(settings), self.top(settings) or ""
-        if not self._listing or self._rules != (hidden, top):
-            self.close()
+        layout = self.vault.indexer.layout
+        rules = hidden, top, layout.indexed, layout.memory_folder
+        if not self._listing or self._rules != rules:
+            self._drop_listing()
             folder, catalog = self.vault.folder, self.vault.catalog
             allowed = self.vault.service(AllowedSecrets).of
             self._listing = FolderListing(
-                folder, catalog, top, lambda path: not is_under(path, hidden), allowed
+                folder,
+                catalog,
+                top,
+                lambda path: not is_under(path, hidden),
+                allowed,
+                Shelves(layout),
             )
-            self._rules = hidden, top
+            self._rules = rules
         self._listing.catch_up()
         return self._listing
 
@@ -188,6 +205,11 @@ class VaultContext(VaultService):
         self.close()
 
     def close(self) -> None:
+        with self.cache.lock:
+            self.briefings.clear()
+            self._drop_listing()
+
+    def _drop_listing(self) -> None:
         with self.cache.lock:
             self.cache.clear()
             if self._listing:

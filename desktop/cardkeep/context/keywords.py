@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from itertools import pairwise
 
-from cardkeep.search.tokens import UNSPACED
+from cardkeep.search.tokens import UNSPACED, stem
 
 # An atom is a whole word, one sign, or one character of a script without spaces. So `go` is not
 # in `algorithm`, 字体 is in 换个字体, and `pour-over` is `pour over`.
@@ -16,6 +16,7 @@ _ATOM = re.compile(
 )
 _MOST_ATOMS = 64
 _FEW = 8
+_SHORTEST_SINGULAR = 2
 WATCHED_CHARACTERS = 100_000
 
 
@@ -71,11 +72,14 @@ class Keywords:
                 del self._paths[key]
 
     def found_in(self, atoms: list[str]) -> dict[str, Collection[str]]:
-        """Each keyword among the atoms, with the paths of its notes."""
+        """Each keyword among the atoms, also as an English plural, with the paths of its notes."""
         if not self._paths:
             return {}
         keys = set(atoms)
         for position, lengths in enumerate(map(self._lengths.get, map(" ".join, pairwise(atoms)))):
             if lengths:
                 keys.update(" ".join(atoms[position : position + length]) for length in lengths)
+        for key in [key for key in keys if key[-1] == "s" and len(key) > _SHORTEST_SINGULAR]:
+            singulars = (key[:-1], key[:-2], f"{key[:-3]}y")
+            keys.update(each for each in singulars if stem(each) == stem(key))
         return {key: self._paths[key] for key in self._paths.keys() & keys}

@@ -5,10 +5,10 @@ import heapq
 import re
 from collections import Counter, deque
 from collections.abc import Callable, Container
-from contextlib import suppress
 from dataclasses import dataclass
 
 from cardkeep.context.keywords import Keywords
+from cardkeep.context.shelves import Shelves
 from cardkeep.errors import CardkeepError, Message
 from cardkeep.notes.masking import Masker
 from cardkeep.notes.note import Note, parse_note
@@ -41,11 +41,14 @@ class FolderListing:
         top: str,
         admits: Callable[[str], bool],
         allowed: Callable[[str], Container[str]] = lambda path: (),
+        shelves: Shelves | None = None,
     ) -> None:
         self.root = folder.root
         self.catalog = catalog
         self.top = f"{top}/" if top else ""
         self.keywords = Keywords()
+        self.shelves = shelves
+        """None for a folder outside the vault, which holds no memories."""
         self.listed: list[str] = []
         """The paths of the top-level notes that are not `defaultopen`, in order."""
         self.standing: dict[str, Entry] = {}
@@ -59,7 +62,6 @@ class FolderListing:
         self._allowed = allowed
         self._troubles: dict[str, Message] = {}
         self._opened: dict[str, Opened] = {}
-        self._purposes: dict[str, str] = {}
         with catalog.lock:
             entries = catalog.entries()
             self._changes: deque[tuple[Entry | None, Entry | None]] = deque()
@@ -95,18 +97,6 @@ class FolderListing:
                 return Opened(None, error.message)
         return self._opened[path]
 
-    def describe(self, entry: Entry) -> str:
-        """A note's description. Older notes have a `purpose` instead, read from the file."""
-        if not entry.summary and entry.path not in self._purposes:
-            with suppress(CardkeepError):
-                note = parse_note(self._folder.read(entry.path).data, entry.path)
-                purpose = "" if note.is_credential else note.prop("purpose")
-                allowed = self._allowed(entry.path)
-                self._purposes[entry.path] = purpose and Masker(note, allowed=allowed).field(
-                    purpose
-                )
-        return description_of(entry, self._purposes.get(entry.path, ""))
-
     def notices(self) -> list[Message]:
         notices = [self._troubles[path] for path in heapq.nsmallest(MOST_NOTICES, self._troubles)]
         if more := len(self._troubles) - len(notices):
@@ -131,6 +121,8 @@ class FolderListing:
         if entry.keywords:
             self.keywords.add(path, entry.keywords)
             self.with_keywords += 1
+        if self.shelves is not None:
+            self.shelves.add(entry)
         if place and place[1]:
             if place[0] not in self.folders:
                 self.generation += 1
@@ -144,7 +136,6 @@ class FolderListing:
 
     def _remove(self, entry: Entry) -> None:
         path, place = entry.path, self._place(entry.path)
-        self._purposes.pop(path, None)
         if self._troubles.pop(path, None) is not None:
             self.generation += 1
         if _CONTROL.search(path):
@@ -152,6 +143,8 @@ class FolderListing:
         if entry.keywords:
             self.keywords.remove(path, entry.keywords)
             self.with_keywords -= 1
+        if self.shelves is not None:
+            self.shelves.remove(entry)
         if place and place[1]:
             self.folders[place[0]] -= 1
             if not self.folders[place[0]]:
@@ -164,9 +157,9 @@ class FolderListing:
                 del self.listed[bisect.bisect_left(self.listed, path)]
 
 
-def description_of(entry: Entry, fallback: str = "") -> str:
+def description_of(entry: Entry) -> str:
     """An entry's description on one line, so that it cannot pose as a heading or another entry."""
-    text = " ".join((entry.summary or fallback).split())
+    text = " ".join((entry.summary or entry.purpose).split())
     if len(text) > _LONGEST_DESCRIPTION:
         text = text[: _LONGEST_DESCRIPTION - 1] + "…"
     return f"({entry.status}) {text}".strip() if entry.is_outdated else text

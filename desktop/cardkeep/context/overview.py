@@ -1,18 +1,19 @@
 """The overview: each source's top level, fitted into what the prompt left of the budget."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from cardkeep.context.budget import Budget, size_of
-from cardkeep.context.listing import MOST_NOTICES
+from cardkeep.context.listing import MOST_NOTICES, description_of
 from cardkeep.context.sources import ContextSource
 from cardkeep.errors import Message
 from cardkeep.limits import KIB
 from cardkeep.notes.secrets import mask
-from cardkeep.search.catalog import Entry
+from cardkeep.search.catalog import Entry, keys_of
 
 _ADVISED_BODY = 8 * KIB
+_MOST_WITHOUT_DESCRIPTION = 2 * KIB
 _LEFT_OUT = "Some memory folders are not listed: they are over the context budget."
 _NOT_EXPANDED = "\n  Not expanded: over the context budget. Read it if you need it."
 _NOTES, _FOLDERS = "\n\n## Notes to read when needed", "\n\n## Folders"
@@ -36,15 +37,18 @@ class Overview:
     """The paths of all the notes that it expands or lists."""
 
 
-def build_overview(sources: Sequence[ContextSource], budget: Budget, reserve: int) -> Overview:
+def build_overview(
+    sources: Sequence[ContextSource], budget: Budget, reserve: int, shows: Callable[[Entry], bool]
+) -> Overview:
     """Fit the sources' top levels into `budget`.
 
     Room goes to expanded notes before entries, and to the nearest project before the rest.
 
-    Entries stop `reserve` short of the end, so that a long list cannot crowd reminders out.
+    Entries stop `reserve` short of the end, so that a long list cannot crowd the briefing and
+    reminders out. Of the vault's notes, only those that `shows` accepts are listed.
     """
     first = next((source for source in sources if source.is_project), None)
-    blocks = [_Block(source, explains=source is first) for source in sources]
+    blocks = [_Block(source, shows, explains=source is first) for source in sources]
     notices: list[Message] = []
     crowded = not budget.fits("".join(block.frame for block in blocks))
     closing = [_LEFT_OUT] if crowded and budget.take(f"\n\n{_LEFT_OUT}") else []
@@ -67,7 +71,9 @@ def build_overview(sources: Sequence[ContextSource], budget: Budget, reserve: in
 class _Block:
     """One source's part of the overview."""
 
-    def __init__(self, source: ContextSource, *, explains: bool) -> None:
+    def __init__(
+        self, source: ContextSource, shows: Callable[[Entry], bool], *, explains: bool
+    ) -> None:
         self.source = source
         self.bodies: dict[str, str] = {}
         self._listing = listing = source.listing
@@ -75,7 +81,10 @@ class _Block:
         self._folders: list[str] = []
         self._expandable: list[Entry] = []
         self._notices: list[Message] = []
-        self._notes = len(listing.listed) + len(listing.standing)
+        listed = filter(None, map(listing.get, listing.listed))
+        self._entries = [entry for entry in listed if source.folder or shows(entry)]
+        self._is_over_budget = True
+        self._notes = len(self._entries) + len(listing.standing)
         self._heading = _heading(source, explains=explains)
         if not (self._notes or listing.folders):
             self._heading += "\nThere are no notes yet."
@@ -137,19 +146,29 @@ class _Block:
             if not budget.take(line := f"\n- {mask(name)}"):
                 break
             self._folders.append(line)
-        for path in self._listing.listed:
-            if entry := self._listing.get(path):
-                reason = _because(entry.problem) if entry.problem else ""
-                if not budget.take(line := self._line(entry) + reason):
-                    break
-                self._lines[path] = line
+        bare = Budget(_MOST_WITHOUT_DESCRIPTION, _MOST_WITHOUT_DESCRIPTION)
+        for entry in sorted(self._entries, key=self._usefulness):
+            line = self._line(entry) + (_because(entry.problem) if entry.problem else "")
+            if not (entry.summary or entry.purpose or bare.take(line)):
+                break
+            if not budget.take(line):
+                return
+            self._lines[entry.path] = line
+        self._is_over_budget = bool(self._listing.standing.keys() - {*self._lines, *self.bodies})
+
+    def _usefulness(self, entry: Entry) -> tuple[bool, bool, int, int, int]:
+        """The sort key of a note: described, current, important, much linked to, lately changed."""
+        links = len(self._listing.catalog.mentioning(keys_of(entry)))
+        is_bare = not (entry.summary or entry.purpose)
+        return is_bare, entry.is_outdated, -entry.importance, -links, -(entry.modified // 86_400)
 
     def paths(self) -> list[str]:
         return [*self.bodies, *sorted(self._lines)]
 
     def text(self) -> str:
         notes, folders = self._unlisted()
-        lines = "".join(self._lines[path] for path in sorted(self._lines)) + _more(notes, "notes")
+        lines = "".join(self._lines[path] for path in sorted(self._lines))
+        lines += _more(notes, "notes", is_over_budget=self._is_over_budget)
         names = "".join(self._folders) + _more(folders, "folders")
         bodies = "".join(self.bodies.values())
         return f"{self._heading}{bodies}{lines and _NOTES}{lines}{names and _FOLDERS}{names}"
@@ -160,7 +179,7 @@ class _Block:
         if more := len(self._notices) - len(notices):
             notices.append(Message.of("{count} more notes have such faults.", count=more))
         notices += self._listing.notices()
-        if left_out or notes or folders:
+        if left_out or (notes and self._is_over_budget) or folders:
             notices.append(
                 Message.of(
                     "{notes} notes and {folders} folders of {source} are not listed, as they are "
@@ -180,13 +199,13 @@ class _Block:
         return mask(entry.path[len(self._listing.top) :])
 
     def _line(self, entry: Entry) -> str:
-        description = self._listing.describe(entry)
+        description = description_of(entry)
         return f"\n- {self._name(entry)}{description and ': '}{description}"
 
     def _expanded(self, entry: Entry, body: str) -> str:
         # A fence that the body cannot close, so that it cannot pose as another block.
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
-        description = self._listing.describe(entry)
+        description = description_of(entry)
         label = f"{self._name(entry)}{description and ': '}{description}"
         return f"\n\n## {label}\n{fence}\n{body}\n{fence}"
 
@@ -210,5 +229,6 @@ def _because(problem: Message) -> str:
     return f"\n  Not expanded: {mask(str(problem))}"
 
 
-def _more(count: int, what: str) -> str:
-    return f"\n- … and {count} more {what}, over the context budget" if count else ""
+def _more(count: int, what: str, *, is_over_budget: bool = True) -> str:
+    why = ", over the context budget" if is_over_budget else ""
+    return f"\n- … and {count} more {what}{why}" if count else ""

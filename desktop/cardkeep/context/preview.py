@@ -4,6 +4,7 @@ from typing import Literal
 
 import msgspec
 
+from cardkeep.context.briefing import Briefed
 from cardkeep.context.budget import size_of
 from cardkeep.context.folders import ContextCache
 from cardkeep.context.gathering import Context, ContextRequest, gathered
@@ -31,13 +32,14 @@ class ContextPreview(msgspec.Struct, frozen=True):
 
     prompt: str
     index: str
-    """The overview's text."""
+    """The text of the briefing and the overview."""
+    briefing: list[Briefed]
     reminders: list[Reminder]
     reminder_text: str
     write_reminder: str
     notices: list[Message]
     size: int
-    """The bytes of prompt, overview and reminders. The write reminder is outside the budget."""
+    """The bytes of prompt, index and reminders. The write reminder is outside the budget."""
     budget: int
     sources: list[SourceState]
     notes_with_keywords: int
@@ -75,10 +77,11 @@ def preview_of(context: Context, message: str = "") -> ContextPreview:
         for source in sources.indexed
     ]
     states += [SourceState(str(f), "project", False, str(r)) for f, r in sources.unallowed.items()]
-    texts = (context.prompt, context.overview.text, found.text)
+    texts = (context.prompt, context.index, found.text)
     return ContextPreview(
         prompt=context.prompt,
-        index=context.overview.text,
+        index=context.index,
+        briefing=context.briefing.cards,
         reminders=found.given,
         reminder_text=found.text,
         write_reminder=context.write_reminder,

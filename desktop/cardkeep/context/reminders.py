@@ -4,11 +4,14 @@ import heapq
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import msgspec
 
 from cardkeep.context.budget import Budget
 from cardkeep.context.keywords import atoms_of, spelling
+from cardkeep.context.listing import description_of
+from cardkeep.context.recall import Recall
 from cardkeep.context.sources import ContextSource
 from cardkeep.errors import Message
 from cardkeep.search.catalog import Entry
@@ -21,6 +24,9 @@ _MOST_CANDIDATES = 1000
 _MOST_KEYWORDS = 24
 _MOST_COMMON = 3
 _HEADING = "# Memory: these notes look relevant; read one if you need it"
+
+_EntryFor = Callable[[ContextSource, str], Entry | None]
+"""Gives the note to remind of when the one at a path matches, if there is any."""
 
 
 class Reminder(msgspec.Struct, frozen=True):
@@ -54,6 +60,7 @@ class _Hit:
 
 def choose(
     sources: Sequence[ContextSource],
+    recall: Recall | None,
     said: str,
     pending: Sequence[str],
     is_known: Callable[[str], bool],
@@ -62,41 +69,62 @@ def choose(
     """Choose the notes to bring up for a text, and those still pending from earlier steps.
 
     Each keyword brings up only its best three notes, so one that many share is soon used up.
+    `recall` speaks for the vault, and is None without one.
     """
     atoms = atoms_of(said)
     found = [(source, source.listing.keywords.found_in(atoms)) for source in sources]
-    hits = [hit for source, keywords in found for hit in _by_rare_keywords(source, keywords)]
-    hits = hits or [
-        hit for source, keywords in found for hit in _by_common_keywords(source, keywords)
-    ]
+
+    def entry_for(source: ContextSource, path: str) -> Entry | None:
+        entry = source.listing.get(path)
+        if entry and recall and not source.folder:
+            return recall.to_give(entry)
+        return entry if entry and entry.status != "superseded" and not entry.is_expired else None
+
+    hits = [hit for each in found for hit in _by_rare_keywords(*each, entry_for)]
+    hits = hits or [hit for each in found for hit in _by_common_keywords(*each, entry_for)]
     hits.sort(key=lambda hit: _rank(hit.entry, hit.weight))
+    if recall and sources:
+        searched = [_Hit(sources[0], entry) for entry in recall.search(is_known)]
+        # The two lists take turns, so that a common keyword cannot crowd out the card that fits.
+        hits = [hit for pair in zip_longest(hits, searched) for hit in pair if hit]
     due = {hit.path: hit for hit in hits}
     for path in pending:
-        if path not in due and (hit := _find(sources, path)):
-            due[path] = hit
+        if path not in due and (hit := _find(sources, path, entry_for)):
+            due.setdefault(hit.path, hit)
     given: list[Reminder] = []
     text, waiting = "", []
     for path, hit in due.items():
         if is_known(path):
             continue
-        if len(given) < _MOST_PER_STEP and (line := _line(hit, budget, first=not given)):
-            given.append(Reminder(path, hit.source.listing.describe(hit.entry)))
+        line = ""
+        if len(given) < _MOST_PER_STEP:
+            description, line = _line(hit, recall, budget, first=not given)
+        if line:
+            given.append(Reminder(path, description))
             text += line
-        else:
+        elif hit.weight or path in pending:
             waiting.append(path)
     return Reminders(given, text, waiting[:_MOST_PENDING], _notices(found, waiting))
 
 
-def _line(hit: _Hit, budget: Budget, *, first: bool) -> str:
-    """Take a reminder's line from `budget`: without its description, or empty, if room is short."""
-    description = hit.source.listing.describe(hit.entry)
-    name = f"{_HEADING if first else ''}\n- {hit.source.shown(hit.entry.path)}"
-    if description and budget.take(line := f"{name}: {description}"):
-        return line
-    return name if budget.take(name) else ""
+def _line(hit: _Hit, recall: Recall | None, budget: Budget, *, first: bool) -> tuple[str, str]:
+    """A reminder's description, and its line as taken from `budget`.
+
+    If room is short, the line has only the path, or is empty.
+    """
+    heading = _HEADING if first else ""
+    name = f"\n- {hit.source.shown(hit.entry.path)}"
+    description = description_of(hit.entry)
+    line = f"{name}{description and ': '}{description}"
+    if recall and not hit.source.folder and recall.quotes(hit.entry):
+        description, line = recall.line(hit.entry)
+    fitting = (text for text in (heading + line, heading + name) if budget.take(text))
+    return description, next(fitting, "")
 
 
-def _by_rare_keywords(source: ContextSource, found: dict[str, Collection[str]]) -> list[_Hit]:
+def _by_rare_keywords(
+    source: ContextSource, found: dict[str, Collection[str]], entry_for: _EntryFor
+) -> list[_Hit]:
     keywords = _rarest(found)
     rare = [paths for paths in keywords if len(paths) <= _RARE_KEYWORD_NOTES]
     weights: dict[str, float] = defaultdict(float)
@@ -105,17 +133,19 @@ def _by_rare_keywords(source: ContextSource, found: dict[str, Collection[str]]) 
             paths if len(paths) <= _RARE_KEYWORD_NOTES else filter(paths.__contains__, weights)
         ):
             weights[path] += 1 / len(paths)
-    ranked = _ranked(source, weights)
-    places = {entry.path: place for place, entry in enumerate(ranked)}
+    ranked = _ranked(source, weights, entry_for)
+    places = {path: place for place, (path, _) in enumerate(ranked)}
     best = {
         place
         for paths in rare
         for place in sorted(places[path] for path in paths if path in places)[:_MOST_PER_STEP]
     }
-    return _hits(source, [ranked[place] for place in best], weights)
+    return [ranked[place][1] for place in best]
 
 
-def _by_common_keywords(source: ContextSource, found: dict[str, Collection[str]]) -> list[_Hit]:
+def _by_common_keywords(
+    source: ContextSource, found: dict[str, Collection[str]], entry_for: _EntryFor
+) -> list[_Hit]:
     """The best notes among those that share several common keywords."""
     keywords = _rarest(found)[:_MOST_COMMON]
     pool = keywords[0] if keywords else ()
@@ -125,7 +155,7 @@ def _by_common_keywords(source: ContextSource, found: dict[str, Collection[str]]
     if not 0 < len(pool) <= _MOST_CANDIDATES:
         return []
     weights = dict.fromkeys(pool, 1 / len(pool))
-    return _hits(source, _ranked(source, weights)[:_MOST_PER_STEP], weights)
+    return [hit for _, hit in _ranked(source, weights, entry_for)[:_MOST_PER_STEP]]
 
 
 def _rarest(found: dict[str, Collection[str]]) -> list[Collection[str]]:
@@ -133,25 +163,25 @@ def _rarest(found: dict[str, Collection[str]]) -> list[Collection[str]]:
     return [found[key] for key in order[:_MOST_KEYWORDS]]
 
 
-def _ranked(source: ContextSource, weights: dict[str, float]) -> list[Entry]:
-    entries = filter(None, map(source.listing.catalog.get, weights))
-    return sorted(entries, key=lambda entry: _rank(entry, weights[entry.path]))
+def _ranked(
+    source: ContextSource, weights: dict[str, float], entry_for: _EntryFor
+) -> list[tuple[str, _Hit]]:
+    """The path of each matching note that leads to a reminder, with that hit, best first."""
+    entries = ((path, entry_for(source, path)) for path in weights)
+    hits = [(path, _Hit(source, entry, weights[path])) for path, entry in entries if entry]
+    return sorted(hits, key=lambda each: _rank(each[1].entry, each[1].weight))
 
 
 def _rank(entry: Entry, weight: float) -> tuple[bool, float, int, str]:
     return entry.is_outdated, -weight, -entry.importance, entry.path
 
 
-def _hits(source: ContextSource, entries: list[Entry], weights: dict[str, float]) -> list[_Hit]:
-    return [_Hit(source, e, weights[e.path]) for e in entries if source.listing.get(e.path)]
-
-
-def _find(sources: Sequence[ContextSource], path: str) -> _Hit | None:
+def _find(sources: Sequence[ContextSource], path: str, entry_for: _EntryFor) -> _Hit | None:
     for source in sources:
         inner = path
         if source.folder:
             inner = path[len(str(source.folder)) + 1 :].replace("\\", "/")
-        if (entry := source.listing.get(inner)) and source.path(inner) == path:
+        if source.path(inner) == path and (entry := entry_for(source, inner)):
             return _Hit(source, entry)
     return None
 

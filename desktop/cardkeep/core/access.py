@@ -23,7 +23,7 @@ from cardkeep.search.catalog import Entry, ResolvedLink
 from cardkeep.search.stats import StatsTracker, VaultStats
 from cardkeep.vault.file_edits import FileEdit
 from cardkeep.vault.folder import has_dot_part, in_packages, is_under
-from cardkeep.vault.layout import MEMORY_DOMAIN, TRASH, marks_indexed
+from cardkeep.vault.layout import TRASH, marks_indexed
 
 _GUARDED_KEYS = {"defaultopen", "pinned", "formatversion", "supersededby"} | {
     key.replace("_", "") for key in (IMPORT_KEY, ARCHIVE_KEY, EARLIER_KEY)
@@ -135,9 +135,8 @@ class Access:
 
     def is_memory(self, card: Note | Entry) -> bool:
         """Whether a card is a memory, and not one of the person's own notes."""
-        if self.layout.indexed and is_under(card.path, (MEMORY_DOMAIN,)):
-            return True
-        return card.is_marked_memory if isinstance(card, Note) else card.marked_memory
+        is_marked = card.is_marked_memory if isinstance(card, Note) else card.marked_memory
+        return self.layout.is_memory(card.path, is_marked=is_marked)
 
     def is_foreign(self, card: Note | Entry) -> bool:
         """Whether a card belongs to another project than this call's."""

@@ -39,19 +39,19 @@ class ContextCall(msgspec.Struct, frozen=True):
 
 
 def _context(request: ContextRequest, call: ContextCall) -> Json:
-    with gathered(request, call.cwd) as context:
+    with gathered(request, call.cwd, steady=True) as context:
         context.record("plugin")
         return {
             "prompt": context.prompt,
             "order": context.settings.prompt_order,
-            "index": context.overview.text,
+            "index": context.index,
             # Changes when the tools do, and sooner than a notification could say so.
             "toolset": "indexed" if context.access and context.access.layout.indexed else "cards",
         }
 
 
 def _remind(request: ContextRequest, call: ContextCall) -> Json:
-    with gathered(request, call.cwd, patience=_PROMPT_PATIENCE_SECONDS) as context:
+    with gathered(request, call.cwd, patience=_PROMPT_PATIENCE_SECONDS, steady=True) as context:
         messages, state = remind(context, call.memo or ConversationState(), call.said)
     return {"messages": messages, "memo": ask_about_projects(context, state)}
 
@@ -69,7 +69,7 @@ def _command(request: ContextRequest, call: ContextCall) -> Json:
         return {"kind": "success", "text": _HELP}
     if word not in ("status", "preview"):
         return {"kind": "error", "text": f"/memory has no “{call.said.strip()[:100]}”.\n{_HELP}"}
-    with gathered(request, call.cwd) as context:
+    with gathered(request, call.cwd, steady=True) as context:
         shown = preview_of(context)
     pending = call.memo.pending if call.memo else ()
     if word == "status":

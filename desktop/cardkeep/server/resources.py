@@ -95,9 +95,11 @@ class Resources:
 
     def read(self, actor: Actor, uri: str) -> Json:
         if uri == _CONTEXT:
-            with gathered(self._caller.context_request(actor), "") as context:
+            with gathered(
+                self._caller.context_request(actor), self._caller.call(actor).cwd
+            ) as context:
                 context.record("resource")
-                text = f"{context.prompt}\n\n{context.overview.text}".strip()
+                text = f"{context.prompt}\n\n{context.index}".strip()
         elif uri.startswith(_CARD):
             path = self._caller.real_name(unquote(uri.removeprefix(_CARD)))
             whole = partial(read, request=Read(path=path), page=MAX_NOTE_BYTES)
@@ -111,11 +113,12 @@ class Resources:
     def prompt(self, actor: Actor, name: str, arguments: Mapping[str, str]) -> Json:
         if name != "context" or arguments.keys() - _ARGUMENTS.keys():
             raise Invalid("The only prompt is context, which takes cwd and message.")
-        with gathered(self._caller.context_request(actor), arguments.get("cwd", "")) as context:
+        cwd = arguments.get("cwd") or self._caller.call(actor).cwd
+        with gathered(self._caller.context_request(actor), cwd) as context:
             context.record("prompt")
             messages, _ = remind(context, ConversationState(), arguments.get("message", ""))
         ask_about_projects(context, ConversationState())
-        text = "\n\n".join(filter(None, (context.prompt, context.overview.text, *messages)))
+        text = "\n\n".join(filter(None, (context.prompt, context.index, *messages)))
         return {"messages": [{"role": "user", "content": {"type": "text", "text": text}}]}
 
     def _page(self, access: Access, after: str) -> tuple[list[Json], str]:

@@ -110,8 +110,8 @@ class History:
         self._set_durable(True)
         newest = max(undoes, default=None)
         change = db.execute(
-            "INSERT INTO changes (time, client, action, phase, folders, undoes, token, conversation)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO changes"
+            " (time, client, action, phase, folders, undoes, token, conversation) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (time.time(), client, action, phase, json.dumps(folders), newest, token, conversation),
         ).lastrowid
         assert change

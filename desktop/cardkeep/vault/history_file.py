@@ -1,4 +1,4 @@
-"""The history's SQLite file: its tables, the upgrades from earlier formats, and what damage leads to."""
+"""The history's SQLite file: its tables, its upgrades, and what damage leads to."""
 
 import os
 import sqlite3

@@ -77,6 +77,9 @@ class Layout:
             return top_folder(below) or top_folder(path)
         return top_folder(path)
 
+    def is_memory(self, path: str, *, is_marked: bool) -> bool:
+        return is_marked or (self.indexed and is_under(path, (MEMORY_DOMAIN,)))
+
     def is_about_user(self, path: str) -> bool:
         """Whether a card's kind is for facts about the person, which hold in every project."""
         kind = fold(self.kind_of(path)).lstrip("0123456789-")
