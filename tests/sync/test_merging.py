@@ -12,21 +12,7 @@ from cardkeep.core.requests import Forget, ListHistory, Undo
 from cardkeep.notes.names import original_of
 from cardkeep.sync.git.failures import Blocked
 from cardkeep.sync.git.texts import copy_path, merge_log
-from tests.sync.machines import script
-
-
-def settle(*machines):
-    for machine in (*machines, *machines):
-        machine.sync()
-    assert len({machine.git("rev-parse", "HEAD") for machine in machines}) == 1
-
-
-def edit_while_merging(machine, tmp_path, command):
-    """Run a shell command in the vault after the pass's commit, as the other side is read."""
-    once = tmp_path / "edited"
-    edit = f"[ -e {once} ] || (touch {once}; cd '{machine.vault}'; {command}); cat"
-    machine.git("config", "filter.edit.smudge", str(script(tmp_path / "edit", edit)))
-    (machine.top / ".git/info/attributes").write_text("*.md filter=edit\n")
+from tests.sync.passes import edit_while_merging, settle
 
 
 def test_a_card_saved_here_is_found_there(desk, laptop):
@@ -85,15 +71,9 @@ def test_edits_to_different_lines_on_different_days_merge(desk, laptop):
     ("name", "base", "here", "there"),
     [
         ("Plan.md", "one\n", "mine\n", "theirs\n"),
-        ("新 [*].md", None, "mine\n", "theirs\n"),
+        ("新 [*].txt", None, "mine\n", "theirs\n"),
         ("photo.png", "\0a\n\nb\n\nc", "\0A\n\nb\n\nc", "\0a\n\nb\n\nC"),
-        (
-            "Keys.md",
-            *(
-                f"---\n{a}a: 1\nb: 2\n{b}---\n"
-                for a, b in (("", ""), ("k: x\n", ""), ("", "k: y\n"))
-            ),
-        ),
+        ("Keys.md", *(f"---\na: 1\n{key}---\n" for key in ("", "k: x\n", "k: y\n"))),
     ],
 )
 def test_in_a_conflict_the_other_version_becomes_a_copy(desk, laptop, name, base, here, there):
@@ -282,7 +262,7 @@ def test_a_hand_written_index_is_a_note_like_any_other(desk, laptop):
         machine.write("INDEX.md", text)
         machine.sync()
 
-    assert (laptop.text("INDEX.md"), *laptop.copies().values()) == ("# Laptop\n", "# Desk\n")
+    assert laptop.text("INDEX.md") == "# Desk\n\n# Laptop\n"
 
 
 ENTRIES = st.integers(0, 30).map(lambda n: f"- 2026-01-01 10:{n // 2:02} `{n}.md` 写入".encode())

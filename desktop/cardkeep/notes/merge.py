@@ -164,9 +164,15 @@ def _split(old: list[str], edit: _Edit) -> list[_Edit]:
     count = edit.end - edit.start
     changed, added = edit.lines[:count], edit.lines[count:]
     pairs = zip(old[edit.start : edit.end], changed, strict=False)
-    if changed and added and all(Indel.normalized_similarity(*p) >= _STILL_ALIKE for p in pairs):
+    if changed and added and all(_are_alike(*pair) for pair in pairs):
         return [replace(edit, lines=changed), replace(edit, start=edit.end, lines=added)]
     return [edit]
+
+
+def _are_alike(old: str, new: str) -> bool:
+    label, colon, _ = old.partition(":")
+    has_same_label = bool(colon) and new.startswith(label + colon)
+    return has_same_label or Indel.normalized_similarity(old, new) >= _STILL_ALIKE
 
 
 def _overlapping(edits: list[_Edit]) -> Iterator[list[_Edit]]:

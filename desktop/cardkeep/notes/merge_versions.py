@@ -16,7 +16,7 @@ _LIST_KEYS = ("tags", "keywords", "aliases", "links")
 # When a title was saved on both machines, these stay as in the first card, as after a second save.
 _FIRST_SAVE_KEYS = (
     *("title", "kind", "project", "source", "severity", "status", "occurred_at", IMPORT_KEY),
-    *("type", "domain", "scope", "summary", "archive_of"),
+    *("type", "domain", "scope", "summary", "archive_of", "repository"),
 )
 _DISPUTED = object()
 
@@ -77,9 +77,8 @@ def _as_cards(base: Note, earlier: Note, later: Note, winner: int) -> MergedNote
                 value = (one, other)[winner]
                 disputed.append(key)
             settled[key] = value
-    # Once both sides agree on those, no change to the properties is in the other's way.
-    earlier, later = (with_properties(note, settled) for note in (earlier, later))
-    note, _ = with_property_edit(earlier, base, later)
+    base, later = (with_properties(note, dict.fromkeys(settled)) for note in (base, later))
+    note, _ = with_property_edit(with_properties(earlier, settled), base, later)
     return MergedNote(with_body(note, body), same_lines, tuple(disputed))
 
 

@@ -1,8 +1,8 @@
 """Bringing a merge into the vault as one recorded change, around whatever was edited meanwhile."""
 
 import os
-import platform
 import posixpath
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +16,9 @@ from cardkeep.sync.git.merging import MergedCommit
 from cardkeep.sync.git.objects import Difference, Objects
 from cardkeep.sync.git.outside_files import check_out_sides, is_vault_file
 from cardkeep.sync.git.texts import copy_path, same_text
-from cardkeep.sync.rules import VaultRules
+from cardkeep.sync.git.worktree import ignored
+from cardkeep.sync.merge_rules import MergeRules
+from cardkeep.sync.placing import numbered_path
 from cardkeep.vault.disk import read_settled
 from cardkeep.vault.file_edits import FileEdit
 
@@ -30,7 +32,7 @@ class Incoming:
     """
 
     def __init__(
-        self, vault: OpenVault, objects: Objects, rules: VaultRules, head: str, merged: MergedCommit
+        self, vault: OpenVault, objects: Objects, rules: MergeRules, head: str, merged: MergedCommit
     ) -> None:
         self._folder = vault.folder
         self._objects = objects
@@ -40,25 +42,35 @@ class Incoming:
         differences = objects.differences(head, merged.commit)
         differences = [d for d in differences if is_vault_file(objects.repository, d)]
         self._old, self._new = check_out_sides(objects, head, merged.commit, differences)
+        arriving = (d.path for d in differences if not d.old)
+        self.ignored = tuple(sorted(ignored(objects.repository, arriving)))
+        """The arriving files, by their paths in the repository, that git has ignored here."""
         named = (replace(d, path=d.path.removeprefix(self._prefix)) for d in differences)
         self._differences = {difference.path: difference for difference in named}
 
     def edits(self) -> list[FileEdit]:
         edits = []
-        moves = self._moves()
+        moves, carried = self._moves(), self._carried()
         sources = set(moves.values())
         for path, difference in self._differences.items():
             if path in sources:
                 continue
-            source = moves.get(path, path)
+            source = moves.get(path) or carried.get(path, path)
             old = self._side(self._old, source) if self._differences[source].old else None
             new = self._side(self._new, path) if difference.new else None
             now = self._current(source)
-            if source != path and now is not None:
-                edits.append(FileEdit.move(source, path, now))
-            edits += self._reconciled(path, old, now, new)
-        for path, data in self._merged.set_aside.items():
-            edits.append(FileEdit(self._copy_of(path, platform.node()), None, data))
+            if path in carried:
+                first, *copies = self._reconciled(path, old, now, new)
+                edits += [replace(first, before=self._current(path)), *copies]
+            elif path in carried.values():
+                edits.append(FileEdit(path, now, new))
+            else:
+                if source != path and now is not None:
+                    edits.append(FileEdit.move(source, path, now))
+                edits += self._reconciled(path, old, now, new)
+        for path, device, data in self._merged.copies:
+            taken = [edit.path for edit in edits]
+            edits.append(FileEdit(self._copy_of(path, device, taken), None, data))
         return edits
 
     def _reconciled(
@@ -69,22 +81,50 @@ class Incoming:
             # Another machine may only have untracked a credential note, to keep it private.
             goes = now is not None and untouched and not self._rules.is_private(path, now)
             return [FileEdit(path, now, None)] if goes else []
-        result = new if now is None or untouched else self._rules.merge(path, old or b"", now, new)
-        if result is None:
-            device = self._objects.device_of(self._merged.commit, self._prefix + path)
-            return [FileEdit(self._copy_of(path, device), None, new)]
-        return [FileEdit(path, now, result, derived=self._rules.is_generated(path, result))]
+        result, others = new, []
+        if now is None or untouched:
+            pass
+        elif old is None and self._makes_way(path, now, new):
+            others.append(FileEdit(numbered_path(path, self._is_taken), None, now))
+        else:
+            result, disputed = self._rules.merge(path, old or b"", now, new, ours_first=False)
+            if disputed:
+                device = self._objects.device_of(self._merged.commit, self._prefix + path)
+                others.append(FileEdit(self._copy_of(path, device), None, new))
+        return [FileEdit(path, now, result, derived=self._rules.is_generated(path, result)), *others]
+
+    def _makes_way(self, path: str, now: bytes, new: bytes) -> bool:
+        """Whether a card that is not committed yet takes another name, for one that arrives."""
+        if self._prefix + path in self.ignored or not self._rules.are_two_cards(path, now, new):
+            return False
+        return self._rules.may_move(path, numbered_path(path, self._is_taken))
+
+    def _carried(self) -> dict[str, str]:
+        """New paths with their old ones, for notes that the merge moved and that were edited since."""
+        return {
+            path: source
+            for source, path in self._merged.moves.items()
+            if {source, path} <= self._differences.keys()
+            and (now := self._current(source))
+            and not (self._is_untouched(source) or self._rules.is_private(source, now))
+            and (self._is_untouched(path) or not self._folder.holds(path))
+        }
+
+    def _is_untouched(self, path: str) -> bool:
+        now = self._current(path) if self._differences[path].old else None
+        return now is not None and same_text(now, self._side(self._old, path))
 
     def _moves(self) -> dict[str, str]:
-        """New paths with their old ones: the same bytes, or the same name in other letter case."""
+        """New paths with their old ones: by the merge, the same bytes, or another letter case."""
         gone: dict[object, Difference] = {}
         for difference in self._differences.values():
             if not difference.new:
                 gone[difference.old] = gone[fold(difference.path)] = difference
+                gone["moved to", self._merged.moves.get(difference.path)] = difference
         moves: dict[str, str] = {}
         for path, difference in self._differences.items():
-            source = None if difference.old else gone.get(fold(path)) or gone.get(difference.new)
-            if source and self._can_move(source.path, path):
+            source = gone.get(("moved to", path)) or gone.get(fold(path)) or gone.get(difference.new)
+            if source and not difference.old and self._can_move(source.path, path):
                 moves[source.path] = path
         return {path: source for source, path in moves.items()}
 
@@ -93,8 +133,7 @@ class Incoming:
 
         A local edit must not follow a note into the trash, or out of a private folder.
         """
-        now = self._current(source)
-        if now is None or not same_text(now, self._side(self._old, source)):
+        if not self._is_untouched(source):
             return False
         places = map(self._folder.absolute, (source, path))
         return not self._folder.holds(path) or os.path.samefile(*places)
@@ -114,8 +153,11 @@ class Incoming:
             if self._folder.status(path) and not self._folder.is_folder(path):
                 raise file_or_folder(path)
 
-    def _copy_of(self, path: str, device: str) -> str:
-        return copy_path(path, device, lambda p: p in self._differences or self._folder.holds(p))
+    def _is_taken(self, path: str) -> bool:
+        return path in self._differences or self._folder.holds(path)
+
+    def _copy_of(self, path: str, device: str, planned: Collection[str] = ()) -> str:
+        return copy_path(path, device, lambda copy: copy in planned or self._is_taken(copy))
 
 
 @writing

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 
+from cardkeep.sync.git.command import terminated
 from cardkeep.sync.git.failures import SyncFailure
 from cardkeep.sync.git.locks import claiming, lock_of, locked
 from cardkeep.sync.git.objects import Objects
@@ -28,6 +29,8 @@ class Advance(msgspec.Struct, frozen=True):
     """The new commit has files that the work tree is yet to get."""
     awaits: str = ""
     """The caller's name for the change that brings the vault's files, until that is made."""
+    ignored: tuple[str, ...] = ()
+    """The files that arrive at paths which git has ignored on this machine."""
 
 
 def announce(objects: Objects, advance: Advance) -> None:
@@ -90,9 +93,25 @@ def _next_index(objects: Objects, advance: Advance, index: Path) -> tuple[bytes,
     before = _bytes_of(draft)
     staged = {difference.path for difference in objects.staged(advance.old)}
     differences = objects.differences(advance.old, advance.new)
+    local = _kept_local(objects, draft) if advance.merge else set()
     objects.edit(draft, {d.path: d.new for d in differences if d.path not in staged})
     objects.git.run("update-index", "-q", "--unmerged", "--refresh", index=draft)
+    if advance.ignored:
+        differing = objects.git.run("diff-files", "--name-only", "-z", index=draft).fields
+        local |= set(advance.ignored).intersection(differing)
+    if feed := terminated(d.path for d in differences if d.new and d.path in local):
+        objects.git.run("update-index", "--skip-worktree", "-z", "--stdin", feed=feed, index=draft)
     return before, draft
+
+
+def _kept_local(objects: Objects, index: Path) -> set[str]:
+    """The files marked skip-worktree, whose local text neither a pass nor `git add` takes.
+
+    An ignored file gets that mark when another machine's file arrives at its path, because git
+    ignores no file that it tracks.
+    """
+    lines = objects.git.run("ls-files", "-t", "-z", index=index).fields
+    return {line[2:] for line in lines if line[0] == "S"}
 
 
 def _fill(lock: Path, draft: Path) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cardkeep.sync.git.failures import foreign_conflict, staged_file
 from cardkeep.sync.git.objects import EXECUTABLE, SUBMODULE, Difference, Objects
+from cardkeep.sync.git.plain_files import check_out
 from cardkeep.sync.git.repository import Repository
 from cardkeep.sync.git.texts import same_text
 from cardkeep.system.home import patiently
@@ -26,8 +27,8 @@ def check_out_sides(
 ) -> tuple[Path, Path]:
     """Two new folders, with the old and the new versions of the files that differ."""
     return (
-        objects.check_out(old, [d.path for d in differences if d.old]),
-        objects.check_out(new, [d.path for d in differences if d.new]),
+        check_out(objects, old, [d.path for d in differences if d.old]),
+        check_out(objects, new, [d.path for d in differences if d.new]),
     )
 
 

@@ -5,15 +5,20 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from datetime import datetime
+from typing import NamedTuple
 
-from cardkeep.notes.note import parse_note
 from cardkeep.sync.git.objects import Objects
 
 _LONGEST_NAME = 250
-_UPDATED = re.compile(
-    rb"\A((?:\xef\xbb\xbf)?---[ \t]*\n(?:(?!---).*\n)*?updated:[ \t\"']*)(\d{4}-\d\d-\d\d[\dT:]*)"
-)
 _LOG_ENTRY = re.compile(rb"- \d{4}-\d\d-\d\d \d\d:\d\d")
+
+
+class MergedFile(NamedTuple):
+    """A file with both sides' edits. It never holds conflict markers."""
+
+    data: bytes
+    disputed: bool = False
+    """Whether both changed the same lines. Those, or the whole file, are then as we had them."""
 
 
 def same_text(one: bytes, other: bytes) -> bool:
@@ -21,19 +26,16 @@ def same_text(one: bytes, other: bytes) -> bool:
     return one == other or (b"\0" not in one and _lf(one) == _lf(other))
 
 
-def merge_text(objects: Objects, base: bytes, ours: bytes, theirs: bytes) -> bytes | None:
-    """Both sides' edits, or None if they touch the same lines. It never holds conflict markers."""
+def merge_text(objects: Objects, base: bytes, ours: bytes, theirs: bytes) -> MergedFile:
+    """Git's merge by lines, for a file that is no note."""
     if any(b"\0" in side for side in (base, ours, theirs)):
-        return None
+        return MergedFile(ours, disputed=True)
     folder = objects.new_folder()
     files = [folder / name for name in ("ours", "base", "theirs")]
-    for file, data in zip(files, _dated_alike([_lf(ours), _lf(base), _lf(theirs)]), strict=True):
-        file.write_bytes(data)
+    for file, data in zip(files, (ours, base, theirs), strict=True):
+        file.write_bytes(_lf(data))
     reply = objects.git.attempt("merge-file", "--stdout", "--quiet", *map(str, files))
-    # Lines that merge well can still be bad YAML together, as when both sides add one key.
-    if reply.code or (_is_broken(reply.out) and not (_is_broken(ours) or _is_broken(theirs))):
-        return None
-    return _ending_like(ours, reply.out)
+    return MergedFile(ours if reply.code else _ending_like(ours, reply.out), bool(reply.code))
 
 
 def merge_log(base: bytes, ours: bytes, theirs: bytes) -> bytes:
@@ -73,22 +75,6 @@ def _without(lines: list[bytes], unwanted: Counter[bytes]) -> list[bytes]:
         if seen[line] > unwanted[line]:
             kept.append(line)
     return kept
-
-
-def _dated_alike(sides: list[bytes]) -> list[bytes]:
-    """Our, the base and their text, all with the later `updated` if both sides changed it.
-
-    Edits on different days both change that line, which is no real conflict.
-    """
-    found = [match for side in sides if (match := _UPDATED.match(side))]
-    if len(found) < len(sides) or found[1][2] in (found[0][2], found[2][2]):
-        return sides
-    latest = max(found[0][2], found[2][2])
-    return [match[1] + latest + match.string[match.end() :] for match in found]
-
-
-def _is_broken(data: bytes) -> bool:
-    return parse_note(data, "").problem is not None
 
 
 def _lf(data: bytes) -> bytes:
