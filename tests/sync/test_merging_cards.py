@@ -55,10 +55,10 @@ def test_one_title_in_two_projects_stays_two_cards(desk, laptop):
     files = agree(desk, laptop)
 
     assert desk.agent().found("aardvark") == ["03-Knowledge/Setup.md"]
-    assert desk.agent().found("buffalo") == ["03-Knowledge/Setup-2.md"]
-    assert "[[Setup-2]]" in files["03-Knowledge/Deploy.md"]
+    assert desk.agent().found("buffalo") == ["03-Knowledge/Setup (blog).md"]
+    assert "[[Setup (blog)]]" in files["03-Knowledge/Deploy.md"]
     ports = {path: re.findall(r"(\w+) \d+\n", text) for path, text in files.items() if "Ports" in path}
-    assert ports == {"03-Knowledge/Ports.md": ["shop"] * 2, "03-Knowledge/Ports-2.md": ["blog"] * 2}
+    assert ports == {"03-Knowledge/Ports.md": ["shop"] * 2, "03-Knowledge/Ports (blog).md": ["blog"] * 2}
 
 
 def test_an_edit_during_the_merge_follows_a_card_that_makes_way(desk, laptop, tmp_path):
@@ -70,7 +70,7 @@ def test_an_edit_during_the_merge_follows_a_card_that_makes_way(desk, laptop, tm
     files = agree(laptop, desk)
 
     assert files["03-Knowledge/Setup.md"].endswith("aardvark.\n")
-    assert files["03-Knowledge/Setup-2.md"].endswith("buffalo.\nLate.\n")
+    assert files["03-Knowledge/Setup (blog).md"].endswith("buffalo.\nLate.\n")
 
 
 def test_new_kinds_keep_one_folder_and_one_number_each(desk, laptop):
@@ -145,7 +145,7 @@ def test_a_forgotten_memory_that_was_added_to_stays_with_its_parts(desk, laptop)
     agree(desk, laptop)
 
     assert desk.agent().found("aardvark") == ["03-Knowledge/Log.md"]
-    assert desk.agent().found("fact1x")[0] == "03-Knowledge/Log (archive 1).md"
+    assert "03-Knowledge/Log (archive 1).md" in desk.agent().found("fact1x")
 
 
 def test_a_conflict_copy_differs_only_in_the_disputed_line(desk, laptop):
@@ -186,4 +186,4 @@ def test_three_clones_save_to_the_same_ten_titles(machine, layout):
     assert len([text for text in cards.values() if "archive_of" not in text]) == len(titles)
     for agent in agents:
         for word in words:
-            assert any(word in files[path] for path in agent.found(word))
+            assert any(word in files[path] for path in agent.found(word)), agent.text

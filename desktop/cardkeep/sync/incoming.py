@@ -18,7 +18,8 @@ from cardkeep.sync.git.outside_files import check_out_sides, is_vault_file
 from cardkeep.sync.git.texts import copy_path, same_text
 from cardkeep.sync.git.worktree import ignored
 from cardkeep.sync.merge_rules import MergeRules
-from cardkeep.sync.placing import numbered_path
+from cardkeep.sync.placing import path_apart
+from cardkeep.notes.note import parse_note
 from cardkeep.vault.disk import read_settled
 from cardkeep.vault.file_edits import FileEdit
 
@@ -84,8 +85,8 @@ class Incoming:
         result, others = new, []
         if now is None or untouched:
             pass
-        elif old is None and self._makes_way(path, now, new):
-            others.append(FileEdit(numbered_path(path, self._is_taken), None, now))
+        elif old is None and (apart := self._way_out(path, now, new)):
+            others.append(FileEdit(apart, None, now))
         else:
             result, disputed = self._rules.merge(path, old or b"", now, new, ours_first=False)
             if disputed:
@@ -93,11 +94,12 @@ class Incoming:
                 others.append(FileEdit(self._copy_of(path, device), None, new))
         return [FileEdit(path, now, result, derived=self._rules.is_generated(path, result)), *others]
 
-    def _makes_way(self, path: str, now: bytes, new: bytes) -> bool:
-        """Whether a card that is not committed yet takes another name, for one that arrives."""
+    def _way_out(self, path: str, now: bytes, new: bytes) -> str | None:
+        """Another path for a card that is not committed yet, if a different one arrives at its own."""
         if self._prefix + path in self.ignored or not self._rules.are_two_cards(path, now, new):
-            return False
-        return self._rules.may_move(path, numbered_path(path, self._is_taken))
+            return None
+        apart = path_apart(parse_note(now, path), path, self._is_taken)
+        return apart if self._rules.may_move(path, apart) else None
 
     def _carried(self) -> dict[str, str]:
         """New paths with their old ones, for notes that the merge moved and that were edited since."""

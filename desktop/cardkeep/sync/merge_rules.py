@@ -11,11 +11,10 @@ from cardkeep.sync.git.merging import Placement, Side
 from cardkeep.sync.git.objects import Objects
 from cardkeep.sync.git.texts import MergedFile, merge_log, merge_text, same_text
 from cardkeep.sync.placing import Placing, are_two_cards
-from cardkeep.sync.rules import OBSIDIAN_TRASH, is_credential
+from cardkeep.sync.rules import COVERAGE, OBSIDIAN_TRASH, is_credential
 from cardkeep.vault import layout
 from cardkeep.vault.folder import is_under
 
-_COVERAGE = re.compile(f"{layout.COVERAGE_START}.*?{layout.COVERAGE_END}".encode(), re.S)
 
 
 class MergeRules:
@@ -32,7 +31,7 @@ class MergeRules:
         if path in (layout.INDEX, layout.KB):
             return layout.is_generated_index(data)
         if path == layout.MEMORY:
-            return _COVERAGE.search(data) is not None
+            return COVERAGE.search(data) is not None
         return path == layout.CHANGELOG and self._vault.indexer.layout.indexed
 
     def are_two_cards(self, path: str, one: bytes, other: bytes) -> bool:
@@ -49,8 +48,8 @@ class MergeRules:
                 return MergedFile(merge_log(base, ours, theirs))
             if path != layout.MEMORY:
                 return MergedFile(theirs)
-            block = _COVERAGE.findall(theirs)[0]
-            base, ours = (_COVERAGE.sub(lambda _: block, side, count=1) for side in (base, ours))
+            block = COVERAGE.findall(theirs)[0]
+            base, ours = (COVERAGE.sub(lambda _: block, side, count=1) for side in (base, ours))
         if not base and not self._may_join(path, ours, theirs):
             return MergedFile(ours, disputed=True)
         notes = (parse_note(side, "note.md") for side in (base, ours, theirs))

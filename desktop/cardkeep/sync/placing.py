@@ -7,12 +7,12 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from itertools import count
+from itertools import chain, count
 from pathlib import PurePosixPath
 
 from cardkeep.errors import CardkeepError
 from cardkeep.notes.edit import with_links_retargeted, with_properties
-from cardkeep.notes.names import fold, has_md, stem_of, without_md
+from cardkeep.notes.names import file_stem, fold, has_md, stem_of, without_md
 from cardkeep.notes.note import Note
 from cardkeep.notes.roles import Role
 from cardkeep.sync.git.merging import Placement, Side
@@ -28,9 +28,12 @@ def are_two_cards(one: Note, other: Note) -> bool:
     return other_title or fold(one.project) != fold(other.project)
 
 
-def numbered_path(path: str, is_taken: Callable[[str], bool]) -> str:
-    paths = (f"{without_md(path)}-{number}.md" for number in count(2))
-    return next(path for path in paths if not is_taken(path))
+def path_apart(note: Note, path: str, is_taken: Callable[[str], bool]) -> str:
+    """A free path for a note that cannot have this one, named after its project if it has one."""
+    name = file_stem(f"{stem_of(path)} ({note.project})") if note.project else stem_of(path)
+    names = chain([name], (f"{name}-{number}" for number in count(2)))
+    paths = (posixpath.join(posixpath.dirname(path), f"{name}.md") for name in names)
+    return next(other for other in paths if other != path and not is_taken(other))
 
 
 class Placing:
@@ -84,7 +87,7 @@ class Placing:
                 elif twin and self._may_move(path, twin):
                     place = twin
                 elif rival:
-                    place = numbered_path(place, lambda other: fold(other) in taken)
+                    place = path_apart(note, place, lambda other: fold(other) in taken)
             if place != path and place not in moves.values() and self._may_move(path, place):
                 moves[path] = place
                 taken.add(fold(place))

@@ -1,4 +1,4 @@
-"""What sync has to know about a vault's files: which are private, and how each kind merges."""
+"""What sync has to know about a vault's files: which are private, and how to read them."""
 
 import errno
 import os
@@ -55,37 +55,3 @@ def read_file(vault: OpenVault, path: str) -> bytes | None:
     if status.st_size > MAX_SYNCED_BYTES:
         raise OSError(errno.EFBIG, os.strerror(errno.EFBIG))
     return read_settled(place) if stat.S_ISREG(status.st_mode) else None
-
-
-class VaultRules:
-    """The vault's rules for a merge: which files are private, trashed or generated."""
-
-    def __init__(self, vault: OpenVault, objects: Objects) -> None:
-        self._vault = vault
-        self._objects = objects
-
-    def is_private(self, path: str, data: bytes) -> bool:
-        return is_credential(self._vault, path, data)
-
-    def is_trash(self, path: str) -> bool:
-        return path.startswith((f"{layout.TRASH}/", OBSIDIAN_TRASH))
-
-    def is_generated(self, path: str, data: bytes) -> bool:
-        if path in (layout.INDEX, layout.KB):
-            return layout.is_generated_index(data)
-        if path == layout.MEMORY:
-            return COVERAGE.search(data) is not None
-        return path == layout.CHANGELOG and self._vault.indexer.layout.indexed
-
-    def merge(self, path: str, base: bytes, ours: bytes, theirs: bytes) -> bytes | None:
-        """Merge one file. None for a real conflict. Generated text is theirs until rebuilt."""
-        if same_text(ours, theirs):
-            return ours
-        if self.is_generated(path, ours) and self.is_generated(path, theirs):
-            if path == layout.CHANGELOG:
-                return merge_log(base, ours, theirs)
-            if path != layout.MEMORY:
-                return theirs
-            block = COVERAGE.findall(theirs)[0]
-            base, ours = (COVERAGE.sub(lambda _: block, side, count=1) for side in (base, ours))
-        return merge_text(self._objects, base, ours, theirs)

@@ -19,8 +19,6 @@ from cardkeep.sync.git.objects import PLAIN, Difference, Objects, TreeEntry
 from cardkeep.sync.git.plain_files import PlainFiles, check_in
 from cardkeep.sync.git.texts import MergedFile, copy_path, merge_text
 
-_SUBJECT = "memory: 合并"
-
 
 class Side:
     """What one commit has changed since the two parted."""
@@ -92,10 +90,10 @@ class MergedCommit:
     """Our files that have another path now."""
 
 
-def merge(objects: Objects, rules: Rules, ours: str, theirs: str) -> MergedCommit:
+def merge(objects: Objects, rules: Rules, ours: str, theirs: str, subject: str) -> MergedCommit:
     if objects.repository.contains(theirs, ours):
         return MergedCommit(theirs)
-    return _Merge(objects, rules, ours, theirs).result()
+    return _Merge(objects, rules, ours, theirs).result(subject)
 
 
 class _Merge:
@@ -112,7 +110,7 @@ class _Merge:
         self._copies: list[Copy] = []
         self._moves, self._our_texts = rules.placement(self._here, self._there)
 
-    def result(self) -> MergedCommit:
+    def result(self, subject: str) -> MergedCommit:
         here = {self._moves.get(path, path): d for path, d in self._here.changes.items()}
         there = self._there.changes
         self._edits |= dict.fromkeys(self._moves)
@@ -129,7 +127,7 @@ class _Merge:
             self._settle_parts(path)
         self._check_folders()
         parents = [self._here.files.commit, self._there.files.commit]
-        commit = self._objects.commit(self._tree(), parents, _SUBJECT)
+        commit = self._objects.commit(self._tree(), parents, subject)
         shown = self._repository.shown
         moves = {shown(source): shown(path) for source, path in self._moves.items()}
         return MergedCommit(commit, self._copies, moves)
