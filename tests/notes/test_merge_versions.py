@@ -8,7 +8,13 @@ import pytest
 
 from cardkeep.notes.additions import STAMP, add_addition, additions, split_off_oldest
 from cardkeep.notes.appending import add_text
-from cardkeep.notes.edit import new_note, with_body, with_properties, with_relation, without_relation
+from cardkeep.notes.edit import (
+    new_note,
+    with_body,
+    with_properties,
+    with_relation,
+    without_relation,
+)
 from cardkeep.notes.links import Relation
 from cardkeep.notes.merge_versions import merge_versions
 from cardkeep.notes.note import parse_note
@@ -93,10 +99,25 @@ def test_a_disputed_line_costs_no_other_change():
         ("A.\n", "A.\n\nB.\n", "A.\n\nC.\n", "A.\n\nB.\n\nC.\n"),
         ("- a\n", "- a\n- z\n", "- a\n- c\n", "- a\n- z\n- c\n"),
         ("- a\n", "- a\n\nText.\n", "- a\n- c\n", "- a\n- c\n\nText.\n"),
-        ("|a|\n|-|\n", "|a|\n|-|\n|1|\n\nSum.\n", "|a|\n|-|\n|2|\n", "|a|\n|-|\n|1|\n|2|\n\nSum.\n"),
-        ("L\n", "L\n- 09:00 a\n- 11:00 c\n", "L\n- 10:00 b\n", "L\n- 09:00 a\n- 10:00 b\n- 11:00 c\n"),
+        (
+            "|a|\n|-|\n",
+            "|a|\n|-|\n|1|\n\nSum.\n",
+            "|a|\n|-|\n|2|\n",
+            "|a|\n|-|\n|1|\n|2|\n\nSum.\n",
+        ),
+        (
+            "L\n",
+            "L\n- 09:00 a\n- 11:00 c\n",
+            "L\n- 10:00 b\n",
+            "L\n- 09:00 a\n- 10:00 b\n- 11:00 c\n",
+        ),
         ("- [ ] milk\n", "- [x] milk\n- a\n", "- [x] milk\n- b\n", "- [x] milk\n- a\n- b\n"),
-        ("A\n\n%%\nx\n%%\n", "A\n\nB\n\n%%\nx\n%%\n", "A\n\nC\n\n%%\ny\n%%\n", "A\n\nB\n\nC\n\n%%\ny\n%%\n"),
+        (
+            "A\n\n%%\nx\n%%\n",
+            "A\n\nB\n\n%%\nx\n%%\n",
+            "A\n\nC\n\n%%\ny\n%%\n",
+            "A\n\nB\n\nC\n\n%%\ny\n%%\n",
+        ),
         ("", "Mine.\n", "Theirs.\n", "Mine.\n\nTheirs.\n"),
         ("", "```\na\nb\n```\n", "```\na\nc\n```\n", "```\na\nb\n```\n\n```\na\nc\n```\n"),
         (
@@ -105,7 +126,12 @@ def test_a_disputed_line_costs_no_other_change():
             "# Monday\n\n## Log\n\n- b\n\n## Ideas\n",
             "# Monday\n\n## Log\n\n- a\n- b\n\n## Ideas\n\nOne.\n",
         ),
-        ("", "## Log\n\nA.\n\n## End\n", "## Log\n\nB.\n\n## End\n", "## Log\n\nA.\n\nB.\n\n## End\n"),
+        (
+            "",
+            "## Log\n\nA.\n\n## End\n",
+            "## Log\n\nB.\n\n## End\n",
+            "## Log\n\nA.\n\nB.\n\n## End\n",
+        ),
         (
             "---\na: 1\nb: 2\n---\n",
             "---\na: 3\nb: 2\ntags: x\n---\n",
@@ -131,7 +157,13 @@ def test_a_plugins_data_is_never_made_of_both_sides():
     [
         ("tags", ["a", "b"], ["b", "c"], ["a", "b", "d"], ["b", "c", "d"]),
         ("updated", "2026-03-01", "2026-03-09", "2026-03-02", "2026-03-09"),
-        ("modified", "2026-03-01 10:00", "2026-03-01 12:00", "2026-03-01 11:00", "2026-03-01 12:00"),
+        (
+            "modified",
+            "2026-03-01 10:00",
+            "2026-03-01 12:00",
+            "2026-03-01 11:00",
+            "2026-03-01 12:00",
+        ),
         ("status", "approved", "superseded", "done", "superseded"),
         ("importance", 3, 5, 4, "5"),
         ("expires", None, "2026-05-01", "2026-04-01", "2026-05-01"),
@@ -179,7 +211,11 @@ def test_line_ends_and_encoding_stay(encoding):
     def styled(card):
         return note(card.text.replace("\n", "\r\n").encode(encoding))
 
-    one, other, both = added(memory(), "甲", 1), added(memory(), "乙", 2), added(added(memory(), "甲", 1), "乙", 2)
+    one, other, both = (
+        added(memory(), "甲", 1),
+        added(memory(), "乙", 2),
+        added(added(memory(), "甲", 1), "乙", 2),
+    )
 
     assert merged(*map(styled, (memory(), one, other))).data == styled(both).data
     assert merged(memory(), one, styled(other)).data == styled(both).data

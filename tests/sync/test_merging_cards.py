@@ -26,7 +26,11 @@ def long_fact(word):
 
 def test_one_title_made_on_both_becomes_one_card(desk, laptop):
     for machine, word, titles in (
-        (desk, "alpha", [("Tea", ""), ("Green Rice", ""), ("Port", "tools"), ("Host", "projects/a")]),
+        (
+            desk,
+            "alpha",
+            [("Tea", ""), ("Green Rice", ""), ("Port", "tools"), ("Host", "projects/a")],
+        ),
         (laptop, "omega", [("Tea", ""), ("green rice", ""), ("Port", ""), ("Host", "projects/b")]),
     ):
         for title, kind in titles:
@@ -57,8 +61,13 @@ def test_one_title_in_two_projects_stays_two_cards(desk, laptop):
     assert desk.agent().found("aardvark") == ["03-Knowledge/Setup.md"]
     assert desk.agent().found("buffalo") == ["03-Knowledge/Setup (blog).md"]
     assert "[[Setup (blog)]]" in files["03-Knowledge/Deploy.md"]
-    ports = {path: re.findall(r"(\w+) \d+\n", text) for path, text in files.items() if "Ports" in path}
-    assert ports == {"03-Knowledge/Ports.md": ["shop"] * 2, "03-Knowledge/Ports (blog).md": ["blog"] * 2}
+    ports = {
+        path: re.findall(r"(\w+) \d+\n", text) for path, text in files.items() if "Ports" in path
+    }
+    assert ports == {
+        "03-Knowledge/Ports.md": ["shop"] * 2,
+        "03-Knowledge/Ports (blog).md": ["blog"] * 2,
+    }
 
 
 def test_an_edit_during_the_merge_follows_a_card_that_makes_way(desk, laptop, tmp_path):
@@ -170,7 +179,7 @@ def test_three_clones_save_to_the_same_ten_titles(machine, layout):
         clone.set(layout=layout, soft_limit=1000, hard_limit=1000)
     agents = [clone.agent() for clone in clones]
     titles = [*(f"Topic {letter}" for letter in "ABCDEFGH"), "发布流程", "C# notes"]
-    words = [f"fact{number}x" for number in range(size(45, full=600))]
+    words = ["zq" + "".join(chance.choices("bcdfghjk", k=9)) for _ in range(size(36, full=600))]
     for word in words:
         number, title = chance.randrange(3), chance.choice(titles)
         spelled = chance.choice([title, title.lower()])
@@ -182,7 +191,7 @@ def test_three_clones_save_to_the_same_ten_titles(machine, layout):
 
     cards = {path: text for path, text in files.items() if "/" in path}
     bodies = (text.split("\n---\n", 1)[1] for text in cards.values())
-    assert sorted(re.findall(r"fact\d+x", "".join(bodies))) == sorted(words)
+    assert sorted(re.findall(r"zq\w+", "".join(bodies))) == sorted(words)
     assert len([text for text in cards.values() if "archive_of" not in text]) == len(titles)
     for agent in agents:
         for word in words:

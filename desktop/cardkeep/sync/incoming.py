@@ -11,6 +11,7 @@ from cardkeep.core.changes import commit, writing
 from cardkeep.core.indexed_layout.generated import generated_edits
 from cardkeep.core.open_vault import OpenVault
 from cardkeep.notes.names import fold
+from cardkeep.notes.note import parse_note
 from cardkeep.sync.git.failures import file_or_folder
 from cardkeep.sync.git.merging import MergedCommit
 from cardkeep.sync.git.objects import Difference, Objects
@@ -19,7 +20,6 @@ from cardkeep.sync.git.texts import copy_path, same_text
 from cardkeep.sync.git.worktree import ignored
 from cardkeep.sync.merge_rules import MergeRules
 from cardkeep.sync.placing import path_apart
-from cardkeep.notes.note import parse_note
 from cardkeep.vault.disk import read_settled
 from cardkeep.vault.file_edits import FileEdit
 
@@ -92,17 +92,20 @@ class Incoming:
             if disputed:
                 device = self._objects.device_of(self._merged.commit, self._prefix + path)
                 others.append(FileEdit(self._copy_of(path, device), None, new))
-        return [FileEdit(path, now, result, derived=self._rules.is_generated(path, result)), *others]
+        return [
+            FileEdit(path, now, result, derived=self._rules.is_generated(path, result)),
+            *others,
+        ]
 
     def _way_out(self, path: str, now: bytes, new: bytes) -> str | None:
-        """Another path for a card that is not committed yet, if a different one arrives at its own."""
+        """A new path for an uncommitted card, if a different one arrives at its own."""
         if self._prefix + path in self.ignored or not self._rules.are_two_cards(path, now, new):
             return None
         apart = path_apart(parse_note(now, path), path, self._is_taken)
         return apart if self._rules.may_move(path, apart) else None
 
     def _carried(self) -> dict[str, str]:
-        """New paths with their old ones, for notes that the merge moved and that were edited since."""
+        """New paths with their old ones, for notes that were edited while the merge moved them."""
         return {
             path: source
             for source, path in self._merged.moves.items()
@@ -125,7 +128,9 @@ class Incoming:
                 gone["moved to", self._merged.moves.get(difference.path)] = difference
         moves: dict[str, str] = {}
         for path, difference in self._differences.items():
-            source = gone.get(("moved to", path)) or gone.get(fold(path)) or gone.get(difference.new)
+            source = (
+                gone.get(("moved to", path)) or gone.get(fold(path)) or gone.get(difference.new)
+            )
             if source and not difference.old and self._can_move(source.path, path):
                 moves[source.path] = path
         return {path: source for source, path in moves.items()}

@@ -1,7 +1,5 @@
 """What a merge has to know about a vault's files: how each kind merges, and where it may go."""
 
-import re
-
 from cardkeep.core.open_vault import OpenVault
 from cardkeep.notes.merge_versions import merge_versions
 from cardkeep.notes.names import has_md
@@ -14,7 +12,6 @@ from cardkeep.sync.placing import Placing, are_two_cards
 from cardkeep.sync.rules import COVERAGE, OBSIDIAN_TRASH, is_credential
 from cardkeep.vault import layout
 from cardkeep.vault.folder import is_under
-
 
 
 class MergeRules:

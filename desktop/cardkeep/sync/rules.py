@@ -9,8 +9,6 @@ from cardkeep.core.open_vault import OpenVault
 from cardkeep.errors import OutsideVault
 from cardkeep.limits import MAX_FRONTMATTER_BYTES, MAX_NOTE_BYTES, MIB
 from cardkeep.notes.names import original_of
-from cardkeep.sync.git.objects import Objects
-from cardkeep.sync.git.texts import merge_log, merge_text, same_text
 from cardkeep.vault import layout
 from cardkeep.vault.disk import read_settled
 

@@ -186,8 +186,8 @@ class _Merge:
         """An edit follows a note that the other side renamed, and else keeps it with its parts."""
         name = self._repository.shown(path)
         was = parse_note(self._base[path], name)
-        heir = None if self._rules.is_private(name, editor.files[path]) else self._heir(was, remover)
-        if heir:
+        is_private = self._rules.is_private(name, editor.files[path])
+        if not is_private and (heir := self._heir(was, remover)):
             self._edits[path] = None
             self._texts.pop(path, None)
             if editor is self._here:
@@ -200,7 +200,7 @@ class _Merge:
             self._edits |= {part: gone[part] for part in parts}
 
     def _heir(self, was: Note, side: Side) -> str | None:
-        """The one new note on a side that has the old one's whole body, or is it by another name."""
+        """The one new note on a side that is the old one under another name."""
         other = self._there if side is self._here else self._here
         taken = {*other.changes, *self._moves, *self._moves.values()}
         added = side.notes(d.path for d in side.written() if not d.old and d.path not in taken)

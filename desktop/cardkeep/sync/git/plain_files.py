@@ -1,4 +1,4 @@
-"""Files as they stand in a work tree, before any filter or line-end rule that git stores them by."""
+"""Files as they stand in a work tree, before git's filters and line-end rules."""
 
 import posixpath
 from collections.abc import Collection, Iterable, Mapping
