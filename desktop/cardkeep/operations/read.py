@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from cardkeep.core.access import Access, NeedsGrant
+from cardkeep.core.conflict_copies import copy_warnings
 from cardkeep.core.indexed_layout.generated import as_of_now
 from cardkeep.core.lookup import find_address, vault_mismatch
 from cardkeep.core.requests import Read
@@ -253,6 +254,7 @@ def _without_text(access: Access, note: Note, masker: Masker, longest_list: int)
     entry = access.catalog.get(note.path)
     successor = access.successor(entry) if entry else None
     warnings = [note.problem.message] if note.problem else []
+    warnings += copy_warnings(access, [note.path])
     if max(map(len, (note.tags, links, referrers, files))) > longest_list:
         warnings.append(Message.of("Lists stop after {limit} items.", limit=longest_list))
     return Card(
