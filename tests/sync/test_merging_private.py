@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from cardkeep.sync.git.failures import Blocked
 from tests.sync.machines import everything_in
 from tests.sync.passes import settle
 
@@ -82,3 +83,36 @@ def test_an_ignored_file_takes_in_what_arrives_and_gives_nothing(desk, laptop, r
     assert laptop.text(DAY) == "Shared words.\n\nA private walrus.\n\nA second walrus.\n"
     assert desk.text(DAY) == "Shared words.\n"
     assert "walrus" not in everything_in(remote) + everything_in(laptop.top)
+
+
+def test_the_changelog_does_not_quote_such_a_file(desk, laptop, remote):
+    path = "life/Monday.md"
+    (laptop.top / ".git/info/exclude").write_text("life/\n")
+    laptop.set(layout="indexed")
+    laptop.write(path, "Private.\n")
+    desk.write(path, "Shared.\n")
+    settle(desk, laptop)
+
+    laptop.agent().write(path=path, text="A walrus.", append=True)
+    laptop.sync()
+
+    assert "walrus" in laptop.text("CHANGELOG.md")
+    assert "walrus" not in everything_in(remote)
+
+
+def test_a_copy_whose_name_would_hide_its_origin_is_not_made(desk, laptop, remote):
+    name = "n" * 240 + ".md"
+    for machine in (desk, laptop):
+        machine.git("config", "filter.hide.clean", "base64")
+        machine.git("config", "filter.hide.smudge", "base64 -d")
+    desk.write(".gitattributes", f"{name} filter=hide\n")
+    desk.write(name, "walrus\n")
+    settle(desk, laptop)
+    desk.write(name, "walrus here\n")
+    laptop.write(name, "walrus there\n")
+    desk.sync()
+
+    with pytest.raises(Blocked, match="shorter name"):
+        laptop.sync()
+
+    assert "walrus" not in everything_in(remote)

@@ -10,9 +10,9 @@ from cardkeep.core.access import Access
 from cardkeep.core.changes import commit, writing
 from cardkeep.core.indexed_layout.generated import generated_edits
 from cardkeep.core.open_vault import OpenVault
-from cardkeep.notes.names import fold
+from cardkeep.notes.names import fold, original_of
 from cardkeep.notes.note import parse_note
-from cardkeep.sync.git.failures import file_or_folder
+from cardkeep.sync.git.failures import Blocked, file_or_folder
 from cardkeep.sync.git.merging import MergedCommit
 from cardkeep.sync.git.objects import Difference, Objects
 from cardkeep.sync.git.outside_files import check_out_sides, is_vault_file
@@ -164,7 +164,15 @@ class Incoming:
         return path in self._differences or self._folder.holds(path)
 
     def _copy_of(self, path: str, device: str, planned: Collection[str] = ()) -> str:
-        return copy_path(path, device, lambda copy: copy in planned or self._is_taken(copy))
+        copy = copy_path(path, device, lambda copy: copy in planned or self._is_taken(copy))
+        # A copy is kept back for its original's sake, which a shortened name no longer tells.
+        if original_of(copy) != path and not self._rules.may_move(path, copy):
+            raise Blocked(
+                "{path} was changed on two machines, and its name is too long for a conflict copy "
+                "that stays encrypted. Give it a shorter name.",
+                path=path,
+            )
+        return copy
 
 
 @writing

@@ -75,7 +75,8 @@ class Placing:
         folders = self._folder_moves(ours, our_paths, their_paths)
         by_path = {fold(path): note for path, note in theirs.items()}
         by_subject = {key: path for path, note in theirs.items() if (key := self._subject(note))}
-        taken = set(map(fold, our_paths | their_paths))
+        used = our_paths | {path.removeprefix(self._prefix) for path in self._ours.changes}
+        taken = set(map(fold, used | their_paths))
         moves: dict[str, str] = {}
         for path in self._our_new:
             place = _in_moved_folder(path, folders)
@@ -91,7 +92,7 @@ class Placing:
             if place != path and place not in moves.values() and self._may_move(path, place):
                 moves[path] = place
                 taken.add(fold(place))
-        while blocked := [a for a, b in moves.items() if b in our_paths and b not in moves]:
+        while blocked := [a for a, b in moves.items() if b in used and b not in moves]:
             del moves[blocked[0]]
         return moves
 

@@ -54,11 +54,11 @@ def edited_files(repository: Repository) -> list[Edited]:
 
 
 def ignored(repository: Repository, paths: Iterable[str]) -> set[str]:
-    """Those of these paths that git ignores."""
+    """Those of these paths that git's rules ignore, even if it has come to track them."""
     # Here git takes no option for literal paths, and a leading colon would be special.
     feed = terminated(f"./{path}" for path in paths)
     found = (
-        repository.git.attempt("check-ignore", "-z", "--stdin", feed=feed).fields if feed else []
+        repository.git.attempt("check-ignore", "--no-index", "-z", "--stdin", feed=feed).fields if feed else []
     )
     return {path.removeprefix("./") for path in found}
 
