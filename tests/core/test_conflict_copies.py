@@ -23,7 +23,9 @@ def test_a_read_and_a_hit_name_the_copy_and_quote_what_differs(agent):
         assert TOKEN not in agent.text
 
 
-@pytest.mark.parametrize(("query", "named"), [("attics", 1), ("阁楼", 1), ("cellar", 0), (TOKEN, 0)])
+@pytest.mark.parametrize(
+    ("query", "named"), [("attics", 1), ("阁楼", 1), ("cellar", 0), (TOKEN, 0)]
+)
 def test_a_search_says_where_text_is_that_only_a_copy_has(agent, query, named):
     assert agent.found(query) == []
     assert agent.text.count(COPY) == named

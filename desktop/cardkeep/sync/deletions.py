@@ -17,6 +17,7 @@ from cardkeep.notes.text import version_of
 from cardkeep.sync.git.command import terminated
 from cardkeep.sync.git.failures import file_or_folder
 from cardkeep.sync.git.objects import Difference, Objects, TreeEntry
+from cardkeep.sync.git.plain_files import check_out
 from cardkeep.sync.subjects import keeping_subject
 from cardkeep.system.state_file import StateFile
 from cardkeep.vault.folder import has_dot_part, is_under
@@ -134,7 +135,7 @@ class Deletions:
     def _lines(self, commit: str, files: list[Difference]) -> dict[str, set[str]]:
         """The text of each note among these files, as it is after any filter."""
         paths = [d.path for d in files if has_md(d.path) and (e := d.old or d.new) and e.is_file]
-        folder = self._objects.check_out(commit, paths)
+        folder = check_out(self._objects, commit, paths)
         return {path: own_lines(parse_note((folder / path).read_bytes(), path)) for path in paths}
 
 

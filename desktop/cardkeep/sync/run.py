@@ -27,8 +27,8 @@ from cardkeep.sync.git.outside_files import OutsideChanges
 from cardkeep.sync.git.remote import Remote
 from cardkeep.sync.git.repository import Repository
 from cardkeep.sync.holds import SecretCheck
+from cardkeep.sync.merge_rules import MergeRules
 from cardkeep.sync.outgoing import Outgoing
-from cardkeep.sync.rules import VaultRules
 from cardkeep.sync.staging import Staging
 from cardkeep.sync.subjects import merge_subject, subject_of
 from cardkeep.sync.unsent import Unsent, tracked_credentials
@@ -111,7 +111,7 @@ class SyncRun:
         self._objects = objects
         self._result = result
         self._repository = objects.repository
-        self._rules = VaultRules(vault, objects)
+        self._rules = MergeRules(vault, objects)
         self._branch = self._repository.branch()
 
     def run(self, *, push: bool, by_request: bool) -> None:
@@ -218,7 +218,9 @@ class SyncRun:
         OutsideChanges(objects, ours, merged.commit).check()
         files = incoming.Incoming(vault, objects, self._rules, ours, merged)
         require_free(self._repository, "index", "HEAD", self._branch)
-        advance = Advance(self._branch, ours, merged.commit, True, incoming.mark(vault))
+        advance = Advance(
+            self._branch, ours, merged.commit, True, incoming.mark(vault), files.ignored
+        )
         vault.guards.tighten(guards_marked_by(self._added(ours, merged.commit)))
         advancing.announce(objects, advance)
         edits = incoming.bring(self._access(), files)

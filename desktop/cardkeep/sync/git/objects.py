@@ -3,13 +3,12 @@
 import io
 import platform
 import re
-import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, groupby
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from cardkeep.limits import MIB
 from cardkeep.sync.git.command import failure_of, terminated
@@ -137,9 +136,6 @@ class Objects:
                 yield stream.read(int(stream.readline().split()[2]))
                 stream.readline()
 
-    def store(self, data: bytes, mode: str) -> TreeEntry:
-        return TreeEntry(mode, self.git.run("hash-object", "-w", "--stdin", feed=data).text)
-
     def index_of(self, commit: str) -> Path:
         """A new private index file that holds the commit's tree."""
         index = self.new_folder() / "index"
@@ -154,28 +150,6 @@ class Objects:
 
     def tree_of(self, index: Path) -> str:
         return self.git.run("write-tree", index=index).text
-
-    def check_out(self, commit: str, paths: list[str]) -> Path:
-        """A new folder with these files as git would write them: line ends, filters and all."""
-        folder = self.new_folder()
-        if paths:
-            index, feed = self.index_of(commit), terminated(paths)
-            rules = self._copy_attributes(commit, paths, folder)
-            self.git.run("checkout-index", "-z", "--stdin", feed=feed, index=index, tree=folder)
-            for copy in rules:
-                copy.unlink()
-        return folder
-
-    def _copy_attributes(self, commit: str, paths: list[str], folder: Path) -> list[Path]:
-        """Copy the work tree's rules, which may not be committed, unless the commit has newer."""
-        parents = {parent for path in paths for parent in PurePosixPath(path).parents}
-        names = {str(parent / ".gitattributes") for parent in parents}.difference(paths)
-        if names := {name for name in names if (self.git.folder / name).is_file()}:
-            names -= {d.path for d in self.differences(self.repository.commit_at("HEAD"), commit)}
-        for name in names:
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(self.git.folder / name, folder / name)
-        return [folder / name for name in names]
 
     def commit(self, tree: str, parents: list[str], subject: str) -> str:
         options = [part for parent in parents if parent for part in ("-p", parent)]

@@ -58,7 +58,9 @@ def ignored(repository: Repository, paths: Iterable[str]) -> set[str]:
     # Here git takes no option for literal paths, and a leading colon would be special.
     feed = terminated(f"./{path}" for path in paths)
     found = (
-        repository.git.attempt("check-ignore", "--no-index", "-z", "--stdin", feed=feed).fields if feed else []
+        repository.git.attempt("check-ignore", "--no-index", "-z", "--stdin", feed=feed).fields
+        if feed
+        else []
     )
     return {path.removeprefix("./") for path in found}
 
