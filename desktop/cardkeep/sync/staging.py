@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from cardkeep.notes.text import version_of
 from cardkeep.sync.git.filters import smudged
-from cardkeep.sync.git.objects import Objects, TreeEntry
+from cardkeep.sync.git.objects import Edits, Objects
 from cardkeep.sync.git.worktree import Edited, Stage
 from cardkeep.sync.outgoing import Outgoing
 from cardkeep.sync.rules import read_file
@@ -42,18 +42,21 @@ class Staging:
 
     def tree(self) -> str:
         """The tree to commit, once `pre-commit` has agreed. Empty if there is nothing to commit."""
-        if not (stage := self._stage) or not self._objects.differences(self._head, stage.tree()):
+        if not (stage := self._stage):
+            return ""
+        objects, tree = self._objects, stage.tree()
+        if not (staged := {d.path: d.old for d in objects.differences(self._head, tree)}):
             return ""
         # What the hook stages is screened like any edit, since `git add .` is common there.
-        repository = self._objects.repository
-        hooked = {name: d.new for d in stage.run_hook() if (name := repository.in_vault(d.path))}
-        if hooked:
-            self._take(stage, hooked)
-        return stage.tree()
+        in_vault = objects.repository.in_vault
+        if hooked := {name: d.new for d in stage.run_hook() if (name := in_vault(d.path))}:
+            self._take(stage, staged, hooked)
+            return stage.tree()
+        return tree
 
-    def _take(self, stage: Stage, hooked: dict[str, TreeEntry | None]) -> None:
+    def _take(self, stage: Stage, staged: Edits, hooked: Edits) -> None:
+        """Stage those of the hook's files that may go. `staged` has the committed entries."""
         objects, outgoing, prefix = self._objects, self._outgoing, self._prefix
-        staged = {d.path: d.old for d in objects.differences(self._head, stage.tree())}
         edits = []
         for name, entry in hooked.items():
             path = prefix + name
