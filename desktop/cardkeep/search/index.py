@@ -20,7 +20,6 @@ from cardkeep.search.similar import similar_cards
 from cardkeep.search.snapshot import Committed, Scope, Snapshot, Wanted
 from cardkeep.search.snippets import Hit
 from cardkeep.search.spelling import Speller, Vocabulary
-from cardkeep.search.tiers import Tiers
 from cardkeep.system.allocator import release_free_memory
 
 __all__ = ["FORMAT", "Hit", "IndexDamaged", "SearchHits", "TextIndex"]
@@ -98,17 +97,12 @@ class TextIndex:
         with _reporting_damage():
             return with_filters(query, self._current()) if "[" in query.text else query
 
-    def sift(self, query: Query, paths: Iterable[str], *, preferred: bool = False) -> set[str]:
-        """Those of the paths that the query's filters let through, whatever its text.
-
-        With `preferred`, only those of its first tier: current, and of no other project.
-        """
+    def sift(self, query: Query, paths: Iterable[str]) -> set[str]:
+        """Those of the paths that the query's filters let through, whatever its text."""
         keys = {key_of(path): path for path in paths}
         with _reporting_damage():
             wanted = Wanted({}, {}, Keys(frozenset(keys)))
-            snapshot = self._current()
-            scope = Tiers.of(query, snapshot).current[0] if preferred else Scope.of(query)
-            _, matches = snapshot.best(wanted, scope, max(len(keys), 1))
+            _, matches = self._current().best(wanted, Scope.of(query), max(len(keys), 1))
         return {keys[match.key] for match in matches}
 
     def similar(
