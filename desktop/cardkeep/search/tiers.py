@@ -29,7 +29,7 @@ class Tiers:
             return cls((scope,), outdated)
         projects, text = snapshot.labels(PROJECT), fold(query.text)
         own = {project_label(query.project), project_label("")}
-        own |= {label for label in projects if _names(text, label.removeprefix(PROJECT))}
+        own |= {label for label in projects if names_project(text, label.removeprefix(PROJECT))}
         if own.issuperset(projects):
             return cls((scope,), outdated)
         foreign = replace(scope, barred=(*scope.barred, *own))
@@ -39,6 +39,6 @@ class Tiers:
         return [*self.current, *([self.outdated] if self.outdated else [])]
 
 
-def _names(text: str, project: str) -> bool:
+def names_project(text: str, project: str) -> bool:
     word = r"[a-z0-9_-]"
     return project in text and bool(re.search(f"(?<!{word}){re.escape(project)}(?!{word})", text))
