@@ -10,6 +10,7 @@ import msgspec
 
 from cardkeep.core.access import Access
 from cardkeep.core.arguments import day_argument
+from cardkeep.core.conflict_copies import copy_warnings
 from cardkeep.core.indexed_layout.dialect import KNOWLEDGE
 from cardkeep.core.indexed_layout.generated import domain_of
 from cardkeep.core.requests import Search
@@ -71,6 +72,8 @@ class Results(msgspec.Struct, frozen=True, omit_defaults=True):
     """How many weak matches are in neither the results nor the total."""
     corrections: dict[str, str] = {}
     """The words that were taken for typos, each with the word that was searched for."""
+    conflicts: list[Message] = []
+    """About the conflict copies of the hits, and those whose own text matches."""
 
 
 def search(access: Access, request: Search) -> Results:
@@ -96,6 +99,7 @@ def search(access: Access, request: Search) -> Results:
         partial=not access.complete or meaning.is_busy,
         warnings=meaning.warnings(),
         left_out=page.left_out,
+        conflicts=copy_warnings(access, {entry.path for _, entry in page.matches}, request.query),
         corrections={a: b for hit, _ in page.matches for a, b in hit.corrections.items()},
     )
 

@@ -15,7 +15,7 @@ def _results(found: Results, for_agent: bool) -> Lines:
         title = "" if hit.title == stem_of(hit.path) else f" {hit.title}"
         yield f"- {place}{title} ({', '.join(filter(None, _facts(hit)))})"
         yield hit.snippet and f"  {hit.snippet}"
-    yield from map(str, found.warnings)
+    yield from map(str, (*found.conflicts, *found.warnings))
     yield PARTIAL if found.partial and not found.warnings else ""
 
 
