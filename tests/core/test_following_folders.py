@@ -7,7 +7,7 @@ import pytest
 
 from cardkeep.core import new_folders
 from cardkeep.core.access import Access
-from cardkeep.core.requests import Decide, ListApprovals, Restore
+from cardkeep.core.requests import Decide, Forget, ListApprovals, Restore, Undo
 from cardkeep.errors import NotFound
 from tests.support.vaults import Refused, eventually
 
@@ -301,6 +301,23 @@ def test_a_card_from_the_trash_is_not_opened_under_the_folders_old_name(keeper, 
     indexed(keeper)
     keeper.person(Restore("_trashed/Life/Journal/Old.md"))
     assert (journal / "Old.md").exists()
+    assert found(keeper) == []
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_undoing_an_old_forget_does_not_open_the_folders_old_name(keeper, journal, restart):
+    keeper.person(Forget("Day", confirm=True))
+    indexed(keeper)
+    journal.rename(keeper.vault / "Diary")
+    eventually(
+        lambda: not found(keeper) and keeper.open_vault.settings().hidden_folders == ("Diary",)
+    )
+    if restart:
+        keeper.restart()
+    keeper.person(Undo())
+    assert (journal / "Day.md").exists()
+    assert found(keeper) == []
+    eventually(lambda: "Life/Journal" in questions(keeper))
     assert found(keeper) == []
 
 

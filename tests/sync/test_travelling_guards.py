@@ -136,7 +136,7 @@ def test_a_loosening_waits_and_can_be_allowed(desk, laptop, lifted):
     assert (sees(desk), sees(laptop)) == (True, False)
     [request] = laptop.waiting()
     assert (request.kind, request.path, request.detail) == ("guard", "Private", "hidden_folders")
-    laptop.sync()
+    assert laptop.sync().lifted_guards == ["Private"]
     desk.sync()
     assert (sees(desk), laptop.waiting()) == (True, [request])
 
@@ -208,3 +208,20 @@ def test_a_marker_that_git_ignores_is_named(desk):
     desk.write(".gitignore", ".*\n")
     hide_diary(desk)
     assert desk.sync().ignored_markers == [MARKER]
+
+
+def test_a_folder_that_may_be_the_hidden_one_travels_guarded(desk, machine):
+    hide_diary(desk)
+    shutil.copytree(desk.vault / "Private", desk.vault / "Copy")
+    desk.sync()
+    assert not sees(machine("clone"), "Copy/Diary.md")
+
+
+def test_a_new_folder_with_a_namesake_of_a_hidden_note_stays_open_everywhere(desk, laptop):
+    hide_diary(desk)
+    laptop.sync()
+    desk.write("Work/Diary.md", "Meetings.\n")
+    for each in (desk, laptop, desk):
+        each.sync()
+    assert guards(desk) == guards(laptop) == ["Private"]
+    assert [path for path in laptop.files() if path.endswith(".guard")] == [MARKER]

@@ -8,7 +8,7 @@ or the person has answered.
 import logging
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
@@ -41,6 +41,7 @@ log = logging.getLogger(__name__)
 
 FOLDER = "folder"
 """The kind of approval that asks about a held folder."""
+_SETTLING_PATIENCE_SECONDS = 10.0
 
 
 class Guards:
@@ -175,16 +176,30 @@ class Guards:
                 self._travelling.enter(guards)
                 self._review([])
 
-    def write_markers(self) -> bool:
+    def held_around(self, paths: Iterable[str], stop: threading.Event) -> set[Guard]:
+        """The held folders that these new files lie in, once those have had time to settle."""
+        # One file tells of each folder, which may have been renamed only a moment ago.
+        samples = {path.rpartition("/")[0]: path for path in paths}.values()
+        for path in samples:
+            self.look_at(path)
+        deadline = time.monotonic() + _SETTLING_PATIENCE_SECONDS
+        while True:
+            self.catch_up()
+            holds = [h for h in self._holds() if any(is_under(p, (h.folder,)) for p in samples)]
+            if all(hold.asks for hold in holds) or time.monotonic() > deadline or stop.wait(0.1):
+                return {Guard(hold.key, hold.folder) for hold in holds}
+
+    def write_markers(self, held: Set[Guard] = frozenset()) -> bool:
         """Let the guards travel with the next commit. True if any marker had to change.
 
-        Held folders travel too, because another machine may be unable to tell what they are.
+        The `held` folders travel too, because another machine may be unable to tell what they are.
         """
         with self._lock:
             self._review([])
-            settings, holds = self._vault.settings_file.require(), self._holds()
+            settings = self._vault.settings_file.require()
             guards = {Guard(key, name) for key in GUARDS for name in getattr(settings, key)}
-            return self._travelling.write_markers(guards | {Guard(h.key, h.folder) for h in holds})
+            holds = {Guard(hold.key, hold.folder) for hold in self._holds()}
+            return self._travelling.write_markers(guards | (holds & held), in_force=guards | holds)
 
     def lifted_elsewhere(self) -> list[Guard]:
         """The guards that another machine has lifted, except those that only have a new name."""

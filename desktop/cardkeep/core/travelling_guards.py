@@ -109,10 +109,10 @@ class TravellingGuards:
             self._vault.settings_file.update(**{guard.key: rest})
         self._remember(self._known - {guard})
 
-    def write_markers(self, in_force: set[Guard]) -> bool:
-        """Make the markers tell what has changed on this machine. True if any had to change."""
+    def write_markers(self, wanted: set[Guard], in_force: set[Guard]) -> bool:
+        """Add the wanted markers, and remove those of guards lifted here. True if any changed."""
         folder = self._vault.folder
-        new = guards_marked_by(g.marker for g in _without(in_force, self._known | self._marked))
+        new = guards_marked_by(g.marker for g in _without(wanted, self._known | self._marked))
         old = _without(self._marked & self._known, in_force)
         for guard in new:
             file = Path(folder.absolute(guard.marker))

@@ -54,6 +54,8 @@ class SyncResult(msgspec.Struct):
     """The conflict copies that the run made or brought."""
     would_delete: list[str] = []
     """The notes that a pull would delete, if it waits for the person."""
+    lifted_guards: list[str] = []
+    """The folders whose guard another machine has lifted, and that wait for the person here."""
     ignored_markers: list[str] = []
     """The markers of guards that cannot travel, because git ignores them."""
     kept_back: list[str] = []
@@ -127,9 +129,12 @@ class SyncRun:
             self._check = SecretCheck(self._vault, remote.url, self._objects.git.stop)
             try:
                 if push:
-                    self._commit_with_guards()
+                    self._vault.guards.write_markers()
+                    self._commit()
                 self._exchange(remote, push)
                 self._vault.guards.ask_when_indexed(_INDEXING_SECONDS)
+                lifted = self._vault.guards.lifted_elsewhere()
+                self._result.lifted_guards = sorted({guard.folder for guard in lifted})
             finally:
                 self._take_stock(remote)
 
@@ -138,13 +143,15 @@ class SyncRun:
             theirs = remote.fetch()
             remote.check_not_rewritten(ours := self._head(), theirs)
             if not self._repository.contains(ours, theirs):
-                self._merge(self._commit_with_guards(), theirs)
+                self._merge(self._commit(), theirs)
                 if self._result.would_delete:
                     return
-                ours = self._commit_with_guards()
+                ours = self._commit()
             HeldPull().save(self._vault)
             if not push:
                 return
+            if ours != theirs:
+                ours = self._with_guards(ours, theirs)
             Unsent(self._vault, self._objects, self._check, ours, theirs).require_clear()
             if ours == theirs:
                 return
@@ -158,15 +165,11 @@ class SyncRun:
             raise SyncFailure("The branch was switched during the sync.")
         return self._repository.commit_at(self._branch)
 
-    def _commit_with_guards(self) -> str:
-        """Commit, with the markers of the guards, and return the branch's commit."""
-        guards, before = self._vault.guards, self._head()
-        guards.write_markers()
-        if (head := self._commit()) == before:
-            return head
-        for path in self._added(before, head):
-            guards.look_at(path)  # Its folder may have been renamed only a moment ago.
-        return self._commit() if guards.write_markers() else head
+    def _with_guards(self, ours: str, theirs: str) -> str:
+        """The commit to push, which has a marker for each guarded folder that it adds notes to."""
+        guards = self._vault.guards
+        held = guards.held_around(self._added(theirs, ours), self._objects.git.stop)
+        return self._commit() if guards.write_markers(held) else ours
 
     def _added(self, old: str, new: str) -> Iterator[str]:
         added = (d.path for d in self._objects.differences(old, new) if not d.old)

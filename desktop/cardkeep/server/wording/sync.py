@@ -24,6 +24,9 @@ def _synced(done: SyncResult, for_agent: bool) -> Lines:
         yield "Answer with cardkeep approvals, and then sync again."
     else:
         yield f"Synced. Commits sent: {done.sent}. Files received: {len(done.received)}."
+    if done.lifted_guards:
+        yield listed("Another machine has lifted the guard of", done.lifted_guards)
+        yield "It holds here until you answer with cardkeep approvals."
     yield listed("Guards that do not travel, as git ignores their markers", done.ignored_markers)
     yield listed("Conflict copies", done.conflicts)
     if done.held:

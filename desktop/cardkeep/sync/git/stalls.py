@@ -2,15 +2,14 @@
 
 import os
 import re
+import sys
 import time
 from contextlib import suppress
 from typing import IO
 
-import psutil
-
 from cardkeep.limits import MIB
 
-COUNTS_BYTES = hasattr(psutil.Process, "io_counters")
+COUNTS_BYTES = sys.platform == "win32" or os.path.exists("/proc/self/io")
 """Whether the system tells how much a process has written. macOS does not."""
 
 _LOOKS = 4
@@ -51,6 +50,8 @@ class StallWatch:
 
     def _bytes_written(self) -> int:
         """What git and its helpers, such as ssh, have written to files, pipes and sockets."""
+        import psutil  # Slow to import, and most commands end before it is needed.
+
         total = 0
         with suppress(psutil.Error):
             git = psutil.Process(self._pid)

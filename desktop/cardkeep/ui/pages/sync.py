@@ -63,7 +63,7 @@ class SyncPage(Page):
         self._detail.setText(dotted(*state.sync_details()) if state.syncs else about)
         self._on.setVisible(not state.syncs)
         self._off.setVisible(state.syncs)
-        self._now.setVisible(state.syncs)
+        self._now.setVisible(state.syncs and state.sync.state != Unconfirmed.state)
         self._show_problem(state)
         question = tr("Should they be pushed too, with their later changes?")
         tracked = state.synced.tracked_credentials
