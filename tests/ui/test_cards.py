@@ -222,3 +222,25 @@ def test_namesakes_of_two_projects_are_told_apart_and_leave_the_title_free(app, 
     qtbot.keyClicks(app.dialog().title, "Test command")
     app.click(app.dialog(), "Create")
     app.until(lambda: app.titles == ["Test command"] * 3)
+
+
+def test_search_takes_filters_keeps_weak_and_replaced_hits_and_sorts_by_day(app, keeper, agent):
+    keeper.write("2024-05-01.md", "The boat leaks.\n- [ ] Caulk it\n")
+    keeper.write("Mast.md", "---\ndate: 2025-02-01\nwood: oak\n---\nA mast for the boat.\n")
+    keeper.write("Boat.md", "---\ndate: 2019-01-01\n---\nThe boat is a sloop.\n")
+    agent.save(title="Queue", content="Celery.")
+    agent.save(title="Arq", content="It is arq.", replaces=["Queue"])
+    app.start()
+
+    def found(text):
+        app.cards.finder.field.setText(text)
+        app.settle()
+        return app.titles
+
+    assert found("boat [wood:oak]") == found("[wood]") == found("[wood] bo") == ["Mast"]
+    assert found("[ ]") == ["2024-05-01"]
+    assert found("celery") == ["Arq", "Queue"]
+    assert len(found("is the old harbour boat insured for winter")) >= 3
+    assert found("boat")[0] == "Boat"
+    app.cards.sort("recent")
+    assert found("boat") == ["Mast", "2024-05-01", "Boat"]

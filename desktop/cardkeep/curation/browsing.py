@@ -16,13 +16,14 @@ from cardkeep.operations.search import find
 from cardkeep.search.catalog import Entry
 from cardkeep.search.query import Query
 
-Order = Literal["best", "modified", "created", "title", "importance"]
+Order = Literal["best", "recent", "modified", "created", "title", "importance"]
 
 _MOST_TAGS = 200
 _MOST_SORTED_HITS = 1000
 _EXCERPT_LENGTH = 90
 _DESCENDING_KEYS: dict[Order, Callable[[Entry], Any]] = {
     "best": lambda entry: entry.modified,
+    "recent": lambda entry: (entry.moment, entry.modified),
     "modified": lambda entry: entry.modified,
     "created": lambda entry: (entry.created, entry.modified),
     "importance": lambda entry: (entry.importance, entry.modified),

@@ -161,6 +161,7 @@ class CardsPage(Page):
         menu, group = QMenu(self), QActionGroup(self)
         orders: dict[Order, str] = {
             "best": tr("Best match"),
+            "recent": tr("Most recent day"),
             "modified": tr("Last changed"),
             "created": tr("Newest"),
             "title": tr("Title"),
