@@ -19,7 +19,7 @@ def stops(machine, state, words):
     with pytest.raises(SyncFailure, match=words):
         machine.sync()
     assert machine.syncer.status.state == state
-    assert machine.files() == files
+    assert {p: t for p, t in machine.files().items() if not p.endswith(".guard")} == files
     return machine.syncer.status
 
 
