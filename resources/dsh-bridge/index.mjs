@@ -20,6 +20,13 @@ const textOf = blocks =>
     .map(block => block.text)
     .join('\n')
 
+const messageOf = text => ({
+  id: randomUUID(),
+  role: 'user',
+  content: [{ type: 'text', text }],
+  source: { kind: name, form: 'snapshot', sections: [{ name, text }] },
+})
+
 export function apply(ctx) {
   const pipe = new Pipe()
   ctx.effect(() => () => pipe.close())
@@ -37,13 +44,13 @@ export function apply(ctx) {
   let tools = { set: undefined, removers: [] }
   let section = { order: undefined, remove() {} }
 
-  async function ask(method, agent, fields, signal) {
+  async function ask(method, agent, fields, signal, ms = tools.set ? STEP_MS : FIRST_STEP_MS) {
     if (pipe.stalled) throw new Error('it does not answer') // Only one step waits for a hung one.
     const { session } = agent
     // The header has only the folder in which the conversation began.
     const cwd = ctx.get('workingDirectory')?.get(session) ?? session.header.cwd
     const params = { arguments: { cwd, ...fields }, _meta: metaOf(agent) }
-    return pipe.request(method, params, { ms: tools.set ? STEP_MS : FIRST_STEP_MS, signal })
+    return pipe.request(method, params, { ms, signal })
   }
 
   function register(tool) {
@@ -131,13 +138,7 @@ export function apply(ctx) {
       const said = [...state.said.splice(0), ...messages.map(m => textOf(m.content))].join('\n')
       const reply = await ask('cardkeep/remind', agent, { said, memo: state.memo }, signal)
       state.memo = reply.memo
-      const added = reply.messages.map(text => ({
-        id: randomUUID(),
-        role: 'user',
-        content: [{ type: 'text', text }],
-        source: { kind: name, form: 'snapshot', sections: [{ name, text }] },
-      }))
-      return { ...decision, messages: [...decision.messages, ...added] }
+      return { ...decision, messages: [...decision.messages, ...reply.messages.map(messageOf)] }
     } catch (error) {
       warn(error)
       return decision
@@ -148,11 +149,19 @@ export function apply(ctx) {
   ctx.inject(['commands'], scope => {
     scope.commands.register({
       name: 'memory',
-      description: 'Show what Cardkeep gives the model',
-      input: { hint: '[status|preview|help]' },
-      handler: ({ agent, rawInput, signal }) =>
-        ask('cardkeep/command', agent, { said: rawInput, memo: stateOf(agent.session).memo }, signal)
-          .catch(error => ({ kind: 'error', text: unavailable(error) })),
+      description: 'Show what Cardkeep gives the model, or have it tidy the memory',
+      input: { hint: '[status|preview|tidy|help]' },
+      async handler({ agent, rawInput, signal }) {
+        try {
+          const fields = { said: rawInput, memo: stateOf(agent.session).memo }
+          const { task, ...result } = await ask('cardkeep/command', agent, fields, signal, TOOL_MS)
+          // A turn that is rejected meanwhile would leave the task waiting in the inbox.
+          if (task) agent.whenIdle().then(() => agent.followup(messageOf(task))).catch(warn)
+          return result
+        } catch (error) {
+          return { kind: 'error', text: unavailable(error) }
+        }
+      },
     })
   })
 }

@@ -7,7 +7,7 @@ from cardkeep.core.call import with_access
 from cardkeep.core.requests import Forget, Maintain, Undo, Update
 from cardkeep.curation.drafts import Draft, Drafts
 from cardkeep.curation.editing import read_disk, save_over, save_text
-from cardkeep.curation.health import NearDuplicates, fix, report
+from cardkeep.curation.health import fix, report, similar_pairs
 from cardkeep.curation.new_vault import start_vault
 from cardkeep.curation.organising import templates
 from cardkeep.errors import Conflict, Invalid
@@ -70,8 +70,8 @@ def test_near_duplicates_are_found_and_forgotten(keeper, do):
     text = "Descale the kettle monthly with citric acid, then rinse it twice with fresh water."
     keeper.write("Kettle.md", text)
     keeper.write("Descaling.md", text + " Dry it.")
-    advance = partial(do, keeper.open_vault.service(NearDuplicates).advance, seconds=60)
-    assert [(f.path, f.other) for f in advance()[0]] == [("Kettle.md", "Descaling.md")]
+    advance = partial(do, similar_pairs, seconds=60)
+    assert [{f.path, f.other} for f in advance()[0]] == [{"Kettle.md", "Descaling.md"}]
     keeper.write("Descaling.md", "Bicycles need oil.")
     assert advance() == ([], 0)
 

@@ -159,6 +159,23 @@ def test_the_memory_command_needs_no_model(dsh_home):
         assert "wipe" in wrong["text"]
 
 
+def test_memory_tidy_hands_the_model_the_pairs_to_merge(installation, dsh_home):
+    installation.serve()
+    with Dsh(home=dsh_home) as dsh:
+        nothing = dsh.turn("/memory tidy")
+        assert nothing.requests == []
+        assert "Nothing" in nothing.command["text"]
+        for title, how in (("Job queue", "run on Celery"), ("Move to arq", "now run on {{arq}}")):
+            save = Call("memory_save", {"title": title, "content": f"Background jobs {how}."})
+            dsh.turn("note it", [Reply(calls=[save])])
+        merge = {"title": "Move to arq", "content": "", "replaces": ["Job queue"]}
+        before = len(dsh.model.requests)
+        dsh.turn("/memory tidy", [Reply(calls=[Call("memory_save", merge)])])
+        eventually(lambda: len(dsh.model.requests) == before + 2, 60)
+        assert '"Background jobs now run on {{arq}}."' in news(dsh.model.requests[before])
+    assert installation.json("read", "Job queue")["status"] == "superseded"
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
 def test_a_stopped_or_hung_cardkeep_fails_no_turn(installation, dsh_home):
     server = installation.serve()

@@ -1,4 +1,3 @@
-import random
 import threading
 from contextlib import closing
 
@@ -112,34 +111,6 @@ def test_searches_see_every_put_while_commits_run(stored):
 def test_text_that_is_not_valid_unicode_is_still_found(shelf):
     shelf.add(Document("caf\udce9.md", "caf\udce9", "walrus\0\1 100%s", tags=("\ud800",)))
     assert [hit.path for hit in shelf.search("walrus \udce9").hits] == ["caf\udce9.md"]
-
-
-def test_similar_names_cards_that_say_much_the_same(shelf):
-    text = "Restart the billing gateway after each certificate renewal, or payments time out."
-    chinese = "手冲咖啡的水温以九十二度为宜，浅烘的豆子可以再高一点。"
-    shelf.add(
-        card("Gateway restart", text),
-        card("Gateway secret", text, folder="Private"),
-        card("Gateway owner", "The billing gateway belongs to the platform team."),
-        card("手冲水温", chinese),
-    )
-
-    def similar(title, body):
-        return [path for path, _ in shelf.index.similar(card(title, body), ("Private",))]
-
-    assert similar("Renewals", text.replace("each", "every")) == ["Gateway restart.md"]
-    assert similar("咖啡水温", chinese.replace("九十二", "九十三")) == ["手冲水温.md"]
-    assert similar("Gateway logs", "The billing gateway logs to a file.") == []
-    assert similar("Gateway restart", text) == similar("", "") == []
-
-
-def test_a_near_copy_is_found_among_cards_with_the_same_vocabulary(shelf):
-    rng = random.Random(1)
-    words = ["".join(rng.choices("bcdfgkmnp", k=6)) for _ in range(300)]
-    bodies = [rng.sample(words, 60) for _ in range(200)]
-    shelf.add(*(card(f"N{number}", " ".join(body)) for number, body in enumerate(bodies)))
-    copy = card("Copy", " ".join(bodies[7][:50] + rng.sample(words, 10)))
-    assert [path for path, _ in shelf.index.similar(copy, ())] == ["N7.md"]
 
 
 def test_a_commit_changes_no_score(stored):

@@ -47,7 +47,9 @@ def test_rules_context_and_prompt(installation, mode):
         context = await text_at(client, "cardkeep://context")
         assert "Call me Ann. ⟦secret hidden⟧" in context
         assert "- work" in context
-        assert [prompt.name for prompt in (await client.list_prompts()).prompts] == ["context"]
+        prompts = (await client.list_prompts()).prompts
+        assert [prompt.name for prompt in prompts] == ["context", "tidy"]
+        assert "needs tidying" in (await client.get_prompt("tidy")).messages[0].content.text
         (message,) = (await client.get_prompt("context", {"message": "my teapot"})).messages
         assert message.content.text.startswith(context)
         assert "- me/Tea.md" in message.content.text

@@ -1,7 +1,6 @@
 """What is wrong in a vault, and the fixes that are safe. Each fix can be undone."""
 
 import posixpath
-import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,7 +13,6 @@ from cardkeep.core.card_paths import CREDENTIALS
 from cardkeep.core.changes import commit, writing
 from cardkeep.core.indexed_layout.dialect import completed
 from cardkeep.core.moving import link_name
-from cardkeep.core.open_vault import OpenVault, VaultService
 from cardkeep.core.requests import Restore, Update
 from cardkeep.curation.organising import create_card
 from cardkeep.errors import CardkeepError, Conflict, Message
@@ -27,11 +25,9 @@ from cardkeep.notes.values import today
 from cardkeep.operations.forget import discard
 from cardkeep.operations.lint import lint, notes_of
 from cardkeep.operations.restore import restore
-from cardkeep.operations.similar import similar_cards
 from cardkeep.operations.stats import statistics
+from cardkeep.operations.tidying import open_pairs
 from cardkeep.operations.update import update
-from cardkeep.search.catalog import Entry
-from cardkeep.semantic.service import SemanticSearch
 from cardkeep.vault.file_edits import FileEdit
 
 Kind = Literal[
@@ -190,52 +186,17 @@ def keep_copy(access: Access, original: Note, copy: Note, text: str | None = Non
     discard(access, copy.path, copy.version, False)
 
 
-class NearDuplicates(VaultService):
-    """A finder of near-duplicate cards.
-
-    It compares a few cards at a time, and caches the results until a card changes.
-    """
-
-    def __init__(self, vault: OpenVault) -> None:
-        super().__init__(vault)
-        self._alike: dict[str, tuple[tuple[str, bool], list[Entry]]] = {}
-
-    def erase(self, path: str) -> None:
-        self._alike = {}
-
-    def advance(self, access: Access, seconds: float) -> tuple[list[HealthFinding], int]:
-        """Compare cards for `seconds`. Returns the findings so far and the number of cards left."""
-        alike, catalog = self._alike, access.catalog
-        covers = access.vault.service(SemanticSearch).covers
-
-        def stamp(entry: Entry) -> tuple[str, bool]:
-            """A card's version and whether it has vectors. If either changes, compare again."""
-            return entry.version, covers(entry.path)
-
-        def is_known(entry: Entry) -> bool:
-            version, others = alike.get(entry.path, (None, []))
-            return version == stamp(entry) and all(catalog.get(o.path) is o for o in others)
-
-        live = [entry for entry in catalog.entries() if entry.is_live]
-        due = [entry for entry in live if not is_known(entry)]
-        deadline = time.monotonic() + seconds
-        while due and time.monotonic() < deadline:
-            entry, others = due.pop(), []
-            version = stamp(entry)
-            with suppress(CardkeepError):
-                note = access.load(entry.path)
-                others = similar_cards(access, note) if note.body else []
-            alike[entry.path] = version, [e for o in others if (e := catalog.get(o.path))]
-        pairs = {
-            (max(entry.path, other.path), min(entry.path, other.path))
-            for entry in live
-            if is_known(entry)
-            for other in alike[entry.path][1]
-            if fold(other.title) != fold(entry.title)
-        }
-        return [
-            HealthFinding(
-                "similar", path, Message.of("says much the same as {path}", path=other), other
-            )
-            for path, other in sorted(pairs)
-        ], len(due)
+def similar_pairs(access: Access, seconds: float) -> tuple[list[HealthFinding], int]:
+    """The pairs found after comparing for `seconds`, and the number of cards that are left."""
+    pairs, uncompared = open_pairs(access, seconds)
+    findings = []
+    for reason, older, newer in pairs:
+        if reason == "contradicts":
+            detail = Message.of("is marked as contradicting {path}", path=older.path)
+        elif reason == "repeats":
+            detail = Message.of("says much the same as {path}", path=older.path)
+        else:
+            detail = Message.of("seems to be about the same subject as {path}", path=older.path)
+        if fold(older.title) != fold(newer.title):  # Those are listed as duplicates.
+            findings.append(HealthFinding("similar", newer.path, detail, older.path))
+    return findings, uncompared

@@ -6,9 +6,10 @@ from cardkeep.core.access import Access
 from cardkeep.core.requests import Stats
 from cardkeep.errors import Message
 from cardkeep.notes.names import fold
+from cardkeep.operations.tidying import Tidying, tidying
 from cardkeep.vault.folder import LeftOut
 
-_LONGEST_LIST = 50
+_LONGEST_LIST, _MOST_TO_TIDY = 50, 10
 
 
 class KindCount(msgspec.Struct, frozen=True):
@@ -66,13 +67,16 @@ class Statistics(msgspec.Struct, frozen=True):
     """The full length of each list, as long ones are cut."""
     partial: bool
     warnings: list[Message]
+    tidy: Tidying = Tidying()
 
 
 def stats(access: Access, request: Stats) -> Statistics:
-    return statistics(access, _LONGEST_LIST)
+    counted = statistics(access, _LONGEST_LIST)
+    return msgspec.structs.replace(counted, tidy=tidying(access, _MOST_TO_TIDY))
 
 
 def statistics(access: Access, longest: int | None) -> Statistics:
+    """The counts and faults, without what needs tidying, which takes longer to find."""
     vault_stats = access.stats()
     kinds = [KindCount(name, count) for name, count in vault_stats.kinds.items()]
     folders = {fold(kind.dir) for kind in kinds} | {".", "..", ""}

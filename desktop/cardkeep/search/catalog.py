@@ -68,6 +68,8 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc
     """When its text last changed, as `days.moment_of` gives it."""
     wording: int = 0
     """For a card that goes by its file's time, a checksum of all but its links."""
+    additions: int = 0
+    """How many additions a memory has."""
 
     @property
     def day(self) -> str:

@@ -29,6 +29,7 @@ from cardkeep.search.labels import (
     valid_text,
 )
 from cardkeep.search.languages import forms, languages_of
+from cardkeep.search.subject import title_term
 from cardkeep.search.tokens import ASIDE, analyse, pairs
 
 # A stream's lines are the title, other names, the summary, each sentence, and the low-weight text.
@@ -176,6 +177,7 @@ def prepare(document: Document) -> TokenisedCard:
     title_runs = analyse([document.title]).runs if head.runs else []
     dates = {term: None for day in document.days for term in day_terms(date.fromisoformat(day))}
     loose = [*pairs(title_runs + 2 * head.runs + rest.runs), *dates]
+    loose.append(title_term(document.title))
     terms = f"{text}{_GAP}{' '.join(loose)} ".encode()
 
     importance = document.importance

@@ -3,20 +3,20 @@
 import json
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 import tantivy
 
 from cardkeep.search.conditions import Keys
-from cardkeep.search.document import Document, TokenisedCard, key_of, prepare
+from cardkeep.search.document import TokenisedCard, key_of, prepare
 from cardkeep.search.filters import with_filters
 from cardkeep.search.query import Query
 from cardkeep.search.ranking import RankedSearch, SearchHits, list_cards
 from cardkeep.search.schema import KEY, SCHEMA, to_row
-from cardkeep.search.similar import similar_cards
 from cardkeep.search.snapshot import Committed, Scope, Snapshot, Wanted
 from cardkeep.search.snippets import Hit
 from cardkeep.search.spelling import Speller, Vocabulary
@@ -24,7 +24,9 @@ from cardkeep.system.allocator import release_free_memory
 
 __all__ = ["FORMAT", "Hit", "IndexDamaged", "SearchHits", "TextIndex"]
 
-FORMAT = 5
+FORMAT = 6
+
+T = TypeVar("T")
 
 _WRITER_BYTES = 32_000_000
 _SEARCHES_PER_MAPPING = 32
@@ -105,12 +107,10 @@ class TextIndex:
             _, matches = self._current().best(wanted, Scope.of(query), max(len(keys), 1))
         return {keys[match.key] for match in matches}
 
-    def similar(
-        self, document: Document, hidden: tuple[str, ...], limit: int = 3
-    ) -> list[tuple[str, float]]:
-        """Other cards that say much the same, each with a likeness of up to 1."""
+    def read(self, reader: Callable[[Snapshot], T]) -> T:
+        """Run a function on the cards as they are now."""
         with _reporting_damage():
-            return similar_cards(document, self._current(), Scope.outside(hidden), limit)
+            return reader(self._current())
 
     def commit(self) -> None:
         """Make every change so far durable."""

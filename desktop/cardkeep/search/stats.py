@@ -7,7 +7,10 @@ from dataclasses import dataclass
 
 from cardkeep.notes.names import fold
 from cardkeep.notes.roles import Role
-from cardkeep.search.catalog import Catalog, Entry, Visible, keys_of
+from cardkeep.search.catalog import OUTDATED, Catalog, Entry, Visible, keys_of
+
+CONTRADICTS = "contradicts"
+_LONG_CHAIN = 8
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,10 @@ class VaultStats:
     """The links that only a title or an alias resolves, which Obsidian cannot follow."""
     troubled: list[Entry]
     with_secrets: list[Entry]
+    chains: list[Entry]
+    """The current memories that have many additions."""
+    expired: list[Entry]
+    contradicting: list[Entry]
 
 
 class StatsTracker:
@@ -43,6 +50,7 @@ class StatsTracker:
         self._kinds: Counter[str] = Counter()
         self._trashed = 0
         self._notable: dict[str, Entry] = {}
+        self._untidy: dict[str, Entry] = {}
         self._dead: dict[str, list[str]] = {}
         self._indirect: dict[str, list[str]] = {}
         self._duplicates: dict[str, list[Entry]] = {}
@@ -64,6 +72,8 @@ class StatsTracker:
         with self._lock:
             self._recount_stale()
             notable = [self._notable[path] for path in sorted(self._notable)]
+            untidy = [self._untidy[path] for path in sorted(self._untidy)]
+            current = [entry for entry in untidy if not entry.is_outdated]
             return VaultStats(
                 kinds=dict(sorted((+self._kinds).items())),
                 trashed=self._trashed,
@@ -73,6 +83,9 @@ class StatsTracker:
                 indirect=self._by_entry(self._indirect),
                 troubled=[entry for entry in notable if entry.problem],
                 with_secrets=[e for e in notable if e.has_secret and not e.credential],
+                chains=[entry for entry in current if entry.additions >= _LONG_CHAIN],
+                expired=[entry for entry in untidy if entry.is_expired],
+                contradicting=list(filter(_contradicts, current)),
             )
 
     def _mark_stale(self, change: tuple[Entry | None, Entry | None]) -> None:
@@ -97,6 +110,7 @@ class StatsTracker:
         if old := self._counted.pop(path, None):
             self._tally(old, -1)
             self._notable.pop(path, None)
+            self._untidy.pop(path, None)
             self._dead.pop(path, None)
             self._indirect.pop(path, None)
         entry = self._catalog.get(path)
@@ -107,6 +121,9 @@ class StatsTracker:
         notable = entry.problem or entry.has_secret or entry.length > self._hard_limit
         if notable and entry.role in (Role.CARD, Role.CONFLICT_COPY):
             self._notable[path] = entry
+        untidy = entry.expires or entry.additions >= _LONG_CHAIN or _contradicts(entry)
+        if untidy and entry.is_live and entry.status not in OUTDATED:
+            self._untidy[path] = entry
         # The user file's links count. Those of templates do not, as they are placeholders.
         in_root = entry.role is Role.RESERVED and "/" not in path
         links = entry.links if entry.is_live or in_root else ()
@@ -125,14 +142,20 @@ class StatsTracker:
             self._stale_titles.add(fold(entry.title))
 
     def _regroup(self, title: str) -> None:
-        """Work out again which live cards share this folded title."""
+        """Work out again which cards share this folded title, and are met in one project."""
         self._duplicates.pop(title, None)
         if len(namesakes := self._catalog.named(title)) > 1:
             same = [e for e in namesakes if e.is_live and fold(e.title) == title]
-            same = list(filter(self._visible, same))
+            same = [e for e in same if self._visible(e) and e.status != "superseded"]
+            projects = Counter(fold(entry.project) for entry in same)
+            same = [e for e in same if projects[""] or projects[fold(e.project)] > 1]
             if len(same) > 1:
                 self._duplicates[title] = sorted(same, key=lambda entry: entry.path)
 
 
 def _names(entry: Entry) -> tuple[object, ...]:
     return entry.role, entry.title, entry.aliases
+
+
+def _contradicts(entry: Entry) -> bool:
+    return any(link.type == CONTRADICTS for link in entry.links)

@@ -11,7 +11,7 @@ import msgspec
 from cardkeep.errors import Message
 from cardkeep.search.catalog import Entry
 
-FORMAT = 5
+FORMAT = 6
 """Raise this when `Entry`, or the reading of a note, changes: the cache is then rebuilt."""
 DAMAGE = (sqlite3.Error, msgspec.DecodeError)
 

@@ -12,6 +12,7 @@ from cardkeep.context.conversation import ConversationState, ask_about_projects,
 from cardkeep.context.gathering import PATIENCE_SECONDS, ContextRequest, gathered
 from cardkeep.context.preview import ContextPreview, preview_of
 from cardkeep.errors import Invalid
+from cardkeep.server.tidying import tidy_prompt
 from cardkeep.server.tools import Json
 from cardkeep.server.wording import text_of
 from cardkeep.server.wording.context import size_line
@@ -23,6 +24,7 @@ _STATUS_NOTICES = 20
 _HELP = """\
 /memory status    the sources, their size, and what was left out
 /memory preview   exactly what the model is given
+/memory tidy      have the model merge cards that contradict or repeat each other
 /memory help      this text
 Settings and waiting requests are in Cardkeep's window."""
 
@@ -67,6 +69,11 @@ def _command(request: ContextRequest, call: ContextCall) -> Json:
     word = call.said.strip().lower() or "status"
     if word == "help":
         return {"kind": "success", "text": _HELP}
+    if word == "tidy":
+        text, has_work = tidy_prompt(request, call.cwd)
+        if has_work:  # The bridge sends `task` to the model.
+            return {"kind": "success", "text": "The model has been asked to tidy.", "task": text}
+        return {"kind": "success", "text": text}
     if word not in ("status", "preview"):
         return {"kind": "error", "text": f"/memory has no “{call.said.strip()[:100]}”.\n{_HELP}"}
     with gathered(request, call.cwd, steady=True) as context:

@@ -1,4 +1,4 @@
-"""What any MCP client gets beside the tools: instructions, resources and a prompt."""
+"""What any MCP client gets beside the tools: instructions, resources and prompts."""
 
 import bisect
 from collections.abc import Mapping
@@ -6,7 +6,7 @@ from functools import partial
 from urllib.parse import quote, unquote
 
 from cardkeep.context.conversation import ConversationState, ask_about_projects, remind
-from cardkeep.context.gathering import gathered
+from cardkeep.context.gathering import ContextRequest, gathered
 from cardkeep.context.listing import description_of
 from cardkeep.context.rules import UNAVAILABLE, rules_for
 from cardkeep.core.access import Access
@@ -18,6 +18,7 @@ from cardkeep.errors import CardkeepError, Invalid, NotFound
 from cardkeep.limits import MAX_NOTE_BYTES
 from cardkeep.operations.read import read
 from cardkeep.server.calls import Caller
+from cardkeep.server.tidying import tidy_prompt
 from cardkeep.server.tools import Json
 from cardkeep.server.wording import text_of
 
@@ -51,7 +52,13 @@ PROMPTS = [
         "title": "Memory context",
         "description": _ABOUT_CONTEXT,
         "arguments": [{"name": name, "description": about} for name, about in _ARGUMENTS.items()],
-    }
+    },
+    {
+        "name": "tidy",
+        "title": "Tidy the memory",
+        "description": "Have the agent merge cards that contradict or repeat each other.",
+        "arguments": [{"name": "cwd", "description": _ARGUMENTS["cwd"]}],
+    },
 ]
 
 
@@ -111,14 +118,15 @@ class Resources:
         return {"contents": [{"uri": uri, "mimeType": _MARKDOWN, "text": text}]}
 
     def prompt(self, actor: Actor, name: str, arguments: Mapping[str, str]) -> Json:
-        if name != "context" or arguments.keys() - _ARGUMENTS.keys():
-            raise Invalid("The only prompt is context, which takes cwd and message.")
+        known = {"context": _ARGUMENTS.keys(), "tidy": {"cwd"}}.get(name)
+        if not known or arguments.keys() - known:
+            raise Invalid("The prompts are context, which takes cwd and message, and tidy.")
+        request = self._caller.context_request(actor)
         cwd = arguments.get("cwd") or self._caller.call(actor).cwd
-        with gathered(self._caller.context_request(actor), cwd) as context:
-            context.record("prompt")
-            messages, _ = remind(context, ConversationState(), arguments.get("message", ""))
-        ask_about_projects(context, ConversationState())
-        text = "\n\n".join(filter(None, (context.prompt, context.index, *messages)))
+        if name == "tidy":
+            text, _ = tidy_prompt(request, cwd)
+        else:
+            text = _context_prompt(request, cwd, arguments.get("message", ""))
         return {"messages": [{"role": "user", "content": {"type": "text", "text": text}}]}
 
     def _page(self, access: Access, after: str) -> tuple[list[Json], str]:
@@ -140,3 +148,11 @@ class Resources:
                 return cards, entry.path
         self._paths = []
         return cards, ""
+
+
+def _context_prompt(request: ContextRequest, cwd: str, message: str) -> str:
+    with gathered(request, cwd) as context:
+        context.record("prompt")
+        messages, _ = remind(context, ConversationState(), message)
+    ask_about_projects(context, ConversationState())
+    return "\n\n".join(filter(None, (context.prompt, context.index, *messages)))

@@ -56,7 +56,8 @@ def digest(folder: Folder, path: str, role: Role, allowed: Container[str] = ()) 
     document = document_of(note, masker) if note and masker else Document(path, entry.title, "")
     moment = moment_of(document.days, modified or entry.modified)
     wording = _wording(note, document) if note and not document.days else 0
-    entry = msgspec.structs.replace(entry, moment=moment, wording=wording)
+    added = len(document.additions) if entry.marked_memory else 0
+    entry = msgspec.structs.replace(entry, moment=moment, wording=wording, additions=added)
     return Digest(path, entry, prepare(msgspec.structs.replace(document, moment=moment)))
 
 

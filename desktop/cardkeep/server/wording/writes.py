@@ -9,6 +9,7 @@ from cardkeep.operations.save import Saved
 from cardkeep.operations.update import Updated
 from cardkeep.operations.write import Written
 from cardkeep.server.wording.lines import Lines, counted, lines_of, listed
+from cardkeep.server.wording.tidying import quoted
 
 
 def _held(state: str, what: str) -> str:
@@ -39,8 +40,12 @@ def _saved(saved: Saved, for_agent: bool) -> Lines:
     yield f"Project: {saved.project}" if saved.project else ""
     yield listed("Now superseded by it", saved.replaced)
     yield _held(saved.state, "; ".join(saved.waiting)) if saved.waiting else ""
-    yield listed("Similar cards, to merge or link", [card.path for card in saved.similar])
     yield from _after_write(saved.version, saved.warnings, for_agent)
+    if saved.similar:
+        yield "Cards that may be about the same subject:"
+        yield from (f"- {card.path}: {quoted(card.says)}" for card in saved.similar)
+        how = 'content: "" and replaces: [its path]' if for_agent else "--replaces PATH"
+        yield f"If one is no longer true, save this title with {how}."
 
 
 @lines_of.register

@@ -5,9 +5,8 @@ from functools import partial
 
 from PySide6.QtCore import QLocale, QTimer
 
-from cardkeep.core.access import Access
 from cardkeep.core.requests import AllowSecret
-from cardkeep.curation.health import HealthFinding, NearDuplicates, Report, fix, report
+from cardkeep.curation.health import HealthFinding, Report, fix, report, similar_pairs
 from cardkeep.operations.allow_secret import allow_secret
 from cardkeep.ui.dialogs.comparing import compare_files
 from cardkeep.ui.pages.page import Page
@@ -30,7 +29,7 @@ def _kind_names() -> dict[str, str]:
         "dead": tr("Dead links"),
         "indirect": tr("Links that Obsidian cannot follow"),
         "duplicate": tr("Duplicates"),
-        "similar": tr("Near-duplicates"),
+        "similar": tr("Similar cards"),
         "oversized": tr("Oversized cards"),
         "lint": tr("Layout rules"),
     }
@@ -93,9 +92,7 @@ class HealthPage(Page):
             self._compare()
 
     def _compare(self) -> None:
-        def advance(access: Access) -> tuple[list[HealthFinding], int]:
-            return access.vault.service(NearDuplicates).advance(access, _COMPARING_SECONDS)
-
+        advance = partial(similar_pairs, seconds=_COMPARING_SECONDS)
         if self.isVisible() and not self.session.state.indexing:
             self.session.read(self, advance, lambda r: self._compared(*r), lane="slow", key="alike")
 

@@ -1,0 +1,157 @@
+"""The pairs of current cards that seem to contradict or repeat each other."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from heapq import nlargest
+from typing import NamedTuple
+
+from cardkeep.core.access import Access
+from cardkeep.core.actor import PERSON
+from cardkeep.core.open_vault import OpenVault, VaultService
+from cardkeep.core.projects import Workplace
+from cardkeep.operations.similar import NEAREST, is_in_reach, ranked
+from cardkeep.search.catalog import Entry, everything
+from cardkeep.search.index import IndexDamaged
+from cardkeep.search.screening import screened
+from cardkeep.search.similar import stored_subject
+from cardkeep.semantic.service import SemanticSearch
+
+# Nobody has just asked about these cards, so a pair needs more than it takes to be named on a save.
+_STRENGTH = 1.5
+# Comparing a card takes a millisecond or two. More than this many are screened first.
+_AT_ONCE = 200
+_MOST_SCREENED, _SCREENED_COSINE = 12_000, 0.08
+
+
+class Pair(NamedTuple):
+    """Two cards about one subject."""
+
+    older: Entry
+    newer: Entry
+    strength: float
+    repeats: bool
+    """Whether they say much the same."""
+
+
+class PairFinder(VaultService):
+    """A vault's pairs. They are found when first asked for, and then kept up to date.
+
+    They are found as the person sees the vault, so callers filter them for an agent.
+    """
+
+    def __init__(self, vault: OpenVault) -> None:
+        super().__init__(vault)
+        self._lock = threading.Lock()
+        self._pairs: dict[str, dict[str, Pair]] = {}
+        """Each pair, under both of its paths."""
+        self._sorted: list[Pair] | None = None
+        self._backlog: deque[str] = deque()
+        self._model = ""
+        with vault.catalog.lock:
+            self._changed = {entry.path for entry in vault.catalog.entries()}
+            vault.catalog.replaced.connect(self._on_entry_replaced)
+
+    def erase(self, path: str) -> None:
+        with self._lock:
+            self._drop(path)
+
+    def find(self, seconds: float = 0) -> tuple[list[Pair], int]:
+        """The pairs, the likeliest first, and the number of cards that are yet to be compared.
+
+        The cards that have changed are compared, and those left from earlier for `seconds`.
+        """
+        with self._lock:
+            due = self._take_changes()
+            deadline = time.monotonic() + seconds
+            with suppress(IndexDamaged):  # The next search mends that, which changes every card.
+                for path in self._shortlist(due) if len(due) > _AT_ONCE else due:
+                    self._compare(path)
+                while self._backlog and time.monotonic() < deadline:
+                    self._compare(self._backlog.popleft())
+            if self._sorted is None:
+                pairs = {pair.older.path + pair.newer.path: pair for pair in self._every_pair()}
+                self._sorted = sorted(pairs.values(), key=lambda p: (-p.strength, p.newer.path))
+            return self._sorted, len(self._backlog)
+
+    def _on_entry_replaced(self, change: tuple[Entry | None, Entry | None]) -> None:
+        self._changed.update(entry.path for entry in change if entry)
+
+    def _take_changes(self) -> dict[str, Entry]:
+        """The cards to compare anew, which are all of them once a model is ready."""
+        catalog, meaning = self.vault.catalog, self.vault.service(SemanticSearch)
+        is_ready = bool(meaning.engine()) and not meaning.settled().is_busy
+        with catalog.lock:
+            changed, self._changed = self._changed, set()
+        if is_ready and self._model != (model := self.vault.settings().semantic_model):
+            self._model = model
+            changed = {entry.path for entry in catalog.entries()} | self._pairs.keys()
+        for path in changed:
+            self._drop(path)
+        return {
+            path: entry for path in changed if (entry := catalog.get(path)) and _takes_part(entry)
+        }
+
+    def _shortlist(self, due: dict[str, Entry]) -> list[str]:
+        """Those of many cards to compare now. The others that may be in a pair join the backlog."""
+        cards = filter(_takes_part, self.vault.catalog.entries())
+        newest = {e.path for e in nlargest(_MOST_SCREENED, cards, key=lambda e: e.modified)}
+        screen = partial(screened, paths=newest, least=_SCREENED_COSINE)
+        likely = [path for path in self.vault.indexes.words.read(screen) if path in due]
+        # The screening goes by words, and so does not clear a card when meaning is on.
+        others = due.keys() - (likely if self._model else newest)
+        self._backlog = deque(dict.fromkeys([*likely[_AT_ONCE:], *self._backlog, *others]))
+        return likely[:_AT_ONCE]
+
+    def _compare(self, path: str) -> None:
+        if not ((entry := self.vault.catalog.get(path)) and _takes_part(entry)):
+            return
+        access = Access(self.vault, PERSON, workplace=Workplace(named=entry.project))
+        nearest = None
+        if engine := self.vault.service(SemanticSearch).engine():
+            nearest = engine.nearest_to_card(access, path, NEAREST, partial(is_in_reach, access))
+        if subject := self.vault.indexes.words.read(partial(stored_subject, path=path)):
+            for other, strength, repeats in ranked(access, subject, nearest, is_indexed=True):
+                counts = repeats or (strength >= _STRENGTH and _needs_a_look(access, entry, other))
+                if counts and _takes_part(other):
+                    older, newer = by_age(entry, other)
+                    self._keep(Pair(older, newer, strength, repeats))
+
+    def _keep(self, pair: Pair) -> None:
+        one, other = pair.older.path, pair.newer.path
+        known = self._pairs.setdefault(one, {}).get(other)
+        if not known or known.strength < pair.strength:
+            self._pairs[one][other] = self._pairs.setdefault(other, {})[one] = pair
+            self._sorted = None
+
+    def _drop(self, path: str) -> None:
+        for other in self._pairs.pop(path, ()):
+            del self._pairs[other][path]
+            self._sorted = None
+
+    def _every_pair(self) -> Iterator[Pair]:
+        return (pair for pairs in self._pairs.values() for pair in pairs.values())
+
+
+def by_age(*cards: Entry) -> list[Entry]:
+    """The cards by when they last said something, the oldest first."""
+    return sorted(cards, key=lambda card: (card.moment, card.path))
+
+
+def _needs_a_look(access: Access, one: Entry, other: Entry) -> bool:
+    """Whether it matters that two cards share a subject.
+
+    The person's own notes often do, and a link shows that somebody keeps the two apart on purpose.
+    """
+    return (access.is_memory(one) or access.is_memory(other)) and not any(
+        access.catalog.leads_to(link.target, source.path, target.path, everything)
+        for source, target in ((one, other), (other, one))
+        for link in source.links
+    )
+
+
+def _takes_part(entry: Entry) -> bool:
+    return entry.is_live and bool(entry.length) and not (entry.is_outdated or entry.credential)
