@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cardkeep.notes.merge import combine, merge, side_by_side
+from cardkeep.notes.merge import combine, join, merge, side_by_side
 
 texts = st.lists(st.sampled_from(["", "a", "b", "c", "甲", "乙"]), max_size=8).map("\n".join)
 quick = settings(derandomize=True, deadline=None, max_examples=300)
@@ -50,3 +50,11 @@ def test_combining_keeps_each_texts_lines_in_their_order(left, right):
         lines = iter(combined.text.split("\n"))
         assert all(line in lines for line in text.split("\n"))
     assert bool(combined.clashes) == (left != right)
+
+
+def test_a_long_text_merges_as_a_short_one_does():
+    base = "\n\n".join(f"Line {number}." for number in range(5000))
+    mine, theirs = base.replace("Line 7.", "Seven.") + "\n\nA.", base.replace("Line 4000.\n\n", "")
+
+    assert merge(base, mine, theirs).text == mine.replace("Line 4000.\n\n", "")
+    assert join(f"{base}\n\nA.", f"{theirs}\n\nB.") == f"{base}\n\nA.\n\nB."

@@ -3,16 +3,17 @@
 import heapq
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from itertools import combinations, takewhile
+from itertools import combinations, pairwise, takewhile
 from typing import Literal
 
 from rapidfuzz.distance import Indel
 
 # Beyond this, lines that repeat often are no anchors, or matching would take quadratic time.
 _EXACT_LINES = 2000
+_UNCUT_LINES = 400
 _CONTEXT = 3
 _STILL_ALIKE = 0.6
 _ITEM_OR_ROW = re.compile(r"[-*+] |\d+[.)] |\||[ \t]+\S")
@@ -103,9 +104,8 @@ def join(first: str, second: str) -> str:
     Unlike `combine`, it makes a text for reading: paragraphs and code blocks stay whole.
     """
     one, other = ([m[0] for m in _FENCE_OR_LINE.finditer(text)] for text in (first, second))
-    matcher = SequenceMatcher(lambda line: not line.strip(), one, other, len(other) > _EXACT_LINES)
     lines: list[str] = []
-    for tag, i1, i2, j1, j2 in matcher.get_opcodes():
+    for tag, i1, i2, j1, j2 in _opcodes(one, other, lambda line: not line.strip()):
         left, right = one[i1:i2], other[j1:j2]
         if tag == "equal" or not any(left) or not any(right):
             lines += max(left, right, key=any) or right
@@ -148,11 +148,36 @@ def _matcher(old: Sequence[str], new: Sequence[str]) -> SequenceMatcher[str]:
     return SequenceMatcher(None, old, new, autojunk=len(new) > _EXACT_LINES)
 
 
+def _opcodes(
+    old: list[str], new: list[str], is_junk: Callable[[str], bool]
+) -> Iterator[tuple[str, int, int, int, int]]:
+    """Difflib's opcodes. A long text is cut into stretches, as junk makes matching quadratic."""
+    cuts = _anchors(old, new) if len(old) + len(new) > _UNCUT_LINES else []
+    for (i, j), (i_end, j_end) in pairwise([(0, 0), *cuts, (len(old), len(new))]):
+        one, other = old[i:i_end], new[j:j_end]
+        if one == other:
+            yield "equal", i, i_end, j, j_end
+            continue
+        matcher = SequenceMatcher(is_junk, one, other, autojunk=len(other) > _EXACT_LINES)
+        for tag, i1, i2, j1, j2 in matcher.get_opcodes():
+            yield tag, i + i1, i + i2, j + j1, j + j2
+
+
+def _anchors(old: list[str], new: list[str]) -> list[tuple[int, int]]:
+    """The places of the lines that stand once in each text, as far as they keep their order."""
+    counts = Counter(old), Counter(new)
+    here, there = (
+        [n for n, line in enumerate(text) if counts[0][line] == counts[1][line] == 1]
+        for text in (old, new)
+    )
+    blocks = _matcher([old[n] for n in here], [new[n] for n in there]).get_matching_blocks()
+    return [(here[a + n], there[b + n]) for a, b, size in blocks for n in range(size)]
+
+
 def _edits(old: list[str], new: list[str], side: int) -> Iterator[_Edit]:
     """One side's edits. Lines that stand only once are matched first, as they are the surest."""
     repeated = {line for text in (old, new) for line, count in Counter(text).items() if count > 1}
-    by_unique = SequenceMatcher(repeated.__contains__, old, new, autojunk=False)
-    for tag, i1, i2, j1, j2 in by_unique.get_opcodes():
+    for tag, i1, i2, j1, j2 in _opcodes(old, new, repeated.__contains__):
         between = _matcher(old[i1:i2], new[j1:j2]).get_opcodes() if tag != "equal" else []
         for inner, a1, a2, b1, b2 in between:
             if inner != "equal":
