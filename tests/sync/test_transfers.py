@@ -11,6 +11,8 @@ from cardkeep.sync.git.failures import Offline
 from tests.support.vaults import eventually
 from tests.sync.machines import git, script
 
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the slow line is a shell script")
+
 RELAY = """
 import os, sys, time
 step, left = map(int, sys.argv[1:])
