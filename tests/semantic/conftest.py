@@ -20,6 +20,8 @@ def model(pytestconfig):
     """A real small model's folder, downloaded once into pytest's cache."""
     from filelock import FileLock
 
+    from cardkeep.semantic.engine import Engine
+
     cache = pytestconfig.cache.mkdir("meaning")
     source = ModelSource(SMALL_MODEL, cache)
     try:
@@ -28,7 +30,9 @@ def model(pytestconfig):
                 source.download(lambda done, total: None)
     except CardkeepError as error:
         pytest.skip(f"needs the model {SMALL_MODEL}: {error}")
-    return source.folder
+    loaded = Engine(source.folder)  # While one engine holds the model, the others share it.
+    yield source.folder
+    del loaded
 
 
 @pytest.fixture

@@ -29,10 +29,57 @@ def test_a_card_is_found_by_other_words_until_the_switch_goes_off(keeper, agent)
 @pytest.mark.parametrize(
     "query", ["giraffe", "Who won the 1998 World Cup?", "zxqv blorf", "?!", "长颈鹿", "\ud83d"]
 )
-def test_a_question_that_nothing_answers_finds_nothing(keeper, agent, ready, query):
+def test_a_question_that_nothing_answers_has_no_strong_hit(keeper, agent, ready, query):
     keeper.write("咖啡.md", "每天早晨喝咖啡，水温九十二度。")
     ready()
-    assert agent.search(query=query)["total"] == 0
+    assert "strong" not in [hit["strength"] for hit in agent.search(query=query)["results"]]
+
+
+def test_what_means_the_same_beats_a_stray_word_and_is_strong(keeper, agent, ready):
+    keeper.write("Chores.md", "Tomorrow, water the ferns.")
+    ready()
+    hits = agent.search(query="Where can I recharge my electric vehicle tomorrow?", limit=5)
+    ranking = [(hit["path"], hit["strength"]) for hit in hits["results"]]
+    assert ranking[0] == (TESLA, "strong")
+    assert ("Chores.md", "weak") in ranking
+
+
+def test_this_project_comes_first_unless_the_query_names_another(keeper, ready):
+    def card(project, text):
+        return f"---\nformatVersion: 1\nproject: {project}\n---\n{text}"
+
+    keeper.write("Ours.md", card("harbor", "A puppy barks in the office."))
+    for number in range(12):
+        keeper.write(f"Hound {number}.md", card("falcon", "Our pet puppy, a canine."))
+    ready()
+    agent = keeper.agent(project="harbor")
+    assert agent.found("dog")[0] == "Ours.md"
+    assert not any("Hound" in path for path in agent.found("dog", project="harbor", limit=20))
+    assert agent.found("dog", project="all")[0].startswith("Hound")
+    assert agent.found("falcon dog")[0].startswith("Hound")
+
+
+def test_a_successor_is_found_by_the_meaning_of_the_card_that_it_replaced(agent, ready):
+    old = agent.save(title="Rex", content="Our puppy barks at the postman.")
+    new = agent.save(title="Farm", content="He lives in Devon now.", replaces=[old["path"]])
+    ready()
+    first = agent.search(query="dog")["results"][0]
+    assert (first["path"], first["strength"]) == (new["path"], "strong")
+
+
+def test_a_hit_by_meaning_leads_with_the_latest_addition(agent, ready):
+    agent.save(title="Rex", content="Our puppy barks at the postman.")
+    agent.save(title="Rex", content="He has moved to the farm.")
+    ready()
+    snippet = agent.search(query="dog")["results"][0]["snippet"]
+    assert snippet.index("farm") < snippet.index("puppy")
+
+
+def test_the_card_that_the_query_names_is_first(keeper, agent, ready):
+    keeper.write("Rex.md", "---\naliases: [dog]\n---\n" + "The budget was approved. " * 9)
+    keeper.write("Dog care.md", "A dog, any dog, is a pet.")
+    ready()
+    assert agent.found("dog")[:2] == ["Rex.md", "Dog care.md"]
 
 
 def test_the_snippet_is_the_passage_that_was_near(keeper, agent, ready):
@@ -53,6 +100,7 @@ def test_the_snippet_is_the_passage_that_was_near(keeper, agent, ready):
         ({"start_time": "2026-03-01", "end_time": "2026-03-01"}, [TESLA]),
         ({"start_time": "2026-03-02"}, []),
         ({"match": "all"}, []),
+        ({"sort": "recent"}, [TESLA]),
     ],
 )
 def test_filters_hold(agent, options, found):
@@ -62,6 +110,7 @@ def test_filters_hold(agent, options, found):
 
 def test_a_phrase_or_a_pattern_is_taken_at_its_word(agent):
     assert agent.found('"my car"') == agent.found("car*") == []
+    assert agent.found("my car [tags:sold]") == []
     assert agent.found('"white model"') == [TESLA]
 
 
@@ -116,7 +165,7 @@ def test_a_save_and_an_edit_are_seen_by_the_next_search(keeper, agent):
     path = agent.save(title="Rex", content="Our puppy barks at the postman.")["path"]
     assert agent.found("dog") == [path]
     keeper.write(path, "A password manager for the team.")
-    assert agent.found("dog") == []
+    assert "strong" not in [hit["strength"] for hit in agent.search(query="dog")["results"]]
 
 
 def test_a_new_card_is_told_of_one_that_says_the_same_in_other_words(keeper, agent):

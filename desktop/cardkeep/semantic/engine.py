@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -10,17 +10,21 @@ import numpy as np
 
 from cardkeep.core.access import Access
 from cardkeep.core.open_vault import OpenVault
+from cardkeep.notes.names import fold
 from cardkeep.notes.note import Note
 from cardkeep.search.catalog import Visible, everything
 from cardkeep.search.document import Document
 from cardkeep.search.index import Hit, SearchHits
+from cardkeep.search.labels import OPEN_TASKS
 from cardkeep.search.query import Query
+from cardkeep.search.snippets import Focus, hit_of
+from cardkeep.search.tiers import names_project
 from cardkeep.semantic.cards import is_embeddable, masked, read_card
-from cardkeep.semantic.mixing import Meanings, mixed_search, nearest_admitted
+from cardkeep.semantic.mixing import Meanings, mixed_search
 from cardkeep.semantic.model import Floats
 from cardkeep.semantic.model_files import files_in
 from cardkeep.semantic.nearest import Nearest
-from cardkeep.semantic.passages import DIGEST_BYTES, ends_of, excerpt, passages_of
+from cardkeep.semantic.passages import DIGEST_BYTES, ends_of, passages_of
 from cardkeep.semantic.space import Space, Vectors, is_chinese, whole_card
 from cardkeep.semantic.store import FORMAT, StoredVectors
 from cardkeep.semantic.vectors import Scan, VectorIndex, cosines
@@ -48,6 +52,7 @@ class Engine:
         with _loading:
             self.space = _spaces[self.mark] = _spaces.get(self.mark) or Space(folder)
         self.vectors = VectorIndex(self.space.width)
+        self._last_query = hash(""), self.space.query("")
 
     def embed(
         self, card: Document, version: str, earlier: StoredVectors | None, check: Callable[[], None]
@@ -82,7 +87,10 @@ class Engine:
 
     def searcher(self, vault: OpenVault, text: str) -> Callable[[Query], SearchHits]:
         """A replacement for the word index's `search` that adds meaning, for this query text."""
-        vector = self.space.query(text)
+        # One search may ask several times, for more hits or in another order.
+        asked, vector = self._last_query
+        if asked != hash(text):
+            self._last_query = hash(text), (vector := self.space.query(text))
 
         def nearness(path: str) -> Floats | None:
             passages = self.vectors.passages(path)
@@ -94,16 +102,30 @@ class Engine:
         def is_outdated(path: str) -> bool:
             return bool((entry := vault.catalog.get(path)) and entry.is_outdated)
 
-        def show(hit: Hit, size: int) -> Hit:
+        def is_foreign(project: str | None, path: str) -> bool:
+            own = fold(entry.project) if (entry := vault.catalog.get(path)) else ""
+            if project is None or own in ("", fold(project)):
+                return False
+            return not names_project(fold(text), own)
+
+        def show(hit: Hit, query: Query) -> Hit:
             near, found = nearness(hit.path), read_card(vault, hit.path)
-            if near is None or not found:
+            if not found:
                 return hit
-            line, snippet = excerpt(found[1], int(near.argmax()), size)
-            return replace(hit, line=line, snippet=snippet)
+            card, number = found[1], 0 if near is None else int(near.argmax())
+            span = passages_of(card)[: number + 1][-1].span
+            focus = Focus(query.excerpt, tasks=(OPEN_TASKS,) in query.labels)
+            facts = {key: getattr(hit, key) for key in ("coverage", "is_strong", "corrections")}
+            return hit_of(hit.path, card, hit.score, [span] if span else [], focus, **facts)
 
         scan = self.vectors.by_passage(vector)
-        meanings = Meanings(scan, is_chinese(text), best_nearness, is_outdated, show)
-        return lambda query: mixed_search(vault.indexes.words, query, meanings)
+
+        def search(query: Query) -> SearchHits:
+            foreign = partial(is_foreign, query.project)
+            meanings = Meanings(scan, is_chinese(text), best_nearness, is_outdated, foreign, show)
+            return mixed_search(vault.indexes.words, query, meanings)
+
+        return search
 
     def nearest(
         self, access: Access, message: str, limit: int, where: Visible = everything
@@ -148,9 +170,10 @@ class Engine:
             rows = np.array([self.space.passage(passage.text) for passage in passages])
         if rows is None:
             return []
-        scan = self.vectors.by_whole(whole_card(rows))
-        others = Query("", hidden=hidden, without=frozenset([note.path]))
-        found = nearest_admitted(vault.indexes.words, others, scan, 1 - _GAP / len(rows), limit)
+        scan = self.vectors.by_whole(whole_card(rows), without=note.path)
+        near = dict(next(scan.best(1 - _GAP / len(rows)), []))
+        admitted = vault.indexes.words.sift(Query("", hidden=hidden), near)
+        found = [(path, nearness) for path, nearness in near.items() if path in admitted][:limit]
         return [
             path
             for path, nearness in found

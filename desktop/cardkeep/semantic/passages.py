@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from cardkeep.search.document import Document
+from cardkeep.search.excerpts import passage
 
 MAX_PASSAGES = 200
 DIGEST_BYTES = 8
@@ -16,13 +17,16 @@ _SHORTEST, _LONGEST = 250, 520
 _SENTENCE = re.compile(r"\S.{0,168}?(?:[.!?](?=\s)|[。！？]|$)|\S.{0,168}(?=\s)|\S.{0,169}", re.M)
 _HEADING = re.compile(r"#{1,6} ")
 _NAME_CHARACTERS = 100
+_BODY_CHARACTERS = 2 * MAX_PASSAGES * _LONGEST
+# Addresses, and the heading over a day's additions. They are blanked, so that spans stay true.
+_UNSAID = re.compile(r"https?://[!#-(*-;=?-\\^-~]++|^## (?:更新|Update) \d{4}-\d\d-\d\d *$", re.M)
 
 
 class Passage(NamedTuple):
     """A piece of a card that gets one vector."""
 
-    start: int | None
-    """Where it begins in the body; None for the one that holds the summary and other names."""
+    span: tuple[int, int] | None
+    """Where it stands in the body; None for the one that holds the summary and other names."""
     text: str
 
     @property
@@ -31,23 +35,19 @@ class Passage(NamedTuple):
 
 
 def passages_of(card: Document) -> list[Passage]:
-    """A card's passages. Each begins with the title, which often holds the unstated subject."""
+    """A card's passages, as prose without markup or addresses.
+
+    Each begins with the title, which often holds the unstated subject.
+    """
     title = card.title[:_NAME_CHARACTERS]
-    spans = islice(_spans(card.body), MAX_PASSAGES)
-    passages = [Passage(start, f"{title}\n{card.body[start:end]}") for start, end in spans]
+    body = _UNSAID.sub(lambda found: " " * len(found[0]), card.body[:_BODY_CHARACTERS])
+    spans = islice(_spans(body), MAX_PASSAGES)
+    texts = (((start, end), passage(body, start, end, end)) for start, end in spans)
+    passages = [Passage(span, f"{title}\n{text}") for span, text in texts if text]
     about = " ".join((card.summary, *card.aliases, *card.keywords)).strip()
     if about or not passages:
         passages.append(Passage(None, f"{title}\n{about[:_LONGEST]}"))
     return passages
-
-
-def excerpt(card: Document, number: int, size: int) -> tuple[int | None, str]:
-    """A passage's line in the file, and its opening as a snippet."""
-    start = passages_of(card)[: number + 1][-1].start
-    line = None if start is None else card.body_line + card.body.count("\n", 0, start)
-    text = card.summary if start is None else card.body[start:]
-    text = " ".join((text or card.body)[: 4 * size].split())
-    return line, text if len(text) <= size else text[: size - 1].rstrip() + "…"
 
 
 def ends_of(text: str, size: int) -> str:

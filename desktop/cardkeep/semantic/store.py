@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cardkeep.system.home import private_folder
 
-FORMAT = 1
+FORMAT = 2
 """Raise this when passages, or the making of their vectors, change."""
 DAMAGE = (sqlite3.Error, OSError)
 
