@@ -135,8 +135,9 @@ export function apply(ctx) {
     if (decision.kind === 'reject') return decision
     try {
       const state = stateOf(agent.session)
-      const said = [...state.said.splice(0), ...messages.map(m => textOf(m.content))].join('\n')
-      const reply = await ask('cardkeep/remind', agent, { said, memo: state.memo }, signal)
+      const message = messages.map(m => textOf(m.content)).join('\n')
+      const said = [...state.said.splice(0), message].join('\n')
+      const reply = await ask('cardkeep/remind', agent, { said, message, memo: state.memo }, signal)
       state.memo = reply.memo
       return { ...decision, messages: [...decision.messages, ...reply.messages.map(messageOf)] }
     } catch (error) {

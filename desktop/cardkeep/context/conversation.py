@@ -30,13 +30,15 @@ class ConversationState(msgspec.Struct, frozen=True):
 
 
 def remind(
-    context: Context, state: ConversationState, said: str
+    context: Context, state: ConversationState, said: str, message: str | None = None
 ) -> tuple[list[str], ConversationState]:
     """The reminders to add at this step of the conversation, and its new state."""
     had, new = set(state.marks), []
     # A host that keeps the briefing in place has no marks of it.
     briefed = (lambda path: _mark(_BRIEFED + path) in had) if state.prompt else None
-    found = context.reminders(said, state.pending, lambda path: _mark(path) in had, briefed)
+    found = context.reminders(
+        said, state.pending, lambda path: _mark(path) in had, briefed, message
+    )
     new += [_mark(reminder.path) for reminder in found.given]
     if found.given:
         context.record("reminder", [reminder.path for reminder in found.given])

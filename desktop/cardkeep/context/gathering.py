@@ -89,13 +89,19 @@ class Context:
         pending: Sequence[str] = (),
         given: Callable[[str], bool] | None = None,
         briefed: Callable[[str], bool] | None = None,
+        message: str | None = None,
     ) -> Reminders:
+        """Keywords count in all that was `said`. Only the user's `message` is searched for."""
+        message = said if message is None else message
+
         def is_known(path: str) -> bool:
             return path in self.overview.expanded or bool(given and given(path))
 
         watched = self.sources.watched if self.settings.reminders else []
         recall = (
-            Recall(self.access, said, briefed or self.briefed.__contains__) if self.access else None
+            Recall(self.access, message, briefed or self.briefed.__contains__)
+            if self.access
+            else None
         )
         return choose(watched, recall, said, pending, is_known, self.budget.less(0))
 

@@ -13,6 +13,7 @@ import tantivy
 
 from cardkeep.search.conditions import Keys
 from cardkeep.search.document import TokenisedCard, key_of, prepare
+from cardkeep.search.evidence import evidence
 from cardkeep.search.filters import with_filters
 from cardkeep.search.query import Query
 from cardkeep.search.ranking import RankedSearch, SearchHits, list_cards
@@ -111,6 +112,12 @@ class TextIndex:
         """Run a function on the cards as they are now."""
         with _reporting_damage():
             return reader(self._current())
+
+    def evidence(self, query: Query) -> dict[str, float]:
+        """How surely the query's text, taken as a message, is about each of the best cards."""
+        with _reporting_damage():
+            self._remap_now_and_then()
+            return evidence(query.text, self._current(), Scope.of(query), query.limit)
 
     def commit(self) -> None:
         """Make every change so far durable."""

@@ -34,7 +34,6 @@ class Coverage:
     """The measure of the share of one query that a card holds, with rare words weighing more."""
 
     def __init__(self, conditions: Iterable[Condition], snapshot: Snapshot) -> None:
-        cards = snapshot.rows + _UNSEEN_CARDS
         spaced: list[_Asked] = []
         unspaced: list[_Asked] = []
         for condition in conditions:
@@ -45,7 +44,7 @@ class Coverage:
             else:
                 needles = [needle_of(term) for term, _ in known]
             holders = min((count for _, count in known), default=1)
-            weight = math.log(cards / holders) / math.log(cards)
+            weight = rarity_share(holders, snapshot)
             if not framing_terms().isdisjoint(terms):
                 weight *= _FRAMING_WEIGHT
             is_unspaced = bool(terms and RUN.match(terms[0]))
@@ -65,6 +64,12 @@ class Coverage:
         if one and other:
             shares += [held / max(one, _TRANSLATION * other), also / max(other, _TRANSLATION * one)]
         return max(shares)
+
+
+def rarity_share(holders: int, snapshot: Snapshot) -> float:
+    """The weight of a term that so many cards hold: 1 if only one does, and less if more do."""
+    cards = snapshot.rows + _UNSEEN_CARDS
+    return math.log(cards / holders) / math.log(cards)
 
 
 def _held(asked: list[_Asked], stream: bytes) -> float:

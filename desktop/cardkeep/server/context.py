@@ -35,6 +35,8 @@ class ContextCall(msgspec.Struct, frozen=True):
     cwd: str = ""
     said: str = ""
     """The text to find keywords in, or the words after /memory."""
+    message: str | None = None
+    """The user's part of `said`, which is searched for. None if that is all of it."""
     memo: ConversationState | None = None
     starting: bool = False
     """Whether the session is starting. No prompt is held up then, so it may wait for the index."""
@@ -54,7 +56,7 @@ def _context(request: ContextRequest, call: ContextCall) -> Json:
 
 def _remind(request: ContextRequest, call: ContextCall) -> Json:
     with gathered(request, call.cwd, patience=_PROMPT_PATIENCE_SECONDS, steady=True) as context:
-        messages, state = remind(context, call.memo or ConversationState(), call.said)
+        messages, state = remind(context, call.memo or ConversationState(), call.said, call.message)
     return {"messages": messages, "memo": ask_about_projects(context, state)}
 
 

@@ -111,7 +111,8 @@ class History:
         newest = max(undoes, default=None)
         change = db.execute(
             "INSERT INTO changes"
-            " (time, client, action, phase, folders, undoes, token, conversation) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            " (time, client, action, phase, folders, undoes, token, conversation)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (time.time(), client, action, phase, json.dumps(folders), newest, token, conversation),
         ).lastrowid
         assert change
