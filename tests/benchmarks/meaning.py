@@ -54,25 +54,32 @@ def serving(installation, options, on, **settings):
         server.wait()
 
 
-def search(client, text):
-    return client.call("memory_search", {"query": text})
+def search(client, text, **more):
+    return client.call("memory_search", {"query": text, **more})
 
 
 def measure_quality(options, name, sets, unanswered):
     installation = installation_for(options, name)
     quality.write_cards(sets, installation.vault)
+    for card in (card for each in sets.values() for card in each["cards"] if card.get("folder")):
+        (folder := installation.vault / card["folder"]).mkdir(exist_ok=True)
+        (installation.vault / f"{card['id']}.md").replace(folder / f"{card['id']}.md")
     columns = {}
     for state, on in SWITCH.items():
         with serving(installation, options, on) as (_, client):
+            # A query with a folder searches only there. They are asked in this order.
+            folders = (q.get("folder", "") for each in sets.values() for q in each["queries"])
 
-            def paths(text):
-                return [hit["path"] for hit in search(client, text).data["results"]]
+            def paths(text, folders=folders):
+                found = search(client, text, limit=10, folder=next(folders))
+                return [hit["path"] for hit in found.data["results"]]
 
             rows = quality.scores(sets, paths)
-            empty = sum(not paths(text) for text in unanswered)
+            replies = (search(client, text).data["results"] for text in unanswered)
+            strong = sum(any(hit["strength"] == "strong" for hit in hits) for hits in replies)
         columns[f"Recall@10 {state}"] = {row: cells[-2] for row, cells in rows.items()}
         columns[f"MRR {state}"] = {row: cells[-1] for row, cells in rows.items()}
-        print(f"{name}, switch {state}: {empty} of {len(unanswered)} stray queries find nothing")
+        print(f"{name}, switch {state}: {strong} of {len(unanswered)} stray queries hit strongly")
     print_table("Set", dict(sorted(columns.items(), reverse=True)))
 
 
@@ -146,6 +153,7 @@ def main():
     add = parser.add_argument
     add("--model", default=Settings().semantic_model, help="a name on the hub, or a folder")
     add("--sets", type=Path, help="a folder of evaluation sets")
+    add("--apart", type=Path, nargs="*", default=[], help="sets that each get their own vault")
     add("--cards", type=int, nargs="*", default=[10_000, 100_000])
     add("--seed", type=int, default=2027)
     add("--work", type=Path, default=Path(tempfile.gettempdir()), help="keeps vaults and vectors")
@@ -159,6 +167,9 @@ def main():
     measure_quality(options, "everyday", {"everyday": everyday}, everyday["unanswered"])
     if options.sets:
         measure_quality(options, "sets", quality.load_sets(options.sets), everyday["unanswered"])
+    for file in options.apart:
+        sets = {file.stem: json.loads(file.read_text("utf-8"))}
+        measure_quality(options, file.stem, sets, everyday["unanswered"])
     measure_speed(options)
 
 

@@ -29,10 +29,7 @@ from cardkeep.semantic.space import Space, Vectors, is_chinese, whole_card
 from cardkeep.semantic.store import FORMAT, StoredVectors
 from cardkeep.semantic.vectors import Scan, VectorIndex, cosines
 
-# Averaging makes any two long cards on one subject look alike, so the gap that is allowed between
-# near-duplicates is divided by the number of passages.
-_GAP = 0.36
-# A save waits while these are embedded, so a longer note is compared by its words alone.
+# A save waits while these are embedded, so a longer note is compared by its opening.
 _PASSAGES_ON_SAVE = 4
 # A context step waits while a message is embedded, so only this many of its bytes are.
 _MESSAGE_BYTES = 300
@@ -159,27 +156,6 @@ class Engine:
         if (vector := self.vectors.whole(path)) is None:
             return None
         return _nearest(access, self.vectors.by_whole(vector, without=path), limit, where)
-
-    def alike(self, vault: OpenVault, note: Note, hidden: tuple[str, ...], limit: int) -> list[str]:
-        """The paths of other cards that mean much the same as a note, saved or not."""
-        entry = vault.catalog.get(note.path)
-        rows = None
-        if entry and entry.version == note.version:
-            rows = self.vectors.passages(note.path)
-        elif len(passages := passages_of(masked(note))) <= _PASSAGES_ON_SAVE:
-            rows = np.array([self.space.passage(passage.text) for passage in passages])
-        if rows is None:
-            return []
-        scan = self.vectors.by_whole(whole_card(rows), without=note.path)
-        near = dict(next(scan.best(1 - _GAP / len(rows)), []))
-        admitted = vault.indexes.words.sift(Query("", hidden=hidden), near)
-        found = [(path, nearness) for path, nearness in near.items() if path in admitted][:limit]
-        return [
-            path
-            for path, nearness in found
-            if (theirs := self.vectors.passages(path)) is not None
-            and nearness > 1 - _GAP / len(theirs)
-        ]
 
     def _rows(self, card: StoredVectors) -> Vectors:
         return np.frombuffer(card.vectors, np.int8).reshape(-1, self.space.width)
