@@ -24,6 +24,8 @@ from cardkeep.semantic.service import SemanticSearch
 _STRENGTH = 1.5
 # Comparing a card takes a millisecond or two. More than this many are screened first.
 _AT_ONCE = 200
+# A call that screens then compares until it has taken the first time, but for the second at least.
+_MANY_SECONDS, _LEAST_SECONDS = 1.5, 0.25
 _MOST_SCREENED, _SCREENED_COSINE = 12_000, 0.08
 
 
@@ -66,10 +68,16 @@ class PairFinder(VaultService):
         """
         with self._lock:
             due = self._take_changes()
-            deadline = time.monotonic() + seconds
+            deadline = (began := time.monotonic()) + seconds
             with suppress(IndexDamaged):  # The next search mends that, which changes every card.
-                for path in self._shortlist(due) if len(due) > _AT_ONCE else due:
-                    self._compare(path)
+                if len(due) > _AT_ONCE:
+                    self._screen(due)
+                    deadline = max(
+                        deadline, began + _MANY_SECONDS, time.monotonic() + _LEAST_SECONDS
+                    )
+                else:
+                    for path in due:
+                        self._compare(path)
                 while self._backlog and time.monotonic() < deadline:
                     self._compare(self._backlog.popleft())
             if self._sorted is None:
@@ -80,38 +88,36 @@ class PairFinder(VaultService):
     def _on_entry_replaced(self, change: tuple[Entry | None, Entry | None]) -> None:
         self._changed.update(entry.path for entry in change if entry)
 
-    def _take_changes(self) -> dict[str, Entry]:
-        """The cards to compare anew, which are all of them once a model is ready."""
+    def _take_changes(self) -> set[str]:
+        """The cards to compare anew, which are all of them when a model comes or goes."""
         catalog, meaning = self.vault.catalog, self.vault.service(SemanticSearch)
-        is_ready = bool(meaning.engine()) and not meaning.settled().is_busy
+        model = engine.mark if (engine := meaning.loaded) else ""
+        is_ready = not (model and meaning.settled().is_busy)
         with catalog.lock:
             changed, self._changed = self._changed, set()
-        if is_ready and self._model != (model := self.vault.settings().semantic_model):
+        if is_ready and model != self._model:
             self._model = model
             changed = {entry.path for entry in catalog.entries()} | self._pairs.keys()
         for path in changed:
             self._drop(path)
-        return {
-            path: entry for path in changed if (entry := catalog.get(path)) and _takes_part(entry)
-        }
+        return {path for path in changed if (entry := catalog.get(path)) and _takes_part(entry)}
 
-    def _shortlist(self, due: dict[str, Entry]) -> list[str]:
-        """Those of many cards to compare now. The others that may be in a pair join the backlog."""
+    def _screen(self, due: set[str]) -> None:
+        """Put those of many cards that may be in a pair in the backlog, the likeliest first."""
         cards = filter(_takes_part, self.vault.catalog.entries())
-        newest = {e.path for e in nlargest(_MOST_SCREENED, cards, key=lambda e: e.modified)}
+        newest = {e.path for e in nlargest(_MOST_SCREENED, cards, key=lambda e: e.moment)}
         screen = partial(screened, paths=newest, least=_SCREENED_COSINE)
         likely = [path for path in self.vault.indexes.words.read(screen) if path in due]
         # The screening goes by words, and so does not clear a card when meaning is on.
-        others = due.keys() - (likely if self._model else newest)
-        self._backlog = deque(dict.fromkeys([*likely[_AT_ONCE:], *self._backlog, *others]))
-        return likely[:_AT_ONCE]
+        others = due if self._model else due - newest
+        self._backlog = deque(dict.fromkeys([*likely, *self._backlog, *sorted(others)]))
 
     def _compare(self, path: str) -> None:
         if not ((entry := self.vault.catalog.get(path)) and _takes_part(entry)):
             return
         access = Access(self.vault, PERSON, workplace=Workplace(named=entry.project))
         nearest = None
-        if engine := self.vault.service(SemanticSearch).engine():
+        if engine := self.vault.service(SemanticSearch).loaded:
             nearest = engine.nearest_to_card(access, path, NEAREST, partial(is_in_reach, access))
         if subject := self.vault.indexes.words.read(partial(stored_subject, path=path)):
             for other, strength, repeats in ranked(access, subject, nearest, is_indexed=True):

@@ -55,10 +55,14 @@ class SemanticSearch(VaultService):
         embedder = self._apply_settings()
         return embedder.engine if embedder else None
 
+    @property
+    def loaded(self) -> "Engine | None":
+        """Like `engine`, but asking starts nothing."""
+        return embedder.engine if (embedder := self._embedder) else None
+
     def covers(self, path: str) -> bool:
         """Whether a card has its vectors, so that `similar_cards` weighs its meaning too."""
-        engine = embedder.engine if (embedder := self._embedder) else None
-        return engine is not None and path in engine.vectors
+        return (engine := self.loaded) is not None and path in engine.vectors
 
     def cancel(self) -> None:
         """Turn the setting off. What has been downloaded and embedded is kept for next time."""
