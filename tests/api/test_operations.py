@@ -13,6 +13,7 @@ from cardkeep.server.tools import listings
 from cardkeep.server.wording.lines import lines_of
 
 THE_PERSONS = {
+    "counts": requests.Counts(),
     "list": requests.ListCards(),
     "recent": requests.ListRecent(),
     "history": requests.ListHistory(),
@@ -30,7 +31,7 @@ THE_PERSONS = {
     "sync": requests.Sync(),
     "context": requests.ShowContext(),
 }
-PARTS_OF_OTHER_COMMANDS = {"show-change", "decide", "keep", "clear-activity"}
+PARTS_OF_OTHER_COMMANDS = {"counts", "show-change", "decide", "keep", "clear-activity"}
 
 
 def test_every_request_has_an_operation():

@@ -18,7 +18,7 @@ from cardkeep.operations.restore import restore
 from cardkeep.operations.review import clear_activity, keep, list_activity, list_inbox
 from cardkeep.operations.save import save
 from cardkeep.operations.search import search
-from cardkeep.operations.stats import stats
+from cardkeep.operations.stats import counts, stats
 from cardkeep.operations.undo import undo
 from cardkeep.operations.update import update
 from cardkeep.operations.write import write
@@ -136,6 +136,7 @@ MAINTAIN = Operation(
 )
 
 # These have no tool, so they are the person's alone.
+COUNTS = Operation("counts", requests.Counts, in_vault(counts))
 LIST = Operation("list", requests.ListCards, in_vault(list_cards))
 RECENT = Operation("recent", requests.ListRecent, in_vault(list_recent))
 HISTORY = Operation("history", requests.ListHistory, in_vault(list_history))

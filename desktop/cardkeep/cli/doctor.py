@@ -134,7 +134,7 @@ def _server(home: Home) -> Check:
 
 
 def _vault_and_index(home: Home, named: str, vault: str) -> Iterator[Check]:
-    stats = _ask_with_timeout(home, named, "stats", {})
+    stats = _ask_with_timeout(home, named, "counts", {})
     if stats.get("unanswered"):
         yield Check("owner", "failed", stats["error"], "Then run cardkeep doctor again.")
         return

@@ -153,6 +153,10 @@ class Stats(Request, frozen=True):
     """A request for the counts of cards and their faults."""
 
 
+class Counts(Request, frozen=True):
+    """A request for the statistics without what needs tidying, which takes longer to find."""
+
+
 class Write(Request, frozen=True):
     """A request to write a note at a path, in the indexed layout."""
 

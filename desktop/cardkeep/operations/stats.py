@@ -3,7 +3,7 @@
 import msgspec
 
 from cardkeep.core.access import Access
-from cardkeep.core.requests import Stats
+from cardkeep.core.requests import Counts, Stats
 from cardkeep.errors import Message
 from cardkeep.notes.names import fold
 from cardkeep.operations.tidying import Tidying, tidying
@@ -73,6 +73,10 @@ class Statistics(msgspec.Struct, frozen=True):
 def stats(access: Access, request: Stats) -> Statistics:
     counted = statistics(access, _LONGEST_LIST)
     return msgspec.structs.replace(counted, tidy=tidying(access, _MOST_TO_TIDY))
+
+
+def counts(access: Access, request: Counts) -> Statistics:
+    return statistics(access, _LONGEST_LIST)
 
 
 def statistics(access: Access, longest: int | None) -> Statistics:
