@@ -14,6 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
+from cardkeep.core.hosts import HOSTS
 from cardkeep.core.no_answer import NoAnswer
 from cardkeep.server.ipc.connection import Connection, connect
 from cardkeep.system.home import Home, private_folder
@@ -26,6 +27,8 @@ Json = dict[str, Any]
 
 
 def configure(name: str, parser: argparse.ArgumentParser) -> None:
+    hooked = ", ".join(host.id for host in HOSTS.values() if host.hook)
+    parser.add_argument("--client", default="", metavar="ID", help=f"who runs it: {hooked}")
     parser.set_defaults(run=_run)
 
 
