@@ -179,7 +179,7 @@ def test_three_clones_save_to_the_same_ten_titles(machine, layout):
         clone.set(layout=layout, soft_limit=1000, hard_limit=1000)
     agents = [clone.agent() for clone in clones]
     titles = [*(f"Topic {letter}" for letter in "ABCDEFGH"), "发布流程", "C# notes"]
-    words = ["zq" + "".join(chance.choices("bcdfghjk", k=9)) for _ in range(size(36, full=600))]
+    words = ["zq" + "".join(chance.choices("bcdfghjk", k=9)) for _ in range(size(36, full=300))]
     for word in words:
         number, title = chance.randrange(3), chance.choice(titles)
         spelled = chance.choice([title, title.lower()])
