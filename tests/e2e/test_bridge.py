@@ -9,7 +9,9 @@ import pytest
 
 from cardkeep.clients.last_seen import last_seen
 from cardkeep.server.tools import TOOLS, listings
-from tests.support.dsh import Call, Dsh, Reply, news, system_prompt
+from tests.support.clients import repository
+from tests.support.dsh import Dsh, news, system_prompt
+from tests.support.protocols import Call, Reply
 from tests.support.vaults import eventually
 
 pytest.importorskip("deepseek_harness_runtime")
@@ -56,6 +58,26 @@ def test_the_first_request_has_prompt_index_and_tools_and_follows_edits(installa
         assert "Kettle.md" not in news(second)
         assert json.dumps(second["messages"]).count("# Memory reminder") == 1
     assert "dsh" in last_seen(installation.home)
+
+
+def test_a_preference_reaches_another_repository_and_a_projects_fact_does_not(dsh_home, tmp_path):
+    shop, blog = (repository(tmp_path / name) for name in ("shop", "blog"))
+    preference, fact = "Never force-push a branch.", "The tests run with make verify."
+    saves = [
+        Call("memory_save", {"title": "Pushing", "content": preference, "kind": "user"}),
+        Call("memory_save", {"title": "Tests", "content": fact, "importance": 5}),
+    ]
+    question = "How do the tests run?"
+    with Dsh(home=dsh_home, workspace=shop) as dsh:
+        results = dsh.turn("Remember these.", [Reply(calls=saves)]).tool_results
+        assert [result["is_error"] for result in results] == [False, False]
+    with Dsh(home=dsh_home, workspace=blog) as dsh:
+        (first,) = dsh.turn(question).requests
+        assert preference in news(first)
+        assert "make verify" not in json.dumps(first)
+        assert "Tests.md" not in json.dumps(first)
+    with Dsh(home=dsh_home, workspace=shop) as dsh:
+        assert fact in news(dsh.turn(question).requests[0])
 
 
 def test_a_reminder_comes_in_the_same_step_and_once(dsh_home):

@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from cardkeep.system.home import own_command
-from tests.support.dsh import Call, Dsh, Reply
+from tests.support.dsh import Dsh
+from tests.support.protocols import Call, Reply
 from tests.support.window import App, offscreen_remarks, words_in
 
 pytest.importorskip("deepseek_harness_runtime", reason="needs DSH, from the dev extra")

@@ -10,16 +10,15 @@ import threading
 import time
 import uuid
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
+from tests.support.model import Request, ScriptedModel
+from tests.support.protocols import Json, Reply
 from tests.support.vaults import eventually
-
-Json = dict[str, Any]
 
 # With PYTHONPATH, the Cardkeep that DSH starts is the one under test.
 INHERITED_ENV = (
@@ -61,23 +60,6 @@ export function apply(ctx) {
   }, { prepend: true })
 }
 """
-
-
-@dataclass(frozen=True)
-class Call:
-    """One tool call made by the scripted model."""
-
-    name: str
-    arguments: Json = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Reply:
-    """The scripted model's answer to one request."""
-
-    text: str = ""
-    calls: Sequence[Call] = ()
-    reasoning: str = ""
 
 
 @dataclass(frozen=True)
@@ -138,65 +120,6 @@ def system_prompt(request: Json) -> str:
     return str(request.get("system", ""))
 
 
-def _stream(reply: Reply, number: int) -> Iterator[Json]:
-    """Render a reply as Anthropic Messages events, which DSH's DeepSeek adapter speaks."""
-    blocks: list[tuple[Json, Json]] = []
-    if reply.reasoning:
-        delta = {"type": "thinking_delta", "thinking": reply.reasoning}
-        blocks.append(({"type": "thinking", "thinking": ""}, delta))
-    if reply.text:
-        blocks.append(({"type": "text", "text": ""}, {"type": "text_delta", "text": reply.text}))
-    for index, call in enumerate(reply.calls):
-        start = {"type": "tool_use", "id": f"call_{number}_{index}", "name": call.name, "input": {}}
-        arguments = json.dumps(call.arguments)
-        blocks.append((start, {"type": "input_json_delta", "partial_json": arguments}))
-    usage = {"input_tokens": 1, "output_tokens": 1}
-    message = {"id": f"msg_{number}", "role": "assistant", "content": [], "usage": usage}
-    yield {"type": "message_start", "message": message}
-    for index, (start, delta) in enumerate(blocks):
-        yield {"type": "content_block_start", "index": index, "content_block": start}
-        yield {"type": "content_block_delta", "index": index, "delta": delta}
-        yield {"type": "content_block_stop", "index": index}
-    stop = "tool_use" if reply.calls else "end_turn"
-    yield {"type": "message_delta", "delta": {"stop_reason": stop}, "usage": usage}
-    yield {"type": "message_stop"}
-
-
-class ScriptedModel:
-    """A loopback model endpoint that plays ``replies`` and records ``requests``."""
-
-    def __init__(self) -> None:
-        self.replies: deque[Reply] = deque()
-        self.requests: list[Json] = []
-        model = self
-
-        class Handler(BaseHTTPRequestHandler):
-            def do_POST(self) -> None:
-                body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-                if not self.path.endswith("/messages"):
-                    self.send_error(404)  # Without a files API, DSH sends images inline.
-                    return
-                model.requests.append(json.loads(body))
-                reply = model.replies.popleft() if model.replies else Reply("done")
-                self.send_response(200)
-                self.send_header("Content-Type", "text/event-stream")
-                self.end_headers()
-                for event in _stream(reply, len(model.requests)):
-                    frame = f"event: {event['type']}\ndata: {json.dumps(event)}\n\n"
-                    self.wfile.write(frame.encode())
-
-            def log_message(self, format: str, *args: Any) -> None:
-                pass
-
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
-        threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
-
-    def close(self) -> None:
-        self._server.shutdown()
-        self._server.server_close()
-
-
 def _bundled_executable() -> Path:
     from deepseek_harness_runtime import bundled_runtime_path
 
@@ -223,7 +146,7 @@ class Dsh:
     def __enter__(self) -> Self:
         with ExitStack() as stack:
             scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="dsh-")))
-            self.model = ScriptedModel()
+            self.model = ScriptedModel(self._answer)
             stack.callback(self.model.close)
             started = time.monotonic()
             self._spawn(scratch, stack)
@@ -247,13 +170,16 @@ class Dsh:
 
     def turn(self, user: str, replies: Sequence[Reply] = ()) -> Turn:
         """Send one user message and wait until the agent is idle again."""
-        self.model.replies = deque(replies)
+        self._replies = deque(replies)
         first = len(self.model.requests)
         self._events.clear()
         content = [{"type": "text", "text": user}]
         self._request("session/prompt", {"sessionId": self._id, "contentBlocks": content})
         self._request("session/wait", {"sessionId": self._id})
         return Turn(self.model.requests[first:], list(self._events))
+
+    def _answer(self, request: Request) -> Reply:
+        return self._replies.popleft() if self._replies else Reply("done")
 
     def compact(self, summary: str) -> None:
         """Have DSH replace the conversation so far with the model's summary."""
