@@ -20,6 +20,7 @@ from cardkeep.core.vault_manager import VaultManager
 from cardkeep.errors import CardkeepError, Invalid, Message, as_refusals
 from cardkeep.notes.name_mask import NameMask
 from cardkeep.notes.secrets import MASK, mask
+from cardkeep.server.context import answer_context_call
 from cardkeep.server.tools import TOOLS, Json, listings
 from cardkeep.server.wording import text_of
 
@@ -78,6 +79,7 @@ class Caller:
         vault: Callable[[], str],
         key: str,
         cwd: str = "",
+        pid: int = 0,
     ) -> None:
         self.manager = manager
         self.name = ""
@@ -88,6 +90,7 @@ class Caller:
         self._vault = vault
         self._key = key
         self._cwd = cwd
+        self._pid = pid
 
     def open_vault(self) -> OpenVault:
         return self.manager.open(self._vault())
@@ -105,6 +108,18 @@ class Caller:
 
     def context_request(self, actor: Actor) -> ContextRequest:
         return ContextRequest(self.manager, self._vault(), actor, self._actors.spare_cache)
+
+    def give_context(
+        self, meta: Mapping[str, Any], method: str, arguments: Mapping[str, Any]
+    ) -> Json:
+        """Answer one of the `CONTEXT_CALLS`."""
+        actor = self.actor(meta)
+        if CONVERSATION in meta:  # One pipe serves conversations in several folders.
+            actor.cwd = str(arguments.get("cwd") or "")
+        request = self.context_request(actor)
+        return self.with_names_masked(
+            lambda: dict(as_data(answer_context_call(request, method, arguments)))
+        )
 
     def offer(self) -> tuple[str, bool]:
         """The vault, and whether it is indexed: what the lists of tools and cards depend on."""

@@ -104,7 +104,8 @@ class Server:
         manager, named = self._manager, connection.greeting["vault"]
         key = f"pipe {connection.greeting['id']}"
         vault = partial(manager.vault_for_local_client, named)
-        caller = Caller(manager, self._actors, vault, key, connection.greeting.get("cwd", ""))
+        cwd, pid = connection.greeting.get("cwd", ""), int(connection.greeting.get("pid", 0))
+        caller = Caller(manager, self._actors, vault, key, cwd, pid)
         with manager.pinned(named):
             StdioSession(connection, caller, self._loop).serve()
 

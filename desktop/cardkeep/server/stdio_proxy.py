@@ -122,7 +122,7 @@ class StdioProxy:
 
         def attempt() -> Connection | None:
             facts = {"vault": self._vault, "id": self._id, "cwd": working_directory()}
-            return connect(self._home, "pipe", seconds, **facts)
+            return connect(self._home, "pipe", seconds, pid=str(os.getpid()), **facts)
 
         if not (connection := attempt()):
             from cardkeep.server.launching import start_server

@@ -11,7 +11,6 @@ import threading
 from collections.abc import Mapping
 from concurrent import futures
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 import anyio
@@ -26,8 +25,8 @@ from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
 
 from cardkeep.errors import CardkeepError, as_refusals
-from cardkeep.server.calls import CONVERSATION, Caller, as_data, tool_failure
-from cardkeep.server.context import CONTEXT_CALLS, answer_context_call
+from cardkeep.server.calls import Caller, tool_failure
+from cardkeep.server.context import CONTEXT_CALLS
 from cardkeep.server.ipc.connection import GOODBYE, Connection
 from cardkeep.server.protocol import build_server, error_of
 from cardkeep.server.tools import Json
@@ -141,13 +140,9 @@ class StdioSession:
 
     def _result(self, request: _Request) -> Json:
         params = request.params
-        actor = self._caller.actor(params.meta)
         if request.method in CONTEXT_CALLS:
-            if CONVERSATION in params.meta:  # One pipe serves conversations in several folders.
-                actor.cwd = str((params.arguments or {}).get("cwd") or "")
-            asked = self._caller.context_request(actor)
-            answer = partial(answer_context_call, asked, request.method, params.arguments or {})
-            return self._caller.with_names_masked(lambda: dict(as_data(answer())))
+            return self._caller.give_context(params.meta, request.method, params.arguments or {})
+        actor = self._caller.actor(params.meta)
         return self._caller.call_tool(actor, params.name, params.arguments or {})
 
     def _reply(self, request: _Request, result: Json) -> bytes:
