@@ -15,6 +15,7 @@ from cardkeep.core.requests import Decide
 from cardkeep.errors import Message, NotFound, TooLong
 from cardkeep.system.signals import Signal
 from cardkeep.system.state_file import StateFile
+from cardkeep.system.waiting import Cancelled, report_wait, stop_if_cancelled
 
 if TYPE_CHECKING:
     from cardkeep.core.access import Access
@@ -24,7 +25,7 @@ PATIENCE_SECONDS = 20.0
 GRANT_SECONDS = 600.0
 _MOST_WAITING = 1000
 _MOST_FOLLOWED = 2 * _MOST_WAITING
-_LOOK_SECONDS = 0.25
+_LOOK_SECONDS = 0.1
 
 
 class ProposedText(msgspec.Struct, frozen=True):
@@ -93,6 +94,7 @@ class _Asked:
     kind: str
     path: str
     outcome: str = ""
+    times: int = 0
 
 
 def approvals_file(folder: Path) -> StateFile[list[Approval]]:
@@ -159,8 +161,11 @@ class Approvals:
         """Queue a request, unless an equal one waits already.
 
         Returns `pending`, `declined`, or the outcome of allowing it. If the request lapses while
-        the call waits, it raises a refusal that says why.
+        the call waits, it raises a refusal that says why. If the call is cancelled, the request is
+        withdrawn, unless another call has made it too.
         """
+        if client_key:  # Cardkeep's own questions belong to no call.
+            stop_if_cancelled()
         self.drop_lapsed()
         id_ = secrets.token_hex(4)
         request = Approval(
@@ -193,11 +198,25 @@ class Approvals:
                 self._store([*self._requests, request])
             id_ = twins[0].id if twins else id_
             asked = self._asked.setdefault((id_, client_key), _Asked(kind, path))
+            asked.times += 1
             if len(self._asked) > _MOST_FOLLOWED:  # Agents that have left never collect theirs.
                 del self._asked[next(iter(self._asked))]
         if not twins:
             self.changed.emit(None)
-        return self._wait(id_, client_key, asked) if wait else asked.outcome or "pending"
+        try:
+            return self._wait(id_, client_key, asked) if wait else asked.outcome or "pending"
+        except Cancelled:
+            if not twins:
+                self._withdraw(id_, client_key)
+            raise
+
+    def _withdraw(self, id_: str, client_key: str) -> None:
+        with self._vault.writer.lock, self._state:
+            if sum(asked.times for key, asked in self._asked.items() if key[0] == id_) != 1:
+                return  # It is decided already, or another call wants it.
+            self._asked.pop((id_, client_key), None)
+            self._store([request for request in self._requests if request.id != id_])
+        self.changed.emit(None)
 
     def _wait(self, id_: str, client_key: str, asked: _Asked) -> str:
         deadline = time.monotonic() + PATIENCE_SECONDS
@@ -211,6 +230,8 @@ class Approvals:
                         raise lapse_of(asked.kind, asked.path, self._vault.folder)
             elif not self.can_ask or time.monotonic() > deadline:
                 break
+            stop_if_cancelled()
+            report_wait("Waiting for the user's answer in Cardkeep.")
             with self._state:
                 self._state.wait_for(lambda: asked.outcome or not self.can_ask, _LOOK_SECONDS)
         return asked.outcome or "pending"

@@ -12,6 +12,7 @@ from cardkeep.core.projects import Projects
 from cardkeep.core.recording import Recorder
 from cardkeep.core.vault_manager import VaultManager
 from cardkeep.errors import CardkeepError, Protected
+from cardkeep.system.waiting import stop_if_cancelled
 
 T = TypeVar("T")
 
@@ -67,7 +68,8 @@ def with_access(
     """
 
     def attempt() -> T:
-        complete = vault.indexer.wait_until_current(patience)
+        complete = vault.indexer.wait_until_current(patience, cancellable=True)
+        stop_if_cancelled()
         place = vault.service(Projects).workplace(cwd, project) if cwd or project else None
         return work(Access(vault, actor, complete=complete, progress=progress, workplace=place))
 

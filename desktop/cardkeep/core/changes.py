@@ -15,6 +15,7 @@ from cardkeep.notes.note import SCOPE_KEYS, SUCCESSOR_KEY, Note
 from cardkeep.notes.text import version_of
 from cardkeep.notes.values import in_form_of
 from cardkeep.notes.yaml_text import Bare
+from cardkeep.system.waiting import begin_change, holding
 from cardkeep.vault.file_edits import FileEdit, paths_of
 from cardkeep.vault.folder import stamp_of
 from cardkeep.vault.layout import TRASH
@@ -36,7 +37,7 @@ def writing(operation: Callable[Concatenate[Access, P], T]) -> Callable[Concaten
         check_not_paused(access)
         vault = access.vault
         wait_for_complete_index(access)
-        with vault.writer.lock, vault.indexer.paused():
+        with holding(vault.writer.lock, "Waiting for another change."), vault.indexer.paused():
             vault.indexer.mark_dirty(vault.writer.recover())
             deadline, failures = time.monotonic() + _RETRY_SECONDS, set()
             while True:
@@ -58,7 +59,7 @@ def writing(operation: Callable[Concatenate[Access, P], T]) -> Callable[Concaten
 
 
 def wait_for_complete_index(access: Access) -> None:
-    if not access.vault.indexer.wait_until_current(_INDEXING_PATIENCE_SECONDS):
+    if not access.vault.indexer.wait_until_current(_INDEXING_PATIENCE_SECONDS, cancellable=True):
         raise IoFailure("The vault is still being indexed. Try again in a minute.")
 
 
@@ -78,6 +79,8 @@ def commit(
     edits = [edit for edit in edits if edit.source or edit.before != edit.after]
     if not edits:
         return []
+    if access.is_agent:
+        begin_change()
     # A change to generated files alone regenerates nothing, or two synced machines would keep
     # correcting each other's counts.
     if access.layout.indexed and not all(edit.derived for edit in edits):

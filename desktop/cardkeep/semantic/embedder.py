@@ -16,6 +16,7 @@ from cardkeep.semantic.status import SemanticStatus
 from cardkeep.semantic.store import DAMAGE, VectorStore
 from cardkeep.system.allocator import release_free_memory
 from cardkeep.system.priority import lower_thread_priority
+from cardkeep.system.waiting import report_wait
 
 if TYPE_CHECKING:
     from cardkeep.semantic.engine import Engine
@@ -97,6 +98,7 @@ class Embedder:
                 left = self._worth_waiting_until - time.monotonic()
                 if left <= 0 or self._stopped.is_set():
                     return
+                report_wait("Waiting for search by meaning.")
                 self._state.wait(min(left, _REPORT_SECONDS))
 
     def _run(self) -> None:

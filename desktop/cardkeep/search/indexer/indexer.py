@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 
 from cardkeep.errors import CardkeepError, Message, NoVault, TooLong, as_refusals
 from cardkeep.limits import MAX_NOTES
@@ -16,6 +17,7 @@ from cardkeep.search.indexer.scan import scan
 from cardkeep.search.indexer.workers import digest_all
 from cardkeep.settings import Settings
 from cardkeep.system.signals import Signal
+from cardkeep.system.waiting import wait_cancellably
 from cardkeep.vault.folder import Folder, LeftOut, has_text_name, in_packages, stamp_of
 from cardkeep.vault.layout import GENERATED, Layout
 from cardkeep.vault.obsidian import settings_stamps
@@ -87,20 +89,27 @@ class Indexer:
         self._stale.add(path)
         self.mark_dirty([path])
 
-    def wait_until_current(self, patience: float) -> bool:
+    def wait_until_current(self, patience: float, *, cancellable: bool = False) -> bool:
         """Wait until every hint so far has been followed. False if that takes too long."""
         self._check_root()
         if (stamps := settings_stamps(self._folder)) != self._obsidian_stamps:
             self._obsidian_stamps = stamps
             self.reconsider_layout()
         if self._answered < (ticket := self._asked):
-            with self._state:
-                self._hurry = True
-                self._state.notify_all()
-                self._state.wait_for(lambda: self._answered >= ticket or self._closed, patience)
+            wait = partial(self._wait_for, ticket)
+            if cancellable:
+                wait_cancellably(wait, patience, "Waiting for the vault to be indexed.")
+            else:
+                wait(patience)
         if self._failure:
             raise type(self._failure).saying(self._failure.message)
         return self._answered >= ticket
+
+    def _wait_for(self, ticket: int, seconds: float) -> bool:
+        with self._state:
+            self._hurry = True
+            self._state.notify_all()
+            return self._state.wait_for(lambda: self._answered >= ticket or self._closed, seconds)
 
     @contextmanager
     def paused(self) -> Iterator[None]:
