@@ -84,7 +84,7 @@ class RankedSearch:
         self._tiers = Tiers.of(query, snapshot)
         self._plan = plan(query, snapshot, speller)
         self._passages = PassageFinder(self._plan.needles, sequence(query.text))
-        self._coverage = Coverage(self._plan.asked, snapshot)
+        self._coverage = Coverage(self._plan.asked, snapshot.rows, speller.frequency)
         self._focus = _focus(query, self._plan.needles, self._plan.days)
 
     def run(self) -> SearchHits:
@@ -211,6 +211,11 @@ class RankedSearch:
         entry.record = entry.record or self._snapshot.record(entry.place)
         return entry.record
 
+    def _line(self, entry: _Ranked) -> int | None:
+        if not entry.is_examined:
+            entry.line, entry.is_examined = self._passages.best(self._record(entry))[1], True
+        return entry.line
+
     def _title(self, entry: _Ranked) -> str:
         return self._record(entry).document().title
 
@@ -220,12 +225,12 @@ class RankedSearch:
             if days and self._plan.asks_only_when:
                 entry.coverage = float(any(day in days for day in record.document().all_days))
             else:
-                entry.coverage = self._coverage.of(record.stream)
+                entry.coverage = self._coverage.of(record, self._line(entry))
         return entry.coverage
 
     def _hit(self, entry: _Ranked) -> Hit:
         record = self._record(entry)
-        line = entry.line if entry.is_examined else self._passages.best(record)[1]
+        line = self._line(entry)
         coverage = self._covered(entry)
         return make_hit(
             record,

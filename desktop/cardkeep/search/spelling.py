@@ -80,9 +80,14 @@ class Speller:
 
     def knows(self, term: str) -> bool:
         # A frequency counts removed cards too, but seldom this many.
-        if not self._scope.barred and self._snapshot.frequency(term) > 20:
+        if self._scope == Scope() and self._snapshot.frequency(term) > 20:
             return True
         return self._snapshot.has(term, self._scope)
+
+    def frequency(self, term: str) -> int:
+        """About how many cards hold a term, or 0 if the caller may see none of them."""
+        count = self._snapshot.frequency(term)
+        return count if not count or self._scope == Scope() or self.knows(term) else 0
 
     @property
     def languages(self) -> list[str]:
