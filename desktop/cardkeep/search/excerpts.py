@@ -6,7 +6,10 @@ from typing import NamedTuple
 from cardkeep.notes.gist import prose
 from cardkeep.search.document import Document
 
-_MARKUP = re.compile(r"[\[<>*`#|~=%^\\&]|://|(?<!\w)_|^\s*(?:[-+]|\d+[.)])[- ]", re.M)
+# One class of characters is searched for quickly, so the rest is checked only after one of them.
+_MARKUP = re.compile(
+    r"[\[<>*`#|~=%^\\&/_+-](?:(?<![/_+-])|(?<=:/)/|(?<=_)(?<!\w_)|(?<=[+-])(?<!\S.)[- ])"
+)
 _FENCE = re.compile(r"^ {0,3}(?:```|~~~)", re.M)
 # What `prose` would drop or run together: lines of code, headings, list items and lone addresses.
 _STRUCTURE = re.compile(
@@ -59,11 +62,14 @@ def opening(body: str, start: int, end: int, size: int) -> str:
     )
 
 
+def is_plain(body: str, start: int, end: int) -> bool:
+    return not _MARKUP.search(body, start, end)
+
+
 def passage(body: str, start: int, end: int, limit: int) -> str:
     """A span as one line of prose. Its last line is read to the end, or as far as `limit`."""
-    text = body[start:end]
-    if not _MARKUP.search(text):
-        return " ".join(text.split())
+    if is_plain(body, start, end):
+        return " ".join(body[start:end].split())
     line_end = body.find("\n", max(end - 1, start), min(limit, end + _LONGEST_LINE))
     text = body[start : line_end if line_end >= 0 else min(limit, end + _LONGEST_LINE)]
     # Markup may have opened earlier in the line, or as a fence on an earlier one.

@@ -153,6 +153,8 @@ class Snapshot:
         self._committed = committed
         self._searcher = committed.searcher
         self.waiting = [card for card in changes.values() if card]
+        self.rows = committed.rows + len(self.waiting)
+        """About how many cards there are, counted as `frequency` counts them."""
         self._stale = to_query(Keys(frozenset(changes))) if changes and committed.rows else None
         self._frequencies: dict[str, _Holders] = {}
         self._labels: dict[str, list[str]] = {}
@@ -161,11 +163,6 @@ class Snapshot:
     def count(self) -> int:
         stale = self._committed.find(self._stale, 1)[0] if self._stale else 0
         return self._searcher.num_docs - stale + len(self.waiting)
-
-    @property
-    def rows(self) -> int:
-        """About how many cards there are, counted as `frequency` counts them."""
-        return self._committed.rows + len(self.waiting)
 
     def labels(self, prefix: str) -> list[str]:
         """The labels that start so. Those of hidden and lately removed cards are among them."""
@@ -197,7 +194,7 @@ class Snapshot:
 
     def frequency(self, term: str) -> int:
         """About how many cards hold a term. Hidden and lately removed ones count."""
-        stored, waiting = self._frequency(term)
+        stored, waiting = self._frequencies.get(term) or self._frequency(term)
         return stored + len(waiting)
 
     def rarity(self, term: str) -> float:

@@ -10,6 +10,7 @@ from cardkeep.search.conditions import Days
 from cardkeep.search.document import FIRST_SENTENCE, Document, SearchRecord, open_tasks
 from cardkeep.search.excerpts import (
     Part,
+    is_plain,
     opening,
     parts_of,
     passage,
@@ -43,7 +44,7 @@ class _Passage(NamedTuple):
     core: int
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Hit:
     """One card that a search found, with its score and snippet."""
 
@@ -67,7 +68,7 @@ class Hit:
     def whole(self, size: int) -> str:
         """All that the card says, the latest first, if that fits in `size`. Else it is empty."""
         card = self.card
-        if not card or len(card.body) > 4 * size:
+        if not card or len(card.body[: 2 * size + 1].encode()) > 2 * size:
             return ""
         parts = parts_of(card) if card.additions else [Part(0, len(card.body), "")]
         said = [(part, passage(card.body, part.start, part.end, part.end)) for part in parts]
@@ -135,14 +136,19 @@ def _best(
     address = None
     for begin, end in islice(spans, _TRIED):
         written = " ".join(body[begin:end].split())
-        sentence = passage(body, begin, end, end)
-        is_marked_up = sentence != written or "://" in written
+        is_marked_up = not is_plain(body, begin, end)
+        sentence = passage(body, begin, end, end) if is_marked_up else written
         if needles and is_marked_up and not _matches(without_addresses(sentence), needles):
             if not address and _matches(sentence or _bare_address(written), needles):
                 text = sentence or _bare_address(written)
                 address = _Passage(begin, _cut(text, _start(text, needles, size), size), len(text))
             continue
+        # What follows the sentence is shown as far as the end of its addition or section.
         limit = next((part.end for part in parts if part.start <= begin < part.end), len(body))
+        if (heading := body.find("\n##", end - 1, min(end + size, limit))) >= 0 and written[
+            :1
+        ] != "#":
+            limit = heading
         text = short_addresses(passage(body, begin, min(end + size, limit), limit))
         sentence = short_addresses(sentence)
         if text:
