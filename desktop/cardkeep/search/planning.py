@@ -83,17 +83,13 @@ def plan(query: Query, snapshot: Snapshot, speller: Speller) -> QueryPlan:
         return replace(found, wanted=wanted, needles={}, days=days, asks_only_when=True)
     if when.is_vague or not _names_subject(when):
         return found
-    subject = _plan_words(replace(query, text=when.rest), snapshot, speller, [])
-    if when.periods:
-        return replace(found, asked=subject.asked, days=days)
-    wanted = subject.wanted
-    weight = sum(subject.needles.values())
-    asked = [part for part in subject.asked if part not in activity_terms()]
-    bonuses = (days, _THEN_WEIGHT * weight), (all_of([days, *asked]), _THEN_AND_ALL_WEIGHT * weight)
-    # A card may also say "last week" itself.
-    hints = {term: _FRAMING_WEIGHT for term in found.wanted.terms if term not in wanted.terms}
-    wanted = replace(wanted, hints={**hints, **wanted.hints}, bonuses=wanted.bonuses + bonuses)
-    return replace(subject, wanted=wanted, asked=asked, days=days)
+    subject = _plan_words(replace(query, text=when.rest), snapshot, speller, []).asked
+    if not when.periods:
+        weight = sum(found.needles.values())
+        whole = all_of([days, *(part for part in subject if part not in activity_terms())])
+        bonuses = (days, _THEN_WEIGHT * weight), (whole, _THEN_AND_ALL_WEIGHT * weight)
+        wanted = replace(wanted, bonuses=wanted.bonuses + bonuses)
+    return replace(found, wanted=wanted, asked=subject, days=days)
 
 
 def _names_subject(when: When) -> bool:

@@ -19,7 +19,7 @@ from cardkeep.search.tokens import sequence
 
 # The same cards are re-ranked whatever page is asked for, and that only ever adds to a score.
 # So they stay ahead of the rest, and pages fit together.
-_RERANKED = 20
+_RERANKED = 12
 # A card with less than this share of the best BM25 score is not re-ranked.
 _RERANK_SHARE = 0.5
 # Another project's card keeps at most this share of its score. It keeps less if it would pass
