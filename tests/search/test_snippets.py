@@ -38,3 +38,23 @@ def test_a_match_in_the_title_shows_the_summary_or_the_opening(shelf):
     shelf.add(card("Walrus", "# Heading\n\nBig animal."), card("Seal", "Text.", summary="Sleek."))
     shown = {(hit.line, hit.snippet) for hit in shelf.search("walrus seal").hits}
     assert shown == {(1, "Big animal."), (1, "Sleek.")}
+
+
+@pytest.mark.parametrize(
+    ("body", "snippet"),
+    [
+        ("[![b](https://x.invalid/walrus)](https://x.invalid)\n\nA walrus.", "A walrus."),
+        ('<img src="https://x.invalid/walrus.png">\n\nBig animal.', "Big animal."),
+        ("https://x.invalid/walrus\n\nThe **walrus** [swims](a.md).", "The walrus swims."),
+        ("[a]: https://x.invalid/walrus\n\nBig animal.", "Big animal."),
+        ("The walrus is at:\nhttps://x.invalid/a", "The walrus is at: https://x.invalid/a"),
+        ("It is at https://x.invalid/walrus now.", "It is at https://x.invalid/walrus now."),
+        ("**Yes. A walrus** is [[Zoo/Here|here]]. ^id", "A walrus is here."),
+        ("## Walrus\n\n- big\n- grey", "Walrus: big; grey"),
+        ("```sh\ncd zoo\n# feed walrus *now*\nls\n```", "# feed walrus *now* ⏎ ls"),
+        ("%% walrus %%\n\nBig animal.", "Big animal."),
+    ],
+)
+def test_a_snippet_is_prose(shelf, body, snippet):
+    shelf.add(card("Note", body))
+    assert shelf.search("walrus").hits[0].snippet == snippet
