@@ -87,7 +87,9 @@ def test_weak_hits_need_a_limit_and_say_that_nothing_is_known(keeper, agent, oth
         keeper.write(f"Note {number}.md", "Filler.")
 
     found = agent.search(query="When is the photo archive copied?")
-    assert [(hit["path"], hit["strength"]) for hit in found["results"]] == [("Backups.md", "strong")]
+    assert [(hit["path"], hit["strength"]) for hit in found["results"]] == [
+        ("Backups.md", "strong")
+    ]
     assert (found["total"], found["left_out"]) == (1, 1)
     found = agent.search(query="When is the photo archive copied?", limit=5)
     assert [hit["strength"] for hit in found["results"]] == ["strong", "weak"]

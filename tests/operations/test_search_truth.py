@@ -124,7 +124,9 @@ def test_an_undated_note_has_its_files_day_which_a_link_does_not_change(keeper, 
 @pytest.mark.parametrize("more", [{}, {"limit": 10}])
 def test_recent_sorts_by_the_latest_day_across_pages(keeper, agent, query, more):
     for days in range(70):
-        keeper.write(f"N{days}.md", memory("walrus " * (1 + days), created=ago(99), updated=ago(days)))
+        keeper.write(
+            f"N{days}.md", memory("walrus " * (1 + days), created=ago(99), updated=ago(days))
+        )
     pages = [agent.found(query, sort="recent", offset=at, **more) for at in range(0, 70, 10)]
     assert [path for page in pages for path in page] == [f"N{days}.md" for days in range(70)]
 

@@ -176,13 +176,15 @@ def test_words_that_stand_together_beat_words_that_stand_apart(shelf):
     assert shelf.titles("gateway timeout") == ["Together", "Apart"]
 
 
-def test_a_synonym_lifts_a_card_but_does_not_make_it_match(shelf):
+def test_a_synonym_lifts_a_card_and_alone_makes_a_weak_match(shelf):
     shelf.add(
         card("One", "A photo of the harbour."),
         card("Two", "A model of the harbour."),
         card("Three", "A photo of a hill."),
     )
-    assert shelf.titles("harbour picture") == ["One", "Two"]
+    assert shelf.titles("harbour picture") == ["One", "Two", "Three"]
+    assert not any(hit.is_strong for hit in shelf.search("picture").hits)
+    assert shelf.titles("harbour picture", match_all=True) == []
 
 
 def test_a_quoted_phrase_outweighs_the_question_around_it(shelf):

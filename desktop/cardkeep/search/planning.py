@@ -127,6 +127,7 @@ class _Planner:
         self._phrases: dict[Phrase, float] = {}
         self._guesses = 0
         self._unfinished: Part | None = None
+        self._synonyms: set[str] = set()
         self._corrections: dict[str, str] = {}
         self._accented: dict[str, str] = {}
         self._languages: list[str] = []
@@ -153,7 +154,7 @@ class _Planner:
             condition = any_of([*self._exact, *self._terms])
         elif len(characters := tuple(dict.fromkeys(self._characters))) > 1 and len(query.text) > 2:
             most = max(2, (2 * len(characters) + 2) // 3)
-            looser = Wanted(self._terms, hints, AtLeast(most, characters))
+            looser = Wanted(self._terms, dict(hints), AtLeast(most, characters))
         bonuses: list[tuple[Condition, float]] = [*self._phrases.items()]
         if not query.match_all and len(self._terms) > 1 and required:
             # In a large vault, cards that repeat part of the query would crowd this one out.
@@ -163,8 +164,12 @@ class _Planner:
                 if self._snapshot.frequency(term)
             )
             bonuses.append((all_of(required), _HOLDS_ALL_WEIGHT * whole))
+        # A synonym makes a card match, though only weakly, as it is none of what was asked.
+        terms = self._terms | {
+            term: hints.pop(term) for term in sorted(self._synonyms & hints.keys())
+        }
         return QueryPlan(
-            Wanted(self._terms, hints, condition, tuple(bonuses)),
+            Wanted(terms, hints, condition, tuple(bonuses)),
             looser,
             self._needles,
             list(dict.fromkeys(asked)),
@@ -220,7 +225,7 @@ class _Planner:
     def _word(self, word: str, unfinished: bool, *, sure: bool = False) -> Condition:
         term = self._add(stem(word), hint=is_stop_word(word) and not (self._keep_all or unfinished))
         for synonym in synonyms().get(term, ()):
-            self._add(synonym, _SYNONYM_WEIGHT, hint=True)
+            self._synonyms.add(self._add(synonym, _SYNONYM_WEIGHT, hint=True))
         guesses = [*map(stem, self._speller.complete(word, 30))] if unfinished else []
         if word in self._accented and not is_stop_word(word):
             guesses += self._speller.other_forms(self._accented[word])

@@ -84,7 +84,7 @@ class RankedSearch:
         self._tiers = Tiers.of(query, snapshot)
         self._plan = plan(query, snapshot, speller)
         self._passages = PassageFinder(self._plan.needles, sequence(query.text))
-        self._coverage = Coverage(self._plan.asked, snapshot.rows, speller.frequency)
+        self._coverage = Coverage(self._plan.asked, snapshot, speller.frequency)
         self._focus = _focus(query, self._plan.needles, self._plan.days)
 
     def run(self) -> SearchHits:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cardkeep.search.conditions import AtLeast, Condition, Phrase
 from cardkeep.search.document import FIRST_SENTENCE, SearchRecord
 from cardkeep.search.parsing import activity_terms, framing_terms
+from cardkeep.search.snapshot import Snapshot
 from cardkeep.search.tokens import RUN, needle_of
 
 STRONG = 0.45
@@ -37,19 +38,15 @@ class Coverage:
     """The measure of the share of one query that a card holds, with rare words weighing more."""
 
     def __init__(
-        self, conditions: Iterable[Condition], cards: int, frequency: Callable[[str], int]
+        self, conditions: Iterable[Condition], snapshot: Snapshot, frequency: Callable[[str], int]
     ) -> None:
         """`frequency` must be 0 for a term that only hidden cards have, or it would show."""
-        cards += _UNSEEN_CARDS
         spaced: list[_Asked] = []
         unspaced: list[_Asked] = []
         for condition in conditions:
             terms, is_phrase = _terms(condition), isinstance(condition, Phrase)
             known = {term: count for term in terms if (count := frequency(term))}
-            if known:
-                weight = math.log(cards / min(known.values())) / math.log(cards)
-            else:
-                weight = _UNKNOWN_WEIGHT
+            weight = rarity_share(min(known.values()), snapshot) if known else _UNKNOWN_WEIGHT
             if not (is_phrase or framing_terms().isdisjoint(terms)):
                 weight *= _FRAMING_WEIGHT
             elif not (is_phrase or activity_terms().isdisjoint(terms)):
@@ -81,6 +78,12 @@ class Coverage:
         if one and other:
             shares += [held / max(one, _TRANSLATION * other), also / max(other, _TRANSLATION * one)]
         return max(shares)
+
+
+def rarity_share(holders: int, snapshot: Snapshot) -> float:
+    """The weight of a term that so many cards hold: 1 if only one does, and less if more do."""
+    cards = snapshot.rows + _UNSEEN_CARDS
+    return math.log(cards / holders) / math.log(cards)
 
 
 def _held(asked: list[_Asked], near: bytes, stream: bytes) -> float:
