@@ -163,9 +163,7 @@ def projects(keeper):
     keeper.write("Run tests.md", memory("Run tests with tox.", project="blog"))
     keeper.write("Themes.md", memory("Dark themes run on the paper stylesheet.", project="blog"))
     keeper.write("Habits.md", memory("Likes to run.", importance=1))
-    agent = keeper.agent()
-    agent.actor.project = "shop"
-    return agent
+    return keeper.agent(project="shop")
 
 
 def test_this_projects_card_comes_first_and_the_others_are_labelled(projects):

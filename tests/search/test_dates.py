@@ -33,9 +33,10 @@ def test_the_days_that_words_mean(text, first, last):
     assert [str(day) for day in days] == [f"2026-{first}", f"2026-{last}"]
 
 
-PIECES = "last |past |since | ago|前|最近|0|999|29|十|几|few |a |year|day|月|周|feb |个| ".split(
-    "|"
-)  # noqa: SIM905
+PIECES = [
+    *("last ", "past ", "since ", " ago", "few ", "a ", "year", "day", "feb ", " "),
+    *("前", "最近", "十", "几", "个", "月", "周", "0", "29", "999"),
+]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=6).map("".join))

@@ -40,6 +40,7 @@ _DAYS_LATER, _LATER_WEIGHT = 4, 1.0
 _THEN_WEIGHT, _THEN_AND_ALL_WEIGHT = 0.3, 4.0
 # What it gains if the days are all that is asked for.
 _ONLY_THEN = 40.0
+_TIME_WORD_WEIGHT = 0.2
 # Cardkeep has a dictionary for English only. In another language, a shorter word that is one edit
 # from a card's is too often a word itself.
 _SHORTEST_FOREIGN_TYPO = 8
@@ -83,13 +84,19 @@ def plan(query: Query, snapshot: Snapshot, speller: Speller) -> QueryPlan:
         return replace(found, wanted=wanted, needles={}, days=days, asks_only_when=True)
     if when.is_vague or not _names_subject(when):
         return found
-    subject = _plan_words(replace(query, text=when.rest), snapshot, speller, []).asked
-    if not when.periods:
-        weight = sum(found.needles.values())
-        whole = all_of([days, *(part for part in subject if part not in activity_terms())])
-        bonuses = (days, _THEN_WEIGHT * weight), (whole, _THEN_AND_ALL_WEIGHT * weight)
-        wanted = replace(wanted, bonuses=wanted.bonuses + bonuses)
-    return replace(found, wanted=wanted, asked=subject, days=days)
+    subject = _plan_words(replace(query, text=when.rest), snapshot, speller, [])
+    found = replace(found, asked=subject.asked, days=days)
+    return found if when.periods else _preferring(days, found, subject)
+
+
+def _preferring(days: Days, found: QueryPlan, subject: QueryPlan) -> QueryPlan:
+    """The plan with a bonus for the cards of some days, and less weight for the words for those."""
+    wanted, weight = found.wanted, sum(subject.needles.values())
+    whole = all_of([days, *(part for part in subject.asked if part not in activity_terms())])
+    bonuses = (days, _THEN_WEIGHT * weight), (whole, _THEN_AND_ALL_WEIGHT * weight)
+    terms = dict.fromkeys(wanted.terms, _TIME_WORD_WEIGHT) | dict(subject.wanted.terms)
+    wanted = replace(wanted, terms=terms, bonuses=subject.wanted.bonuses + bonuses)
+    return replace(found, wanted=wanted, needles=subject.needles)
 
 
 def _names_subject(when: When) -> bool:

@@ -180,9 +180,9 @@ def document_of(note: Note, masker: Masker) -> Document:
     relations += [body[line.start : line.end] for line in lines if line.target not in declared]
     spans = {(a.heading.start, a.heading.end) for a in added} | {(r.start, r.end) for r in lines}
     text = spliced(body, [(a, b, "\n" * body.count("\n", a, b)) for a, b in spans])
-    others = [
-        _flat(value) for key, value in note.properties.items() if key.lower() not in CARD_KEYS
-    ]
+    # A search for a successor should not find the card that it replaced.
+    skipped = CARD_KEYS | {SUCCESSOR_KEY}
+    others = [_flat(value) for key, value in note.properties.items() if key.lower() not in skipped]
     return Document(
         path=note.path,
         title=masker.field(note.title),
