@@ -42,6 +42,8 @@ def test_a_link_settles_a_pair_unless_it_marks_a_contradiction(agent, link, reas
 def test_own_notes_pair_only_if_one_repeats_the_other(keeper, agent):
     keeper.write("Queue.md", QUEUE["content"])
     keeper.write("Arq.md", MOVED["content"])
+    for title in ("2026-03-04", "2026-03-04 Call", "Board games", "Games"):
+        keeper.write(f"{title}.md", "## Notes\n![[Games of the year.base]]")
     keeper.write("Descaling.md", KETTLE)
     keeper.write("Kettle.md", KETTLE + " Dry it.")
     assert pairs(agent) == [("repeats", "Descaling", "Kettle")]
@@ -86,6 +88,7 @@ def test_the_likeliest_pairs_are_changes_and_the_list_is_short(keeper, agent):
 
 def test_screening_finds_near_copies_among_cards_with_one_vocabulary(keeper, agent, monkeypatch):
     monkeypatch.setattr(finding, "_AT_ONCE", 10)
+    monkeypatch.setattr(finding, "_ALL_COMPARED", 10)
     rng = random.Random(1)
     words = ["".join(rng.choices("bcdfgkmnp", k=6)) for _ in range(600)]
     bodies = [rng.sample(words, 40) for _ in range(120)]

@@ -21,9 +21,9 @@ from cardkeep.search.similar import stored_subject
 from cardkeep.semantic.service import SemanticSearch
 
 # Nobody has just asked about these cards, so a pair needs more than it takes to be named on a save.
-_STRENGTH = 1.5
+_STRENGTH = 1.8
 # Comparing a card takes a millisecond or two. More than this many are screened first.
-_AT_ONCE = 200
+_AT_ONCE, _ALL_COMPARED = 200, 800
 # A call that screens then compares until it has taken the first time, but for the second at least.
 _MANY_SECONDS, _LEAST_SECONDS = 1.5, 0.25
 _MOST_SCREENED, _SCREENED_COSINE = 12_000, 0.08
@@ -108,8 +108,8 @@ class PairFinder(VaultService):
         newest = {e.path for e in nlargest(_MOST_SCREENED, cards, key=lambda e: e.moment)}
         screen = partial(screened, paths=newest, least=_SCREENED_COSINE)
         likely = [path for path in self.vault.indexes.words.read(screen) if path in due]
-        # The screening goes by words, and so does not clear a card when meaning is on.
-        others = due if self._model else due - newest
+        # The screening is rough and goes by words, so it clears cards only where it must.
+        others = due if self._model or len(due) <= _ALL_COMPARED else due - newest
         self._backlog = deque(dict.fromkeys([*likely, *self._backlog, *sorted(others)]))
 
     def _compare(self, path: str) -> None:

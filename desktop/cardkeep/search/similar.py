@@ -15,7 +15,7 @@ _NEIGHBOURS = 6
 # A term that so many of its neighbours have too comes from a template, or is a whole field.
 _MANY = 3
 _PROBES, _COMMON = 12, 300
-_COPY_SHARE = 0.6
+_COPY_SHARE, _COPY_TERMS, _FORGIVEN = 0.8, 3, 0.4
 # A vault counts as this large at least, or a term of both its two cards would be a common one.
 _FEWEST_CARDS = 100
 _TITLE_WEIGHT = 10.0
@@ -87,15 +87,17 @@ def _likenesses(
     namesakes = sum(other.title == subject.title for other in neighbours)
     found = []
     for other, terms in zip(neighbours, shared, strict=True):
-        cosine = share = template = 0.0
+        cosine = template = copied = 0.0
         for term in terms:
             part = subject.weights[term] * other.weights[term] / (subject.length * other.length)
             if term in worths:
                 cosine += part * worths[term]
-                share += part
+                copied += term in subject.said and term in other.said
             else:
                 template += part
-        is_copy = share >= _COPY_SHARE * (1 - min(template, _COPY_SHARE / 2))
+        # Common words pass for a template's, so a part of those is forgiven.
+        size = (len(subject.said) + len(other.said)) / 2 * (1 - min(template, _FORGIVEN))
+        is_copy = copied >= max(_COPY_SHARE * size, _COPY_TERMS)
         same_title = other.title == subject.title and namesakes < _MANY
         found.append(Likeness(other.path, cosine, template, is_copy, same_title))
     return found

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -15,8 +15,10 @@ _SCANNED = 1000
 _IN_TEXT, _IN_NAME = 1.0, 1.7
 # An unspaced word gives a term for each character and each pair, so each counts for less.
 _UNSPACED = 0.7
-# Comments, headings, relation lines and web addresses.
-_FORM = re.compile(r"%%.*?%%|<!--.*?-->|\n(?:#{1,6} |> \w+: \[\[)[^\n]*+|://\S++", re.S)
+# Comments, headings, relation lines, embeds and web addresses.
+_FORM = re.compile(
+    r"%%.*?%%|<!--.*?-->|\n(?:#{1,6} |> \w+: \[\[)[^\n]*+|!\[\[[^\]\n]*+|://\S++", re.S
+)
 _JOINT = re.compile(r"(?<!\d)[\s_-]+|[\s_-]+(?!\d)")
 _FUNCTION_CHARACTER = re.compile(f"[{''.join(sorted(FUNCTION_CHARACTERS))}]")
 
@@ -31,6 +33,8 @@ class Subject(NamedTuple):
     """The names' terms come first."""
     length: float
     """The length of `weights` as a vector."""
+    said: Collection[str]
+    """The terms of the text alone."""
     tells_of_change: bool
     """Whether it has a word such as "moved" or 不再, and so may well make another card untrue."""
     is_form: bool
@@ -45,10 +49,11 @@ def subject_of(path: str, title: str, keywords: Iterable[str], body: str) -> Sub
     if len(data) > _OPENING + _ENDING:
         text = (data[:_OPENING] + b"\n" + data[-_ENDING:]).decode(errors="ignore")
     named = _weighted(" ".join([title, *keywords])[:_OPENING], _IN_NAME)
-    weights = named | _weighted(text, _IN_TEXT) | named
+    said = _weighted(text, _IN_TEXT)
+    weights = named | said | named
     changes = [weights.pop(term) for term in _change_terms().intersection(weights)]
     length = math.hypot(*weights.values())
-    return Subject(path, title_term(title), weights, length, bool(changes), is_form)
+    return Subject(path, title_term(title), weights, length, said, bool(changes), is_form)
 
 
 def title_term(title: str) -> str:
