@@ -26,7 +26,7 @@ _FOREIGN_SHARE = 0.6
 
 # Meaning adds no card that is less near than this, and makes none strong that has less than that
 # share of the nearest one's nearness.
-_UNRELATED, _STRONG_SHARE = 0.12, 0.7
+_UNRELATED, _STRONG_SHARE = 0.08, 0.7
 # A narrow filter is tried on only about this many cards that are too far to be strong.
 _WEAK_TRIED = 1000
 
