@@ -9,8 +9,10 @@ import shutil
 import statistics
 import subprocess
 import tempfile
+import time
 from contextlib import closing
 from pathlib import Path
+from zlib import crc32
 
 from tests.benchmarks.__main__ import print_table
 from tests.benchmarks.client import now
@@ -42,7 +44,14 @@ def time_hook(installation, cwd, said):
     return 1000 * (now() - began)
 
 
-def measure(vault, folder, seed):
+def copy_as_memory(source, target):
+    """A third of the memories have no project, a third are the measured one's, a third another's."""
+    project = ("", "project: project\n", "project: other\n")[crc32(os.fsencode(source)) % 3]
+    rest = Path(source).read_text("utf-8").removeprefix("---\n")
+    Path(target).write_text(f"---\nformatVersion: 1\n{project}{rest}", "utf-8")
+
+
+def measure(vault, folder, seed, model):
     project = copy_vault(SAMPLES / "context" / "project", folder / "project")
     (project / ".git").mkdir()
     (folder / "user.md").write_text("Call me Ann. 回答先给结论。\n" * 50, encoding="utf-8")
@@ -51,15 +60,24 @@ def measure(vault, folder, seed):
     keywords = [" ".join(re.findall(r"keywords: (.*)", card)) for card in cards]
     questions = [f"What did we decide about {words}? 上次怎么定的？" for words in keywords]
     long_texts = ["".join(cards[n:] + cards)[:4000] for n in range(STEPS)]
+    meaning = {"semantic_search": True, "semantic_model": model} if model else {}
     cwd, cells = project / "app", {}
     with closing(Installation(folder)) as installation:
         installation.configure(
-            vault=str(vault), user_file=str(folder / "user.md"), trusted_projects=[str(project)]
+            vault=str(vault),
+            user_file=str(folder / "user.md"),
+            trusted_projects=[str(project)],
+            **meaning,
         )
         installation.serve()
         installation.start("stats", stdout=subprocess.DEVNULL).wait()  # Until it is indexed.
         with closing(open_pipe(installation)) as client:
-            time_step(client, cwd, "")
+            search = {"name": "memory_search", "arguments": {"query": "anything"}}
+            while client.request("tools/call", search).message["result"]["structuredContent"][
+                "partial"
+            ]:
+                time.sleep(5)
+            cells["First step, ms"] = time_step(client, cwd, "")[0]
             for name, texts in (("a question", questions), ("4,000 characters", long_texts)):
                 times, reminded = zip(*(time_step(client, cwd, t) for t in texts), strict=True)
                 cells[f"Step with {name}, median ms"] = statistics.median(times)
@@ -73,6 +91,7 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks.context", description=__doc__)
     add = parser.add_argument
     add("--cards", type=int, nargs="+", default=[10_000, 100_000])
+    add("--model", help="a model's folder, to search by meaning too; embedding takes a while")
     add("--seed", type=int, default=2027)
     add("--work", type=Path, default=Path(tempfile.gettempdir()), help="keeps the corpora")
     options = parser.parse_args()
@@ -82,8 +101,8 @@ def main():
         with tempfile.TemporaryDirectory(dir=options.work) as folder:
             vault = Path(folder, "vault")
             for copy in range(max(cards // CORPUS, 1)):
-                shutil.copytree(source, vault / f"part {copy}", copy_function=os.link)
-            columns[f"{cards:,}"] = measure(vault, Path(folder), options.seed)
+                shutil.copytree(source, vault / f"part {copy}", copy_function=copy_as_memory)
+            columns[f"{cards:,}"] = measure(vault, Path(folder), options.seed, options.model)
     print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}, seed {options.seed}")
     print_table("Cards", columns)
 

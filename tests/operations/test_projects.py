@@ -146,7 +146,7 @@ def test_repositories_of_one_name_are_told_apart_by_their_owners(keeper):
 )
 def test_a_repository_is_named_by_its_remote(keeper, address, name, owners):
     folder = keeper.checkout("checkout", address)
-    assert find_repository(folder)[1:] == (name, owners)
+    assert find_repository(str(folder))[1:] == (name, owners)
 
 
 def test_worktrees_and_subfolders_share_their_repositorys_project(keeper):

@@ -46,6 +46,8 @@ class Installation:
     """A home and a vault of their own. `close` ends every process that was started for them."""
 
     def __init__(self, folder):
+        self.folder = folder
+        """Where its processes run, so that the checkout is not taken for their project."""
         self.vault = folder / "vault"
         self.vault.mkdir(exist_ok=True)
         self.home = Home(folder / "home")
@@ -63,6 +65,7 @@ class Installation:
             [*own_command(), *map(str, arguments)],
             input=stdin,
             env=self.env,
+            cwd=self.folder,
             capture_output=True,
             encoding="utf-8",
             timeout=120,
@@ -75,7 +78,9 @@ class Installation:
 
     def start(self, *arguments, **options):
         command = [*own_command(), *map(str, arguments)]
-        self._processes.append(subprocess.Popen(command, env=self.env, **options))
+        self._processes.append(
+            subprocess.Popen(command, env=self.env, **{"cwd": self.folder} | options)
+        )
         return self._processes[-1]
 
     def endpoint(self):

@@ -11,6 +11,7 @@ from cardkeep.core.projects import Projects
 from cardkeep.notes.names import fold
 from cardkeep.notes.note import IMPORT_KEY
 from cardkeep.search.catalog import Entry
+from cardkeep.search.evidence import is_chatter
 from cardkeep.search.index import IndexDamaged
 from cardkeep.search.labels import folder_label, project_label, property_label
 from cardkeep.search.query import Query
@@ -22,7 +23,9 @@ _CANDIDATES = 12
 _SURE_BY_WORDS = 1.1
 """More than one rare word of a card's text, which chatter shares with some card too often."""
 _BESIDE_A_SURE_ONE = 0.6
-_WORDS_WEIGHT = 1.0
+_ABOVE_CHANCE = 0.35
+"""In spreads of nearness, as is `_WORDS_WEIGHT`, which one rare word adds."""
+_WORDS_WEIGHT = 2.0
 _FEWEST_CARDS = 100
 """A small vault is judged as one of this size, or its nearest card would always stand out."""
 
@@ -57,7 +60,7 @@ class Recall:
 
     def search(self, is_known: Callable[[str], bool]) -> list[Entry]:
         """The best cards for the message that the agent has not had yet; none for chatter."""
-        if not self._message.strip():
+        if is_chatter(self._message):
             return []
         scores: dict[str, float] = {}
         words = self._by_words()
@@ -105,5 +108,5 @@ class Recall:
         by_chance = math.sqrt(2 * math.log(max(nearest.count, _FEWEST_CARDS)))
         for path, nearness in nearest.cards:
             standing = nearest.standing(nearness) + _WORDS_WEIGHT * words.get(path, 0)
-            scores[path] = max(standing / by_chance, scores.get(path, 0))
+            scores[path] = max(standing / (by_chance + _ABOVE_CHANCE), scores.get(path, 0))
         return scores

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -66,12 +67,13 @@ class Projects(VaultService):
         """The repository of a folder, unless that is the home folder's or the vault's."""
         if not os.path.isabs(cwd) or "\0" in cwd:
             return None
-        folder, vault = Path(os.path.realpath(cwd)), self.vault.folder.root
-        found = find_repository(folder)
-        if not found or inside(os.path.realpath(os.path.expanduser("~")), found.root) is not None:
-            return None
-        holds_vault = inside(vault, found.root) is not None
-        return None if holds_vault and inside(folder, vault) is not None else found
+        found = find_repository(folder := os.path.realpath(cwd))
+        home = os.path.expanduser("~")
+        return (
+            found
+            if found and _is_project(found.root, folder, home, self.vault.folder.root)
+            else None
+        )
 
     def _named_after(self, found: Repository) -> Workplace:
         """The first repository to save a memory keeps the short name; a namesake adds its owner."""
@@ -106,6 +108,13 @@ class Projects(VaultService):
             _add(self._repositories, key, repository, step)
 
 
+@lru_cache(256)
+def _is_project(root: str, folder: str, home: str, vault: Path) -> bool:
+    if inside(os.path.realpath(home), root) is not None:
+        return False
+    return inside(vault, root) is None or inside(folder, vault) is None
+
+
 def _add(table: dict[str, Counter[str]], key: str, value: str, step: int) -> None:
     counts = table.setdefault(key, Counter())
     counts[value] += step
@@ -115,5 +124,6 @@ def _add(table: dict[str, Counter[str]], key: str, value: str, step: int) -> Non
         del table[key]
 
 
+@lru_cache(256)
 def _printable(name: str) -> str:
     return "".join(filter(str.isprintable, mask(name[:_LONGEST_NAME]))).strip()

@@ -29,9 +29,7 @@ _READ_AT_EACH_END = 400
 
 def evidence(message: str, snapshot: Snapshot, scope: Scope, limit: int) -> dict[str, float]:
     """The cards that share most with a message. A word that only one card's text has counts 1."""
-    if len(message) > 2 * _READ_AT_EACH_END:
-        message = f"{message[:_READ_AT_EACH_END]} {message[-_READ_AT_EACH_END:]}"
-    terms = dict.fromkeys(_terms(message))
+    terms = dict.fromkeys(_terms(_ends(message)))
     dilution = math.sqrt(max(len(terms) / _USUAL_TERMS, 1))
     worth = {term: _CHATTER_WEIGHT if term in _chatter_terms() else 1.0 for term in terms}
     known = {
@@ -60,6 +58,17 @@ def _terms(message: str) -> Iterator[str]:
             else:
                 words = (w for w in part.words + part.asides if len(w) > 1 and not w.isdigit())
                 yield from (stem(word) for word in words if not is_stop_word(word))
+
+
+def is_chatter(message: str) -> bool:
+    """Whether a message has no word that could name a subject."""
+    return _chatter_terms().issuperset(_terms(_ends(message)))
+
+
+def _ends(message: str) -> str:
+    if len(message) <= 2 * _READ_AT_EACH_END:
+        return message
+    return f"{message[:_READ_AT_EACH_END]} {message[-_READ_AT_EACH_END:]}"
 
 
 @cache

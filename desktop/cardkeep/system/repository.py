@@ -15,21 +15,32 @@ _HOST = re.compile(r"^(?:[\w+.-]+://[^/]*|[^/\\]{2,}:)")
 class Repository(NamedTuple):
     """A checkout, and what its repository is called."""
 
-    root: Path
+    root: str
     name: str
     """The last part of its remote's address, or else the main checkout's folder."""
     owners: tuple[str, ...] = ()
     """The part before that name in each remote that has it, as a fork has two. Origin's first."""
 
 
-def find_repository(folder: Path) -> Repository | None:
-    root = next((f for f in (folder, *folder.parents) if os.path.lexists(f / ".git")), None)
-    if not root:
-        return None
-    shared = _shared_folder(root / ".git")
+def find_repository(folder: str) -> Repository | None:
+    """Every call asks this, so it only looks whether a checkout's files have changed."""
+    while not os.path.lexists(dot_git := os.path.join(folder, ".git")):
+        if folder == (folder := os.path.dirname(folder)):
+            return None
+    shared = _shared_folder(dot_git) if os.path.isfile(dot_git) else dot_git
+    stamp = None
+    with suppress(OSError, ValueError):
+        status = os.stat(os.path.join(shared, "config"))
+        stamp = status.st_mtime_ns, status.st_size
+    return _named(folder, shared, stamp)
+
+
+@lru_cache(256)
+def _named(root: str, shared_folder: str, stamp: object) -> Repository:
+    """`stamp` only keys the cache."""
+    shared = Path(shared_folder)
     try:
-        status = os.stat(shared / "config")
-        remotes = _remotes(shared / "config", (status.st_mtime_ns, status.st_size))
+        remotes = _remotes(shared / "config")
     except (OSError, ValueError, configparser.Error):
         remotes = ()
     if not remotes:
@@ -41,14 +52,13 @@ def find_repository(folder: Path) -> Repository | None:
     return Repository(root, name, tuple(dict.fromkeys(owners)))
 
 
-def _shared_folder(dot_git: Path) -> Path:
-    """The git folder that all of a repository's worktrees share."""
-    folder = dot_git
+def _shared_folder(dot_git: str) -> str:
+    """The git folder that a worktree shares with the others, or that a submodule has."""
+    folder = Path(dot_git)
     with suppress(OSError, ValueError):
-        if dot_git.is_file():
-            folder = dot_git.parent / _first_line(dot_git).removeprefix("gitdir:").strip()
-            folder /= _first_line(folder / "commondir")
-    return Path(os.path.normpath(folder))
+        folder = folder.parent / _first_line(folder).removeprefix("gitdir:").strip()
+        folder /= _first_line(folder / "commondir")
+    return os.path.normpath(folder)
 
 
 def _first_line(file: Path) -> str:
@@ -56,9 +66,8 @@ def _first_line(file: Path) -> str:
         return os.fsdecode(lines.readline(4096)).strip()
 
 
-@lru_cache(256)
-def _remotes(config: Path, stamp: object) -> tuple[tuple[str, str], ...]:
-    """The owner and name of each remote, origin first. `stamp` only keys the cache."""
+def _remotes(config: Path) -> tuple[tuple[str, str], ...]:
+    """The owner and name of each remote, origin first."""
     parser = configparser.ConfigParser(
         strict=False, interpolation=None, allow_no_value=True, inline_comment_prefixes=("#", ";")
     )
