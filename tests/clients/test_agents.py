@@ -9,11 +9,12 @@ import pytest
 
 from cardkeep.clients import agents, jsonc
 from cardkeep.clients.dsh import load_yaml
+from cardkeep.core.hosts import HOSTS
 from cardkeep.errors import Invalid, Unreadable
 from tests.support.processes import Piped
 from tests.support.vaults import eventually, snapshot
 
-IDS = ["dsh", "claude-code", "claude-desktop", "cursor", "codex", "vscode"]
+IDS = [id_ for id_ in HOSTS if id_ != "cherry-studio"]
 JSONC = """\
 // keep 1
 {
@@ -51,7 +52,7 @@ def state(home, id_):
 
 
 def save(home, id_, data):
-    path = Path(state(home, id_).files[-1])
+    path = Path(state(home, id_).files[-1 if id_ == "claude-code" else 0])
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(data)
     return path
@@ -172,7 +173,7 @@ def test_a_file_linked_from_dotfiles_stays_a_link(home, account):
 def test_the_written_command_works_and_the_agent_is_seen(home, installation):
     path = Path(agents.connect(home, "codex").changed[0])
     server = parsed(path)["mcp_servers"]["cardkeep"]
-    assert server == json.loads(agents.snippet(home))["mcpServers"]["cardkeep"]
+    assert server.items() > json.loads(agents.snippet(home))["mcpServers"]["cardkeep"].items()
     assert state(home, "codex").last_seen is None
     env = installation.env | {"CARDKEEP_HOME": ""} | server["env"]
     command, pipes = [server["command"], *server["args"]], subprocess.PIPE
@@ -182,8 +183,8 @@ def test_the_written_command_works_and_the_agent_is_seen(home, installation):
         stored = (home.data / "seen.json").stat().st_mtime_ns
         assert [agent.stats()["total"] for _ in range(20)] == [0] * 20
         assert (home.data / "seen.json").stat().st_mtime_ns == stored
-    installation.pipe(name="Zed")
-    assert list(eventually(lambda: agents.other_agents(home))) == ["Zed"]
+    installation.pipe(name="Kettle")
+    assert list(eventually(lambda: agents.other_agents(home))) == ["Kettle"]
 
 
 def test_an_unknown_agent_is_refused_with_the_choices(home):
@@ -201,7 +202,8 @@ def test_an_http_entry_with_a_table_further_down_gives_way(home):
     agents.connect(home, "codex")
 
     written = tomllib.loads(path.read_text(encoding="utf-8"))
-    assert written["mcp_servers"]["cardkeep"].keys() == {"command", "args", "env"}
+    assert not {"url", "http_headers"} & written["mcp_servers"]["cardkeep"].keys()
+    assert state(home, "codex").connected
     assert written["tui"] == {"a": 1}
     assert "# keep 1" in path.read_text(encoding="utf-8")
 

@@ -8,11 +8,12 @@ import msgspec
 
 from cardkeep.clients import agents
 from cardkeep.clients.old_plugins import OldPlugin, find_old_plugins, take_over
+from cardkeep.core.hosts import HOSTS
 from cardkeep.errors import Ambiguous, Invalid, NotFound
 from cardkeep.settings import SettingsFile
 from cardkeep.system.home import Home
 
-_CLIENTS = "dsh, claude-code, claude-desktop, cursor, codex or vscode"
+_CLIENTS = ", ".join(HOSTS)
 
 
 def configure(name: str, parser: argparse.ArgumentParser) -> None:

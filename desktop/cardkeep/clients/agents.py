@@ -1,16 +1,21 @@
 """Listing, connecting and disconnecting agents. These touch the disk: keep them off a UI thread."""
 
 import json
-import re
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 
 import msgspec
 
-from cardkeep.clients.entries import NAME
-from cardkeep.clients.files import Rewrite, adding, backup_of, removing
+from cardkeep.clients import jsonc
+from cardkeep.clients.entries import NAME, Former, JsonServer, TomlServer
+from cardkeep.clients.files import ClientEntry, Rewrite, adding, backup_of, read_text, removing
+from cardkeep.clients.insertions import insertions, insertions_file, presumed, taken_out
 from cardkeep.clients.known import KnownAgent, known_agents
 from cardkeep.clients.last_seen import last_seen
 from cardkeep.clients.launch import Launch
+from cardkeep.core.hosts import host_called
 from cardkeep.errors import CardkeepError, Invalid, Message
 from cardkeep.system.home import Home
 
@@ -31,6 +36,14 @@ class Agent(msgspec.Struct, frozen=True):
     """Why its configuration cannot be read."""
     vault: str
     """The vault that it is tied to by name, if any."""
+    link: str
+    """If it has no file, the address that opens it and offers the server."""
+    effects: list[Message]
+    """What connecting changes, beyond giving it the tools."""
+    waiting: Message | None
+    """What the person still has to allow in the agent itself."""
+    own_memory: bool | None
+    """Whether its own memory is on. None if Cardkeep knows of none."""
 
 
 class ClientOutcome(msgspec.Struct, frozen=True):
@@ -43,37 +56,60 @@ class ClientOutcome(msgspec.Struct, frozen=True):
     backups: list[str]
 
 
-def list_agents(home: Home) -> list[Agent]:
+def list_agents(home: Home, cwd: str = "") -> list[Agent]:
+    """Every agent's state. `cwd` is the folder in which the person would start it, if known."""
     seen = last_seen(home)
-    return [_state(known, home, seen) for known in known_agents(Launch.of(home))]
+    return [_state(known, home, seen, cwd) for known in known_agents(Launch.of(home))]
+
+
+def find_agent(home: Home, id_: str, cwd: str = "") -> Agent:
+    return _state(_find(id_, Launch.of(home)), home, last_seen(home), cwd)
 
 
 def other_agents(home: Home) -> dict[str, float]:
     """When each agent that is not in `list_agents` was last seen, by name."""
-    patterns = "|".join(known.calls_itself for known in known_agents(Launch.of(home)))
-    return {name: at for name, at in last_seen(home).items() if not re.match(patterns, name, re.I)}
+    return {name: at for name, at in last_seen(home).items() if not host_called(name).id}
 
 
-def connect(home: Home, id_: str, vault: str = "") -> ClientOutcome:
+def connect(home: Home, id_: str, vault: str = "", *, memory_off: bool = False) -> ClientOutcome:
     """Add Cardkeep to an agent's configuration.
 
-    `vault` ties the agent to that vault, whatever the settings say.
+    `vault` ties the agent to that vault, whatever the settings say. `memory_off` also switches the
+    agent's own memory off, until it is disconnected.
     """
     known = _find(id_, Launch.of(home, vault))
-    rewrites = _checked_changes([adding(entry) for entry in known.entries])
-    copied = []
-    if known.bridge and not known.bridge.is_current:
-        known.bridge.install()
-        copied = [str(known.bridge.folder)]
-    return _apply(known, rewrites, copied)
+    switch = [known.memory_switch] if memory_off and known.memory_switch else []
+    files = _by_file([*known.entries, *known.extras, *switch])
+    rewrites = _checked_changes([adding(entries) for entries in files.values()])
+    copied = known.plugin.install() if known.plugin else []
+    record = insertions_file(home)
+    made = record.load() or {}
+    for rewrite in rewrites:
+        if rewrite.path.suffix in (".json", ".jsonc"):
+            made[str(rewrite.path)] = insertions(rewrite, made.get(str(rewrite.path), []))
+            home.create()
+            record.save(made)
+        rewrite.apply()
+    return _outcome(known, rewrites, copied)
 
 
 def disconnect(home: Home, id_: str) -> ClientOutcome:
     known = _find(id_, Launch.of(home))
-    outcome = _apply(known, _checked_changes([removing(entry) for entry in known.entries]), [])
-    if known.bridge:
-        known.bridge.uninstall()
-    return outcome
+    record = insertions_file(home)
+    made = record.load() or {}
+    for extra in known.extras:
+        if (current := adding(_by_file(known.entries)[extra.path])).new == current.old:
+            made.setdefault(str(extra.path), presumed(extra))
+    files = _by_file([*known.entries, *known.extras])
+    rewrites = _checked_changes(
+        [removing(files[path], partial(taken_out, made.get(str(path), []))) for path in files]
+    )
+    for rewrite in rewrites:
+        rewrite.apply()
+    if (kept := {file: made[file] for file in made if Path(file) not in files}) != made:
+        home.create()
+        record.save(kept)
+    return _outcome(known, rewrites, known.plugin.uninstall() if known.plugin else [])
 
 
 def snippet(home: Home, vault: str = "") -> str:
@@ -103,35 +139,68 @@ def _checked_changes(rewrites: list[Rewrite]) -> list[Rewrite]:
     return due
 
 
-def _apply(known: KnownAgent, rewrites: list[Rewrite], copied: list[str]) -> ClientOutcome:
-    for rewrite in rewrites:
-        rewrite.apply()
+def _by_file(entries: Iterable[ClientEntry]) -> dict[Path, list[ClientEntry]]:
+    files: dict[Path, list[ClientEntry]] = {}
+    for entry in entries:
+        files.setdefault(entry.path, []).append(entry)
+    return files
+
+
+def _outcome(known: KnownAgent, rewrites: list[Rewrite], plugin: list[Path]) -> ClientOutcome:
     backups = [str(backup_of(r.path)) for r in rewrites if r.old is not None]
-    return ClientOutcome(known.id, known.name, [str(r.path) for r in rewrites] + copied, backups)
+    changed = [*(rewrite.path for rewrite in rewrites), *plugin]
+    return ClientOutcome(known.id, known.name, list(map(str, changed)), backups)
 
 
-def _state(known: KnownAgent, home: Home, seen: dict[str, float]) -> Agent:
-    connected, outdated, problem, vault = False, False, None, ""
+def _state(known: KnownAgent, home: Home, seen: dict[str, float], cwd: str) -> Agent:
+    connected, outdated, vault = False, False, ""
+    problem = waiting = own_memory = None
+    files = _by_file(known.entries)
+    latest = max(
+        (at for name, at in seen.items() if host_called(name).id == known.id), default=None
+    )
     try:
-        connected = any(r.new != r.old for r in map(removing, known.entries))
+        connected = any(r.new != r.old for r in map(removing, files.values()))
         if connected:
             vault = _tied_vault(known)
             tied = _find(known.id, Launch.of(home, vault))
-            outdated = any(r.new != r.old for r in map(adding, tied.entries))
-            outdated |= bool(tied.bridge and not tied.bridge.is_current)
+            outdated = any(r.new != r.old for r in map(adding, _by_file(tied.entries).values()))
+            outdated |= bool(tied.plugin and not tied.plugin.is_current)
+            waiting = known.waits(cwd) if known.waits and not outdated else None
+        if known.memory_switch:
+            switching = adding([known.memory_switch])
+            own_memory = switching.new != switching.old
     except CardkeepError as error:
         problem = error.message
-    times = (at for name, at in seen.items() if re.match(known.calls_itself, name, re.I))
-    files = [str(entry.path) for entry in known.entries]
-    latest = max(times, default=None)
     return Agent(
-        known.id, known.name, known.installed, connected, outdated, latest, files, problem, vault
+        known.id,
+        known.name,
+        known.installed,
+        connected or bool(known.link and latest),  # Without a file, only a call tells.
+        outdated,
+        latest,
+        list(map(str, files)),
+        problem,
+        vault,
+        known.link,
+        list(known.effects),
+        waiting,
+        own_memory,
     )
 
 
 def _tied_vault(known: KnownAgent) -> str:
     """The vault that the agent was connected to by name, if any."""
-    with suppress(ValueError, IndexError):
-        arguments = known.written_arguments()
-        return str(arguments[arguments.index("--vault") + 1])
+    entries = [entry.entry if isinstance(entry, Former) else entry for entry in known.entries]
+    servers = [
+        e.written(read_text(e.path)) for e in entries if isinstance(e, JsonServer | TomlServer)
+    ]
+    if known.plugin:
+        with suppress(ValueError):
+            servers.append(jsonc.load(read_text(known.plugin.launch_file)))
+    for words in (
+        jsonc.value_at(server, [key]) for server in servers for key in ("args", "command")
+    ):
+        if isinstance(words, list) and "--vault" in words[:-1]:
+            return str(words[words.index("--vault") + 1])
     return ""

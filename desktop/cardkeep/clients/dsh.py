@@ -6,18 +6,13 @@ It takes a folder of its own, and one row in the patch file that all DSH profile
 import json
 import os
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from cardkeep.clients.files import read
-from cardkeep.errors import IoFailure
 from cardkeep.notes.text import line_end, line_start
-from cardkeep.system.home import write_whole
-from cardkeep.system.resource_files import resource
 
 PATCH_FILE = "cordis.patch.yml"
 _ROW_ID = "cardkeep"
@@ -40,47 +35,6 @@ _Loader.add_constructor("tag:yaml.org,2002:bool", lambda _, n: str(n.value).lowe
 
 def load_yaml(text: str) -> Any:
     return yaml.load(text, _Loader)
-
-
-@dataclass(frozen=True)
-class Bridge:
-    """The bridge plugin's files in DSH's folder.
-
-    They are a copy, so that DSH still starts after Cardkeep has been moved or uninstalled.
-    """
-
-    folder: Path
-    server: dict[str, Any]
-
-    @property
-    def launch_file(self) -> Path:
-        return self.folder / "launch.json"
-
-    @property
-    def is_current(self) -> bool:
-        return all(read(path) == data for path, data in self._files())
-
-    def install(self) -> None:
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            for path, data in self._files():
-                write_whole(path, data, 0o644)
-        except OSError as error:
-            raise IoFailure.because(error, str(self.folder)) from error
-
-    def uninstall(self) -> None:
-        try:
-            for path, _ in self._files():
-                path.unlink(missing_ok=True)
-            if self.folder.is_dir() and not any(self.folder.iterdir()):
-                self.folder.rmdir()
-        except OSError as error:
-            raise IoFailure.because(error, str(self.folder)) from error
-
-    def _files(self) -> Iterator[tuple[Path, bytes]]:
-        for source in sorted(resource("dsh-bridge").glob("*.mjs")):
-            yield self.folder / source.name, source.read_bytes()
-        yield self.launch_file, json.dumps(self.server, indent=2).encode()
 
 
 @dataclass(frozen=True)

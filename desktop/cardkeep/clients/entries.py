@@ -2,8 +2,8 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, MutableMapping
-from dataclasses import dataclass
+from collections.abc import MutableMapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +12,9 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
 from cardkeep.clients import jsonc
+from cardkeep.clients.files import ClientEntry
 
 NAME = "cardkeep"
-_HOOK_EVENTS = ("SessionStart", "UserPromptSubmit")
-_HOOK_SECONDS = 10
-_OUR_HOOK = re.compile(r"""(?i)(?:^|[\s/\\"'])cardkeep(?:[-\w.]*\.\w+|-cli)?["']? hook(?:\s|$)""")
 _TOML_TABLE = "mcp_servers"
 _TOML_HEADER = re.compile(
     rf"""(?m)^[ \t]*\[\s*["']?{_TOML_TABLE}["']?\s*\.\s*["']?{NAME}["']?"""
@@ -24,18 +22,24 @@ _TOML_HEADER = re.compile(
 )
 
 
-def _merged(old: Any, server: dict[str, Any]) -> dict[str, Any]:
-    """The entry to write. What the user added to an earlier stdio entry stays."""
+def _merged(
+    old: Any, server: dict[str, Any], defaults: dict[str, Any], variables: str = "env"
+) -> dict[str, Any]:
+    """The entry to write. What the user added to an earlier stdio entry, or set there, stays."""
     if not isinstance(old, dict) or "url" in old:
-        return server
-    before = old["env"] if isinstance(old.get("env"), dict) else {}
+        return server | defaults
+    before = old[variables] if isinstance(old.get(variables), dict) else {}
     env = {key: value for key, value in before.items() if key != "CARDKEEP_HOME"}
-    env |= server.get("env", {})
-    return old | server | ({"env": env} if env or before else {})
+    env |= server.get(variables, {})
+    settings = {key: _with_default(old.get(key), value) for key, value in defaults.items()}
+    return old | server | ({variables: env} if env or before else {}) | settings
 
 
-def _inside(data: Any, key: str) -> Any:
-    return data.get(key) if isinstance(data, dict) else None
+def _with_default(value: Any, default: Any) -> Any:
+    """The user's value if there is one. A list gains the items that it lacks."""
+    if isinstance(value, list) and isinstance(default, list):
+        return value + [item for item in default if item not in value]
+    return default if value is None else value
 
 
 @dataclass(frozen=True)
@@ -43,16 +47,20 @@ class JsonServer:
     """Cardkeep's entry in the table of MCP servers of a JSON file."""
 
     path: Path
-    table: str
     server: dict[str, Any]
+    defaults: dict[str, Any] = field(default_factory=dict)
+    """Keys that the user may set otherwise."""
+    table: str = "mcpServers"
+    variables: str = "env"
+    """The entry's key for environment variables."""
 
     def written(self, text: str) -> Any:
         """The entry as it stands in the text, or None."""
-        return _inside(jsonc.load(text).get(self.table), NAME)
+        return jsonc.value_at(jsonc.load(text), (self.table, NAME))
 
     def add(self, text: str) -> str:
         old = self.written(text)
-        new = _merged(old, self.server)
+        new = _merged(old, self.server, self.defaults, self.variables)
         if not isinstance(old, dict) or old.keys() - new.keys():
             return jsonc.put(text, (self.table, NAME), new)
         for key in (key for key in new if new[key] != old.get(key)):
@@ -66,41 +74,42 @@ class JsonServer:
 
 
 @dataclass(frozen=True)
-class ClaudeHooks:
-    """Cardkeep's hooks in Claude Code's settings file."""
+class JsonSetting:
+    """A value in a JSON file, or items of a list. Only a recorded insertion is taken out again."""
 
     path: Path
-    command: str
+    keys: tuple[str, ...]
+    value: Any
+    replaces: bool = False
+    """Whether it takes the place of a value that the user set."""
 
     def add(self, text: str) -> str:
-        for event in _HOOK_EVENTS:
-            if found := next(self._ours(text, event), None):
-                text = jsonc.put(text, (*found[0], "command"), self.command)
-            else:
-                groups = _inside(jsonc.load(text).get("hooks"), event)
-                end = len(groups) if isinstance(groups, list) else 0
-                hook = {"type": "command", "command": self.command, "timeout": _HOOK_SECONDS}
-                text = jsonc.put(text, ("hooks", event, end), {"hooks": [hook]})
+        old = jsonc.value_at(jsonc.load(text), self.keys)
+        new = self.value if self.replaces else _with_default(old, self.value)
+        if not (isinstance(old, list) and isinstance(new, list)):
+            return jsonc.put(text, self.keys, new)
+        for index in range(len(old), len(new)):
+            text = jsonc.put(text, (*self.keys, index), new[index])
         return text
 
     def remove(self, text: str) -> str:
-        for event in _HOOK_EVENTS:
-            while found := next(self._ours(text, event), None):
-                path, alone = found
-                text = jsonc.drop(text, path[:3] if alone else path)
-                if not jsonc.load(text)["hooks"][event]:
-                    text = jsonc.drop(text, path[:2])
         return text
 
-    def _ours(self, text: str, event: str) -> Iterator[tuple[tuple[jsonc.Key, ...], bool]]:
-        """The path of each of our hooks, and whether its group holds no other."""
-        groups = _inside(jsonc.load(text).get("hooks"), event)
-        for outer, group in enumerate(groups if isinstance(groups, list) else ()):
-            hooks = _inside(group, "hooks")
-            for inner, hook in enumerate(hooks if isinstance(hooks, list) else ()):
-                command = str(_inside(hook, "command"))
-                if command == self.command or _OUR_HOOK.search(command):
-                    yield ("hooks", event, outer, "hooks", inner), len(hooks) == 1
+
+@dataclass(frozen=True)
+class Former:
+    """A place where Cardkeep's entry may stand, but no longer belongs."""
+
+    entry: ClientEntry
+
+    @property
+    def path(self) -> Path:
+        return self.entry.path
+
+    def add(self, text: str) -> str:
+        return self.entry.remove(text)
+
+    remove = add
 
 
 @dataclass(frozen=True)
@@ -109,14 +118,16 @@ class TomlServer:
 
     path: Path
     server: dict[str, Any]
+    defaults: dict[str, Any]
+    """Keys that the user may set otherwise."""
 
     def written(self, text: str) -> Any:
         """The entry as it stands in the text, or None."""
-        return _inside(tomllib.loads(text).get(_TOML_TABLE), NAME)
+        return jsonc.value_at(tomllib.loads(text), (_TOML_TABLE, NAME))
 
     def add(self, text: str) -> str:
         old = self.written(text)
-        new = _merged(old, self.server)
+        new = _merged(old, self.server, self.defaults)
         if new == old:
             return text
         # tomlkit fails to drop a subtable that stands apart from its table.

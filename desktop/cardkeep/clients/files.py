@@ -2,9 +2,10 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 from typing import Protocol
 
@@ -67,22 +68,37 @@ def backup_of(path: Path) -> Path:
     return path.with_name(f"{path.name}.cardkeep-backup")
 
 
-def adding(entry: ClientEntry) -> Rewrite:
-    old = read(entry.path)
-    return Rewrite(entry.path, old, _edited(entry, old, add=True))
+def adding(entries: Sequence[ClientEntry]) -> Rewrite:
+    """Plan to add entries that share one file."""
+    path = entries[0].path
+    old = read(path)
+    return Rewrite(path, old, _added(entries, old))
 
 
-def removing(entry: ClientEntry) -> Rewrite:
-    old = read(entry.path)
-    if (new := _edited(entry, old, add=False)) != old:
+def removing(
+    entries: Sequence[ClientEntry], tidy: Callable[[str], str | None] = lambda text: text
+) -> Rewrite:
+    """Plan to remove entries that share one file. `tidy` edits the rest, and None deletes it."""
+    path = entries[0].path
+
+    def removed(data: bytes | None) -> bytes | None:
+        return _edited(path, data, lambda t: tidy(reduce(lambda t, e: e.remove(t), entries, t)))
+
+    old = read(path)
+    if (new := removed(old)) != old:
         # If nothing has changed since connecting, restore the exact bytes from before, or
         # delete a file that connecting created.
         with suppress(CardkeepError):
-            before = read(backup_of(entry.path))
-            clean = _edited(entry, before, add=False) == before
-            if clean and _edited(entry, before, add=True) == old:
+            before = read(backup_of(path))
+            if removed(before) == before and _added(entries, before) == old:
                 new = before
-    return Rewrite(entry.path, old, new)
+    return Rewrite(path, old, new)
+
+
+def read_text(path: Path) -> str:
+    """A file's text with LF line ends, or "" if there is none."""
+    with parsing(path):
+        return to_lf(decode(read(path) or b""))
 
 
 def read(path: Path) -> bytes | None:
@@ -121,10 +137,14 @@ def parsing(path: Path) -> Iterator[None]:
         ) from None
 
 
-def _edited(entry: ClientEntry, data: bytes | None, *, add: bool) -> bytes | None:
-    with parsing(entry.path):
+def _added(entries: Sequence[ClientEntry], data: bytes | None) -> bytes | None:
+    return _edited(entries[0].path, data, lambda t: reduce(lambda t, e: e.add(t), entries, t))
+
+
+def _edited(path: Path, data: bytes | None, edit: Callable[[str], str | None]) -> bytes | None:
+    with parsing(path):
         text = decode(data or b"")
-        new = (entry.add if add else entry.remove)(to_lf(text))
+        new = edit(to_lf(text))
         if new == to_lf(text):
             return data
-        return encode_like(data or b"", with_line_ends_of(text, new))
+        return None if new is None else encode_like(data or b"", with_line_ends_of(text, new))

@@ -40,6 +40,13 @@ def load(text: str) -> dict[str, Any]:
     return data
 
 
+def value_at(data: Any, path: Sequence[str]) -> Any:
+    """The value at `path` in parsed data, or None."""
+    for key in path:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
+
+
 def put(text: str, path: Sequence[Key], value: Any) -> str:
     """Set the value at `path`, making what leads to it. An index past the end appends."""
     if not load(text) and not _plain(text).strip():
@@ -64,14 +71,7 @@ def put(text: str, path: Sequence[Key], value: Any) -> str:
 
 def drop(text: str, path: Sequence[Key]) -> str:
     """Remove the value at `path`, which must be there."""
-    plain = _plain(text)
-    start = plain.index("{")
-    for depth, key in enumerate(path):
-        members, _ = _members(plain, start, path[: depth + 1])
-        member = _last(members, key)
-        assert member
-        start = member.value
-    assert member
+    member, members = _find(text, path)
     commas = _without_comments(text)
     begin, end = member.start, member.end
     cuts = []
@@ -84,6 +84,30 @@ def drop(text: str, path: Sequence[Key]) -> str:
     if not (text[first:begin] + text[end:last]).strip():
         begin, end = first, last + 1
     return spliced(text, [(begin, end, ""), *cuts])
+
+
+def drop_if_empty(text: str, path: Sequence[str]) -> str:
+    is_empty = value_at(load(text), path) in ([], {}) and not has_comment(text, path)
+    return drop(text, path) if is_empty else text
+
+
+def has_comment(text: str, path: Sequence[Key]) -> bool:
+    """Whether a comment stands inside the value at `path`, which must be there."""
+    member, _ = _find(text, path)
+    return text[member.start : member.end] != _without_comments(text)[member.start : member.end]
+
+
+def _find(text: str, path: Sequence[Key]) -> tuple[_Member, list[_Member]]:
+    """The member at `path`, and all the members of the object or list that holds it."""
+    plain = _plain(text)
+    start = plain.index("{")
+    for depth, key in enumerate(path):
+        members, _ = _members(plain, start, path[: depth + 1])
+        member = _last(members, key)
+        assert member
+        start = member.value
+    assert member
+    return member, members
 
 
 def _without_comments(text: str) -> str:

@@ -1,6 +1,7 @@
 """How an agent starts this installation of Cardkeep."""
 
 import os
+import re
 import shlex
 import sys
 from dataclasses import dataclass
@@ -25,25 +26,38 @@ class Launch:
     @property
     def server(self) -> dict[str, Any]:
         """The stdio entry that MCP clients share."""
-        command, *arguments = self._command("mcp")
         environment = {"env": {"CARDKEEP_HOME": self.home}} if self.home else {}
-        return {"command": command, "args": arguments, **environment}
+        return program_and_arguments(self._command("mcp")) | environment
 
     @property
-    def hook(self) -> str:
-        """The shell command for Claude Code's hooks.
+    def server_without_spaces(self) -> dict[str, Any]:
+        """The stdio entry for a client that splits `command` at spaces."""
+        words = self._command("mcp")
+        if " " in words[0]:
+            # Without `call`, cmd would strip the first and the last quote of the line.
+            words[:0] = ["cmd", "/c", "call"] if sys.platform == "win32" else ["/usr/bin/env"]
+        return self.server | program_and_arguments(words)
 
-        The home is passed as an option, because shells set variables in different ways.
-        """
-        words = self._command("hook")
-        if self.home:
-            words += ["--home", self.home]
-        if sys.platform == "win32":  # Claude Code runs hooks in Git Bash there.
-            words = [word.replace("\\", "/") for word in words]
-        return shlex.join(words)
+    def hook(self, client: str) -> list[str]:
+        """The words of a client's hook. The home is an option, as few hooks can set a variable."""
+        home = ["--home", self.home] if self.home else []
+        return [*self._command("hook"), "--client", client, *home]
 
     def _command(self, name: str) -> list[str]:
         words = [*own_command(), name]
         if self.vault:
             words += ["--vault", self.vault]
         return words
+
+
+def program_and_arguments(words: list[str]) -> dict[str, Any]:
+    return {"command": words[0], "args": words[1:]}
+
+
+def shell_line(words: list[str]) -> str:
+    """The words as a line for the shell that runs hooks, which on Windows is PowerShell."""
+    if sys.platform != "win32":
+        return shlex.join(words)
+    # PowerShell takes typographic single quotes for the plain one.
+    quoted = ("'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", word) + "'" for word in words)
+    return " ".join(["&", *quoted])

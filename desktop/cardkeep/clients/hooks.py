@@ -1,0 +1,78 @@
+"""Cardkeep's hooks in an agent's JSON settings."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cardkeep.clients import jsonc
+
+_OURS = re.compile(r"""(?i)(?:^|[\s/\\"'])cardkeep(?:[-\w.]*\.\w+|-cli)?["']? '?hook'?(?:\s|$)""")
+_COMMAND_KEYS = ("command", "args")
+
+
+class FoundHook(NamedTuple):
+    """One of Cardkeep's hooks, as it stands in a file."""
+
+    keys: tuple[jsonc.Key, ...]
+    hook: dict[str, Any]
+    group: dict[str, Any]
+    """Empty where hooks have no groups."""
+
+
+@dataclass(frozen=True)
+class JsonHooks:
+    """One hook for each event, in the table `hooks`."""
+
+    path: Path
+    events: tuple[str, ...]
+    hook: dict[str, Any]
+    grouped: bool = True
+    """Whether an event lists groups of hooks, as in Claude Code, or the hooks themselves."""
+
+    def add(self, text: str) -> str:
+        for event in self.events:
+            while len(found := list(self.written(text, event))) > 1:
+                text = _without(text, found[-1])
+            if not found:
+                end = len(_listed(jsonc.load(text), "hooks", event))
+                new = {"hooks": [self.hook]} if self.grouped else self.hook
+                text = jsonc.put(text, ("hooks", event, end), new)
+                continue
+            for key, value in self.hook.items():
+                if key in _COMMAND_KEYS or key not in found[0].hook:  # A changed timeout stays.
+                    text = jsonc.put(text, (*found[0].keys, key), value)
+        return text
+
+    def remove(self, text: str) -> str:
+        for event in self.events:
+            while found := next(self.written(text, event), None):
+                text = _without(text, found)
+                text = jsonc.drop_if_empty(text, ("hooks", event))
+        return text
+
+    def written(self, text: str, event: str) -> Iterator[FoundHook]:
+        for outer, item in enumerate(_listed(jsonc.load(text), "hooks", event)):
+            if not self.grouped and self._is_ours(item):
+                yield FoundHook(("hooks", event, outer), item, {})
+            for inner, hook in enumerate(_listed(item, "hooks")):
+                if self._is_ours(hook):
+                    yield FoundHook(("hooks", event, outer, "hooks", inner), hook, item)
+
+    def _is_ours(self, hook: Any) -> bool:
+        return _line(hook) == _line(self.hook) or bool(_OURS.search(_line(hook)))
+
+
+def _without(text: str, found: FoundHook) -> str:
+    is_alone = len(_listed(found.group, "hooks")) == 1
+    return jsonc.drop(text, found.keys[:3] if is_alone else found.keys)
+
+
+def _line(hook: Any) -> str:
+    return " ".join(map(str, [jsonc.value_at(hook, ["command"]), *_listed(hook, "args")]))
+
+
+def _listed(data: Any, *keys: str) -> list[Any]:
+    value = jsonc.value_at(data, keys)
+    return value if isinstance(value, list) else []
