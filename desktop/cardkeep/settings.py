@@ -18,7 +18,7 @@ from cardkeep.errors import CardkeepError, Invalid, IoFailure
 from cardkeep.notes.names import fold, has_md
 from cardkeep.notes.text import decode
 from cardkeep.system.home import write_whole
-from cardkeep.system.paths import inside
+from cardkeep.system.paths import inside, typed_path
 from cardkeep.system.signals import Signal
 
 log = logging.getLogger(__name__)
@@ -136,7 +136,7 @@ def _unknown(key: str, value: Any) -> None:
 def _path(key: str, text: str) -> str:
     if min(text, default=" ") < " ":  # TOML reads the \n of "Work\notes" as a line end.
         raise Invalid("settings.toml: write {key} in single quotes, for its backslashes.", key=key)
-    return os.path.expanduser(text.strip().strip('"'))
+    return typed_path(text)
 
 
 def _absolute(key: str, text: str) -> str:

@@ -23,7 +23,8 @@ from cardkeep.search.catalog import Entry, ResolvedLink
 from cardkeep.search.stats import StatsTracker, VaultStats
 from cardkeep.vault.file_edits import FileEdit
 from cardkeep.vault.folder import has_dot_part, in_packages, is_under
-from cardkeep.vault.layout import TRASH, marks_indexed
+from cardkeep.vault.generated_files import marks_indexed
+from cardkeep.vault.layout import TRASH
 
 _GUARDED_KEYS = {"defaultopen", "pinned", "formatversion", "supersededby"} | {
     key.replace("_", "") for key in (IMPORT_KEY, ARCHIVE_KEY, EARLIER_KEY)

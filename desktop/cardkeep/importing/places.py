@@ -10,7 +10,7 @@ from cardkeep.core.access import Access
 from cardkeep.core.card_paths import is_taken, spelled_folder
 from cardkeep.importing.records import ImportRecord
 from cardkeep.notes.names import MAX_STEM_BYTES, file_stem, fold, stem_of
-from cardkeep.vault.layout import GENERATED
+from cardkeep.vault.generated_files import GENERATED
 
 _ROOM_FOR_NUMBER = len(" (1000000)")
 

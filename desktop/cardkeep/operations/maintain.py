@@ -21,7 +21,8 @@ from cardkeep.notes.values import today
 from cardkeep.operations.lint import lint, notes_of
 from cardkeep.operations.write import require_indexed
 from cardkeep.vault.folder import is_under
-from cardkeep.vault.layout import MEMORY, TEMPLATES
+from cardkeep.vault.generated_files import MEMORY
+from cardkeep.vault.layout import TEMPLATES
 
 _SAMPLES = 20
 _MOST_PROBLEMS = 300

@@ -24,7 +24,7 @@ from cardkeep.notes.names import fold
 from cardkeep.notes.note import CARD_FORMAT, Note, parse_note
 from cardkeep.notes.typed_values import values_of
 from cardkeep.operations.read import unread_conflict
-from cardkeep.vault.layout import MEMORY
+from cardkeep.vault.generated_files import MEMORY
 
 
 class Refreshed(msgspec.Struct, frozen=True):

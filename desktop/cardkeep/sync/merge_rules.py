@@ -10,7 +10,7 @@ from cardkeep.sync.git.objects import Objects
 from cardkeep.sync.git.texts import MergedFile, merge_log, merge_text, same_text
 from cardkeep.sync.placing import Placing, are_two_cards
 from cardkeep.sync.rules import COVERAGE, OBSIDIAN_TRASH, is_credential
-from cardkeep.vault import layout
+from cardkeep.vault import generated_files, layout
 from cardkeep.vault.folder import is_under
 
 
@@ -25,11 +25,11 @@ class MergeRules:
         return is_credential(self._vault, path, data)
 
     def is_generated(self, path: str, data: bytes) -> bool:
-        if path in (layout.INDEX, layout.KB):
-            return layout.is_generated_index(data)
-        if path == layout.MEMORY:
+        if path in (generated_files.INDEX, generated_files.KB):
+            return generated_files.is_generated_index(data)
+        if path == generated_files.MEMORY:
             return COVERAGE.search(data) is not None
-        return path == layout.CHANGELOG and self._vault.indexer.layout.indexed
+        return path == generated_files.CHANGELOG and self._vault.indexer.layout.indexed
 
     def are_two_cards(self, path: str, one: bytes, other: bytes) -> bool:
         return has_md(path) and are_two_cards(parse_note(one, path), parse_note(other, path))
@@ -41,9 +41,9 @@ class MergeRules:
         if same_text(ours, theirs):
             return MergedFile(ours)
         if self.is_generated(path, ours) and self.is_generated(path, theirs):
-            if path == layout.CHANGELOG:
+            if path == generated_files.CHANGELOG:
                 return MergedFile(merge_log(base, ours, theirs))
-            if path != layout.MEMORY:
+            if path != generated_files.MEMORY:
                 return MergedFile(theirs)
             block = COVERAGE.findall(theirs)[0]
             base, ours = (COVERAGE.sub(lambda _: block, side, count=1) for side in (base, ours))

@@ -8,7 +8,7 @@ from cardkeep.notes.names import original_of
 from cardkeep.notes.text import version_of
 from cardkeep.sync.holds import Held
 from cardkeep.sync.rules import COVERAGE, names_credential
-from cardkeep.vault.layout import CHANGELOG, INDEX, KB, MEMORY, is_generated_index
+from cardkeep.vault.generated_files import CHANGELOG, INDEX, KB, MEMORY, is_generated_index
 
 _LISTED_PATH = re.compile(rb"- [\d :-]*`([^`]+)`")
 _START_OF_SECRET = 8

@@ -9,14 +9,16 @@ from cardkeep.core.open_vault import OpenVault
 from cardkeep.errors import OutsideVault
 from cardkeep.limits import MAX_FRONTMATTER_BYTES, MAX_NOTE_BYTES, MIB
 from cardkeep.notes.names import original_of
-from cardkeep.vault import layout
+from cardkeep.vault import generated_files, layout
 from cardkeep.vault.disk import read_settled
 
 OBSIDIAN_TRASH = ".trash/"
 MAX_SYNCED_BYTES = 100 * MIB
 """GitHub and the like refuse more, and one such commit would block every later push."""
 
-COVERAGE = re.compile(f"{layout.COVERAGE_START}.*?{layout.COVERAGE_END}".encode(), re.S)
+COVERAGE = re.compile(
+    f"{generated_files.COVERAGE_START}.*?{generated_files.COVERAGE_END}".encode(), re.S
+)
 
 
 def is_credential(vault: OpenVault, path: str, data: bytes) -> bool:

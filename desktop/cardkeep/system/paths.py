@@ -20,6 +20,11 @@ def inside(path: Path | str, folder: Path | str) -> str | None:
     return None
 
 
+def typed_path(text: str) -> str:
+    """The path that a person means, who may have pasted it in quotes or begun it with `~`."""
+    return os.path.expanduser(text.strip().strip('"'))
+
+
 def working_directory() -> str:
     """This process's, or "" if it has been deleted or its name is not text."""
     with suppress(OSError, UnicodeError):

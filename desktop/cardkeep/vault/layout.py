@@ -1,19 +1,24 @@
 """What each file of a vault is, in the `cards` and the `indexed` layout."""
 
 import os
-import re
 from codecs import BOM_UTF8
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from cardkeep.errors import CardkeepError
-from cardkeep.limits import MIB
 from cardkeep.notes.names import fold, has_md, original_of, top_folder
 from cardkeep.notes.note import DEFAULT_STATUS
 from cardkeep.notes.roles import Role
 from cardkeep.system.paths import inside
 from cardkeep.vault.folder import Folder, in_packages, is_under
+from cardkeep.vault.generated_files import (
+    CHANGELOG,
+    CHANGELOG_HEAD,
+    GENERATED_KEYS,
+    LARGEST_GENERATED,
+    is_indexed,
+)
 from cardkeep.vault.obsidian import ObsidianSettings
 
 TRASH = "_trashed"
@@ -27,16 +32,7 @@ STANDARD_KINDS = (
 MEMORY_DOMAIN = "memory"
 _KIND_KEYS = frozenset(map(fold, STANDARD_KINDS))
 _INDEXED_KIND_KEYS = frozenset((MEMORY_DOMAIN, "inbox"))
-INDEX, KB, MEMORY, CHANGELOG = GENERATED = ("INDEX.md", "KB.md", "MEMORY.md", "CHANGELOG.md")
-COVERAGE_START, COVERAGE_END = "<!-- coverage:start -->", "<!-- coverage:end -->"
-GENERATED_MARK = "生成，勿手改。"
-CHANGELOG_HEAD = "# 变更日志"
-LARGEST_GENERATED = 256 * MIB
-GENERATED_KEYS = frozenset(map(fold, GENERATED))
 _CHANGELOG_KEY = fold(CHANGELOG)
-_GENERATED_HEAD = re.compile(
-    rf"# (?:全库|知识库)索引\s+> \d+ 篇 · [\d-]+ {GENERATED_MARK}".encode()
-)
 
 
 @dataclass(frozen=True)
@@ -62,7 +58,7 @@ class Layout:
         memory_folder: str = "",
         earlier: "Layout | None" = None,
     ) -> "Layout":
-        indexed = setting == "indexed" or (setting == "auto" and _looks_indexed(folder))
+        indexed = is_indexed(setting, lambda path: _read(folder, path))
         user = folder.root / (user_file or "user.md")
         # A user file that is a link protects the note that it leads to.
         key = fold(inside(os.path.realpath(user), folder.root) or "")
@@ -138,30 +134,11 @@ class Layout:
         return Role.CONFLICT_COPY if original_of(path) else Role.CARD
 
 
-def is_generated_index(data: bytes) -> bool:
-    """False for an INDEX.md or KB.md that a person wrote."""
-    return _GENERATED_HEAD.match(data[:200].removeprefix(BOM_UTF8)) is not None
-
-
-def marks_indexed(path: str, data: bytes) -> bool:
-    """Whether a file with this content makes `auto` choose the indexed layout."""
-    if fold(path) == fold(INDEX):
-        return is_generated_index(data)
-    if fold(path) != fold(MEMORY):
-        return False
-    lines = [line.strip() for line in data.removeprefix(BOM_UTF8).splitlines()]
-    return COVERAGE_START.encode() in lines and COVERAGE_END.encode() in lines
-
-
 def _read(folder: Folder, path: str) -> bytes:
     try:
         return folder.read(path, LARGEST_GENERATED).data
     except CardkeepError:
         return b""
-
-
-def _looks_indexed(folder: Folder) -> bool:
-    return any(marks_indexed(path, _read(folder, path)) for path in (MEMORY, INDEX))
 
 
 def _has_changelog(folder: Folder) -> bool:

@@ -19,7 +19,7 @@ from cardkeep.notes.roles import Role
 from cardkeep.notes.secrets import mask
 from cardkeep.search.catalog import Entry
 from cardkeep.search.indexer.digest import entry_of
-from cardkeep.vault import layout
+from cardkeep.vault import generated_files, layout
 from cardkeep.vault.file_edits import FileEdit, paths_of
 from cardkeep.vault.folder import is_under
 
@@ -41,7 +41,7 @@ def generated_edits(
     domains = _domains(access, edits)
     taken = paths_of(edits)
     result = []
-    for path in (layout.INDEX, layout.KB, layout.MEMORY):
+    for path in (generated_files.INDEX, generated_files.KB, generated_files.MEMORY):
         if path in taken or not _is_writable(access, path):
             continue
         old = _read(access, path)
@@ -54,7 +54,7 @@ def generated_edits(
 
 def keeps_index(access: Access) -> bool:
     """Whether Cardkeep generates INDEX.md. One that is written by hand is left alone."""
-    return layout.is_generated_index(_read(access, layout.INDEX) or b"")
+    return generated_files.is_generated_index(_read(access, generated_files.INDEX) or b"")
 
 
 def as_of_now(access: Access, note: Note) -> Note:
@@ -65,15 +65,15 @@ def as_of_now(access: Access, note: Note) -> Note:
 def changelog_edits(access: Access, note: Note, text: str, *, appended: bool) -> list[FileEdit]:
     secret = note.is_credential or access.folder.in_credentials(note.path)
     unlisted = secret or is_under(note.path, access.vault.hidden(access.settings))
-    if unlisted or not access.layout.indexed or not _is_writable(access, layout.CHANGELOG):
+    if unlisted or not access.layout.indexed or not _is_writable(access, generated_files.CHANGELOG):
         return []
-    old = _read(access, layout.CHANGELOG)
-    log = old or f"{layout.CHANGELOG_HEAD}\n\n".encode()
+    old = _read(access, generated_files.CHANGELOG)
+    log = old or f"{generated_files.CHANGELOG_HEAD}\n\n".encode()
     end = b"\r\n" if b"\r\n" in log[:200] else b"\n"
     when, action = f"{datetime.now():%Y-%m-%d %H:%M}", "追加" if appended else "写入"
     line = f"- {when} `{note.path}` {action} — {first_line(mask(text))[:60]}"
     new = log + (b"" if log.endswith(b"\n") else end) + line.encode() + end
-    return [FileEdit(layout.CHANGELOG, old, new, derived=True)]
+    return [FileEdit(generated_files.CHANGELOG, old, new, derived=True)]
 
 
 def changelog_without(access: Access, versions: list[Note]) -> list[FileEdit]:
@@ -81,7 +81,7 @@ def changelog_without(access: Access, versions: list[Note]) -> list[FileEdit]:
 
     `versions` are the note's versions, the erased one first.
     """
-    if not access.layout.has_changelog or not (old := _read(access, layout.CHANGELOG)):
+    if not access.layout.has_changelog or not (old := _read(access, generated_files.CHANGELOG)):
         return []
     erased = versions[0].path
     paths = {note.path for note in versions} | {erased.removeprefix(f"{layout.TRASH}/")}
@@ -93,7 +93,7 @@ def changelog_without(access: Access, versions: list[Note]) -> list[FileEdit]:
         return path is not None
 
     kept = (line for line in old.splitlines(True) if not is_about_it(line.decode(errors="replace")))
-    return [FileEdit(layout.CHANGELOG, old, b"".join(kept), derived=True)]
+    return [FileEdit(generated_files.CHANGELOG, old, b"".join(kept), derived=True)]
 
 
 def _is_writable(access: Access, path: str) -> bool:
@@ -104,7 +104,7 @@ def _is_writable(access: Access, path: str) -> bool:
 
 def _read(access: Access, path: str) -> bytes | None:
     try:
-        return access.folder.read(path, layout.LARGEST_GENERATED).data
+        return access.folder.read(path, generated_files.LARGEST_GENERATED).data
     except (NotFound, OutsideVault):
         return None
 
@@ -131,18 +131,18 @@ def _domains(access: Access, edits: list[FileEdit]) -> Domains:
 
 
 def _renewed(path: str, old: bytes | None, domains: Domains) -> bytes | None:
-    if path == layout.MEMORY:
+    if path == generated_files.MEMORY:
         return old and _with_coverage(old, domains)
-    if old is not None and old.strip() and not layout.is_generated_index(old):
+    if old is not None and old.strip() and not generated_files.is_generated_index(old):
         return old  # Written by hand.
-    if path == layout.KB and old is None and not domains[KNOWLEDGE]:
+    if path == generated_files.KB and old is None and not domains[KNOWLEDGE]:
         return None
-    new = _index(domains) if path == layout.INDEX else _knowledge(domains[KNOWLEDGE])
+    new = _index(domains) if path == generated_files.INDEX else _knowledge(domains[KNOWLEDGE])
     return new.replace(b"\n", b"\r\n") if old and b"\r\n" in old[:200] else new
 
 
 def _document(title: str, count: int, blocks: list[str]) -> bytes:
-    stamp = f"> {count} 篇 · {date.today()} {layout.GENERATED_MARK}"
+    stamp = f"> {count} 篇 · {date.today()} {generated_files.GENERATED_MARK}"
     return ("\n\n".join([f"# {title}", stamp, *blocks]).rstrip() + "\n").encode()
 
 
@@ -184,10 +184,13 @@ def _knowledge(entries: list[Entry]) -> bytes:
 
 
 def _with_coverage(old: bytes, domains: Domains) -> bytes:
-    start, end = old.find(layout.COVERAGE_START.encode()), old.find(layout.COVERAGE_END.encode())
+    start, end = (
+        old.find(generated_files.COVERAGE_START.encode()),
+        old.find(generated_files.COVERAGE_END.encode()),
+    )
     if not 0 <= start < end:
         return old
-    lines = [layout.COVERAGE_START]
+    lines = [generated_files.COVERAGE_START]
     for domain in DOMAINS:
         count = len(domains[domain])
         listed = sorted(_listed(domains[domain]), key=lambda entry: entry.path.lower())

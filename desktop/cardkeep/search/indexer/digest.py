@@ -25,7 +25,7 @@ from cardkeep.search.days import moment_of, written_days
 from cardkeep.search.document import Document, TokenisedCard, decode_record, prepare
 from cardkeep.search.indexer.properties import property_labels
 from cardkeep.vault.folder import Folder, stamp_of
-from cardkeep.vault.layout import GENERATED_KEYS
+from cardkeep.vault.generated_files import GENERATED_KEYS
 
 _FILING_KEYS = ("type", "domain", "scope", "status")
 _LINKING_KEYS = ("links", "status", SUCCESSOR_KEY)

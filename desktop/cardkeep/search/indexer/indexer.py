@@ -19,7 +19,8 @@ from cardkeep.settings import Settings
 from cardkeep.system.signals import Signal
 from cardkeep.system.waiting import wait_cancellably
 from cardkeep.vault.folder import Folder, LeftOut, has_text_name, in_packages, stamp_of
-from cardkeep.vault.layout import GENERATED, Layout
+from cardkeep.vault.generated_files import GENERATED
+from cardkeep.vault.layout import Layout
 from cardkeep.vault.obsidian import settings_stamps
 from cardkeep.vault.watcher import Watcher
 
