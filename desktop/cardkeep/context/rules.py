@@ -1,6 +1,8 @@
 """What a model is told about using memory. Every conversation pays for these words."""
 
-from cardkeep.settings import Settings
+from typing import Protocol
+
+CONTEXT_URI = "cardkeep://context"
 
 _HEADING = "# Long-term memory (Cardkeep)"
 _SEARCH = (
@@ -44,7 +46,22 @@ WRITE_REMINDER = (
 )
 
 
-def rules_for(settings: Settings, *, indexed: bool) -> str:
+class RuleSettings(Protocol):
+    """The settings that the rules depend on. The stdio proxy has these without `Settings`."""
+
+    @property
+    def proactive(self) -> bool: ...
+
+
+def instructions_for(settings: RuleSettings, *, indexed: bool) -> str:
+    """The server's MCP instructions. A client reads them once, so they hold no user's file."""
+    return (
+        f"{rules_for(settings, indexed=indexed)}\n- Unless you have been given the memory index, "
+        f"read the resource {CONTEXT_URI} first: it holds the user's standing instructions."
+    )
+
+
+def rules_for(settings: RuleSettings, *, indexed: bool) -> str:
     when = "without being asked" if settings.proactive else "when the user asks you to"
     rules = (
         _SEARCH,
