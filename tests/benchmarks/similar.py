@@ -76,9 +76,9 @@ def speed(name, cards):
         vault.indexer.wait_until_current(3600)
         vault.indexes.save()
         with_access(vault, agent.actor, lambda access: access.stats())
-        began = time.process_time()
+        began = time.thread_time()
         agent.stats()
-        first, pairs = time.process_time() - began, all_pairs(keeper)
+        first, pairs = time.thread_time() - began, all_pairs(keeper)
         found = len(pairs.intersection(map(frozenset, zip(originals, copies, strict=True))))
         texts = [text.rpartition("---\n")[2][:300] for text in cards.values()]
         again = milliseconds(lambda _: agent.stats())

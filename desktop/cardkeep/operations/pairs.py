@@ -24,8 +24,8 @@ from cardkeep.semantic.service import SemanticSearch
 _STRENGTH = 1.8
 # Comparing a card takes a millisecond or two. More than this many are screened first.
 _AT_ONCE, _ALL_COMPARED = 200, 800
-# A call that screens then compares until it has taken the first time, but for the second at least.
-_MANY_SECONDS, _LEAST_SECONDS = 1.5, 0.25
+# The processor time of a call that screens, and the least of it that goes into comparing.
+_MANY_SECONDS, _LEAST_SECONDS = 1.5, 0.2
 _MOST_SCREENED, _SCREENED_COSINE = 12_000, 0.08
 
 
@@ -68,17 +68,17 @@ class PairFinder(VaultService):
         """
         with self._lock:
             due = self._take_changes()
-            deadline = (began := time.monotonic()) + seconds
+            deadline = (began := time.thread_time()) + seconds
             with suppress(IndexDamaged):  # The next search mends that, which changes every card.
                 if len(due) > _AT_ONCE:
                     self._screen(due)
                     deadline = max(
-                        deadline, began + _MANY_SECONDS, time.monotonic() + _LEAST_SECONDS
+                        deadline, began + _MANY_SECONDS, time.thread_time() + _LEAST_SECONDS
                     )
                 else:
                     for path in due:
                         self._compare(path)
-                while self._backlog and time.monotonic() < deadline:
+                while self._backlog and time.thread_time() < deadline:
                     self._compare(self._backlog.popleft())
             if self._sorted is None:
                 pairs = {pair.older.path + pair.newer.path: pair for pair in self._every_pair()}

@@ -14,7 +14,7 @@ from cardkeep.search.similar import records_of, worth
 from cardkeep.search.snapshot import Snapshot
 from cardkeep.search.subject import empty_terms, title_term
 
-_OPENING_BYTES, _ENDING_BYTES = 260, 80
+_OPENING_BYTES, _ENDING_BYTES = 200, 60
 _RAREST, _FIRST = 6, 3
 _MOST_HOLDERS = 30
 
