@@ -77,6 +77,7 @@ def test_context_is_recorded_by_the_names_of_its_cards_and_once(keeper, agent):
     resources.read(agent.actor, "cardkeep://context")
 
     assert record(keeper) == [
+        ("context", "result", "user.md"),
         ("context", "hook", "user.md", "Rules.md"),
         ("context", "reminder", TEA),
         ("context", "plugin", "user.md", "Rules.md"),

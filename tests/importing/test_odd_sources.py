@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from cardkeep.core.requests import Undo
 from cardkeep.errors import Invalid, NotFound, TooLong
 from cardkeep.importing.graph import MAX_GRAPH_BYTES
-from cardkeep.server.calls import as_data
+from cardkeep.server.replies import as_data
 from tests.support.vaults import SAMPLES, outside_sample, snapshot
 
 TOKEN = "ghp_" + "a1B2" * 9

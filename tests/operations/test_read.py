@@ -5,8 +5,8 @@ import re
 import pytest
 
 from cardkeep.core.requests import Read
+from cardkeep.core.room import PAGE
 from cardkeep.notes.values import today
-from cardkeep.operations.read import PAGE
 from cardkeep.server.wording import text_of
 from cardkeep.vault.folder import Folder
 from tests.support.vaults import Refused

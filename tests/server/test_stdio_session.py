@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from cardkeep.server import calls
+from cardkeep.server import calls, replies
 from cardkeep.server.ipc.connection import connect
 from cardkeep.server.server import Server
 from tests.support.vaults import eventually
@@ -30,7 +30,7 @@ def test_a_call_that_fails_unexpectedly_is_answered_and_logged(
     connection, monkeypatch, caplog, broken
 ):
     if broken == "encoding":
-        monkeypatch.setattr(calls, "text_of", lambda *_, **__: "\ud800")
+        monkeypatch.setattr(replies, "advice_and_text", lambda result: ([], "\ud800"))
     else:
         monkeypatch.setattr(calls.Caller, "actor", lambda *_: 1 / 0)
 

@@ -5,12 +5,15 @@ restarts, a reply that came too late uses nothing up, and dropping the state aft
 everything back.
 """
 
+import dataclasses
 import hashlib
 from contextlib import suppress
 
 import msgspec
 
+from cardkeep.context.briefing import Briefing
 from cardkeep.context.gathering import Context
+from cardkeep.context.overview import Overview
 from cardkeep.errors import CardkeepError
 
 _MOST_MARKS = 2000
@@ -27,6 +30,8 @@ class ConversationState(msgspec.Struct, frozen=True):
     prompt: str = ""
     index: str = ""
     """Digests of the prompt and the overview last given, for a host that cannot replace them."""
+    with_rules: bool = True
+    """False if the host has the rules already, as the server's instructions."""
 
 
 def remind(
@@ -91,7 +96,17 @@ def catch_up(
         context.record("hook", cards)
     messages, state = remind(context, msgspec.structs.replace(state, prompt=prompt_hash), said)
     text = "\n\n".join(filter(None, texts + messages))
-    return text, ConversationState(state.marks, (), prompt_hash, overview_hash)
+    return text, msgspec.structs.replace(state, pending=(), index=overview_hash)
+
+
+def for_subagent(context: Context) -> Context:
+    """Only the person's rules: the user file and the pinned cards. Saving is the parent's job."""
+    return dataclasses.replace(
+        context,
+        overview=Overview("", frozenset(), ()),
+        briefing=Briefing(tuple(x for x in context.briefing.lines if x[0].reason == "pinned")),
+        settings=msgspec.structs.replace(context.settings, proactive=False),
+    )
 
 
 def _marked(state: ConversationState, marks: list[str]) -> ConversationState:

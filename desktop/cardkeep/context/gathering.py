@@ -1,6 +1,5 @@
 """Gathering all that an agent is given before one step of its model, within one budget."""
 
-import sys
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -10,7 +9,7 @@ from cardkeep.context.budget import Budget
 from cardkeep.context.folders import ContextCache, VaultContext, remembered
 from cardkeep.context.memories import Memories
 from cardkeep.context.overview import Overview, build_overview
-from cardkeep.context.prompt import build_prompt
+from cardkeep.context.prompt import budget_for, build_prompt
 from cardkeep.context.recall import Recall
 from cardkeep.context.reminders import Reminders, choose
 from cardkeep.context.rules import UNAVAILABLE, WRITE_REMINDER
@@ -18,6 +17,7 @@ from cardkeep.context.shelves import Shelves
 from cardkeep.context.sources import Sources, find_sources
 from cardkeep.core.access import Access
 from cardkeep.core.actor import Actor
+from cardkeep.core.hosts import Limit
 from cardkeep.core.inbox import Inbox
 from cardkeep.core.projects import Projects
 from cardkeep.core.recording import Recorder
@@ -112,7 +112,8 @@ def gathered(
     cwd: str,
     *,
     patience: float = PATIENCE_SECONDS,
-    characters: int = sys.maxsize,
+    hook: Limit | None = None,
+    with_rules: bool = True,
     steady: bool = False,
 ) -> Iterator[Context]:
     """Gather the context, which is valid inside the block. A vault's faults become notices.
@@ -139,8 +140,10 @@ def gathered(
         notices.insert(0, problem.message)
     cache = access.vault.service(VaultContext).cache if access else request.spare
     with cache.lock:
-        budget = Budget(settings.max_context_bytes, characters)
-        prompt, of_prompt, user_file = build_prompt(access, settings, cache, budget)
+        budget = budget_for(settings, hook)
+        prompt, of_prompt, user_file = build_prompt(
+            access, settings, cache, budget, with_rules=with_rules
+        )
         sources = find_sources(access, settings, cache, cwd)
         reserve = 0
         if settings.reminders:

@@ -8,6 +8,7 @@ from cardkeep.context.briefing import Briefed
 from cardkeep.context.budget import size_of
 from cardkeep.context.folders import ContextCache
 from cardkeep.context.gathering import Context, ContextRequest, gathered
+from cardkeep.context.prompt import hook_notices
 from cardkeep.context.reminders import Reminder
 from cardkeep.core.actor import Actor
 from cardkeep.core.call import INDEXING_PATIENCE_SECONDS, Call
@@ -85,7 +86,7 @@ def preview_of(context: Context, message: str = "") -> ContextPreview:
         reminders=found.given,
         reminder_text=found.text,
         write_reminder=context.write_reminder,
-        notices=context.notices + found.notices,
+        notices=context.notices + hook_notices(context.prompt, context.settings) + found.notices,
         size=size_of("\n\n".join(filter(None, texts))),
         budget=context.settings.max_context_bytes,
         sources=states,

@@ -5,11 +5,15 @@ from typing import Protocol
 CONTEXT_URI = "cardkeep://context"
 
 _HEADING = "# Long-term memory (Cardkeep)"
+_FIRST_LINE = (
+    f"{_HEADING}. Call memory_search before you answer about this user, their projects, "
+    "preferences or past decisions."
+)
+"""Some hosts show their model no more of the rules than this."""
 _SEARCH = (
-    "Call memory_search before you answer about this user, their projects, preferences or past "
-    "decisions; answer general questions directly. Read a hit with memory_read. If results are "
-    "weak, try other words, in Chinese and English; if there is nothing, say so. State a personal "
-    "fact only from a note that you have just read."
+    "Answer general questions directly. Read a hit with memory_read. If results are weak, try "
+    "other words, in Chinese and English; if there is nothing, say so. State a personal fact only "
+    "from a note that you have just read."
 )
 _WHAT = (
     "preferences, decisions with their reasons, pitfalls with their cause, facts needed again. "
@@ -70,4 +74,4 @@ def rules_for(settings: RuleSettings, *, indexed: bool) -> str:
         _CREDENTIALS,
         _STANDING,
     )
-    return "\n- ".join((_HEADING, *rules))
+    return "\n- ".join((_FIRST_LINE, *rules))

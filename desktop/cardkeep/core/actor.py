@@ -1,9 +1,11 @@
 """Who is calling, and what they have been shown."""
 
+import copy
 import threading
 from collections import OrderedDict
 from dataclasses import dataclass, field
 
+from cardkeep.core.room import Room
 from cardkeep.notes.secrets import mask
 from cardkeep.notes.text import version_of
 
@@ -20,7 +22,7 @@ class _Seen:
 
 
 class Actor:
-    """The person, or one agent: a stdio proxy or a DSH conversation.
+    """The person, or one conversation of an agent.
 
     Calls over bare HTTP cannot be told apart, so they share an `anonymous` actor, which is believed
     to have seen a version only when it names it.
@@ -35,8 +37,18 @@ class Actor:
         self.anonymous = anonymous
         self.cwd = ""
         """An agent's working directory, if it is known."""
+        self.last_call = 0.0
+        self.room = Room()
+        self.given: set[str] = set()
+        """The parts of the context that it has had as a resource, or with a tool's result."""
         self._lock = threading.Lock()
         self._seen: OrderedDict[str, _Seen] = OrderedDict()
+
+    def with_room(self, room: Room) -> "Actor":
+        """The same actor for one call, whose reply has this room."""
+        same = copy.copy(self)
+        same.room = room
+        return same
 
     def saw(self, version: str) -> None:
         self._of(version).whole = True

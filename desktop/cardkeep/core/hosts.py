@@ -1,6 +1,7 @@
 """What each agent's program passes on to its model. The hook imports this, so it stays light."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 
@@ -36,8 +37,8 @@ class Host(NamedTuple):
     """The limit on a hook's text. None if it has no hook."""
     shows_instructions: bool = True
     """Whether its model is given the whole of a server's instructions."""
-    runs_claude_hooks: bool = False
-    """Whether it may run Claude Code's hooks beside its own."""
+    has_plugin: bool = False
+    """Whether the calls that name a conversation come from a plugin, which gives the context."""
     hook_sign: str = ""
     """A pattern for "EVENT TRANSCRIPT_PATH" that tells its hook events from Claude Code's."""
     compaction_sign: str = ""
@@ -45,10 +46,12 @@ class Host(NamedTuple):
 
 
 _USUAL_HOOK = Limit(10_000)
+STRICTEST_HOOK = Limit(10_000, "bytes")
+"""What every host passes on, however its hook was set up."""
 
 CLAUDE_CODE = Host("claude-code", "Claude Code", "claude.code", "structured", hook=_USUAL_HOOK)
 _ROWS = (
-    Host("dsh", "DeepSeek Harness", "dsh|deepseek", result=Limit(50_000, "bytes")),
+    Host("dsh", "DeepSeek Harness", "dsh|deepseek", result=Limit(50_000, "bytes"), has_plugin=True),
     CLAUDE_CODE,
     Host("claude-desktop", "Claude Desktop", "claude.(ai|desktop)", shows_instructions=False),
     Host(
@@ -56,7 +59,6 @@ _ROWS = (
         "Cursor",
         "cursor",
         hook=_USUAL_HOOK,
-        runs_claude_hooks=True,
         hook_sign="^[a-z]",
     ),
     # These are the limits for a model that Codex does not list. The others get more, in both forms.
@@ -75,7 +77,7 @@ _ROWS = (
         "VS Code",
         "visual studio code|vscode",
         hook=_USUAL_HOOK,
-        runs_claude_hooks=True,
+        hook_sign="workspaceStorage|[Cc]opilot",
     ),
     Host(
         "gemini-cli",
@@ -83,7 +85,7 @@ _ROWS = (
         "gemini.cli",
         hook=Limit(30_000),
         hook_sign=r"^BeforeAgent|^PreCompress|[/\\]\.gemini[/\\]",
-        compaction_sign='"removeIds":',
+        compaction_sign='"removeIds":["',
     ),
     Host(
         "qwen-code",
@@ -113,6 +115,7 @@ HOSTS = {host.id: host for host in _ROWS}
 UNKNOWN_HOST = Host()
 
 
+@lru_cache
 def host_called(name: str) -> Host:
     """The host that gives this name in the MCP handshake."""
     return next((h for h in _ROWS if re.match(h.calls_itself, name, re.I)), UNKNOWN_HOST)

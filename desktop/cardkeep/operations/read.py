@@ -1,7 +1,9 @@
 """memory_read: one card or several, with their links, in pages if they are long."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache, cached_property
 from typing import Any
 
 import msgspec
@@ -12,6 +14,7 @@ from cardkeep.core.conflict_copies import copy_warnings
 from cardkeep.core.indexed_layout.generated import as_of_now
 from cardkeep.core.lookup import find_address, vault_mismatch
 from cardkeep.core.requests import Read
+from cardkeep.core.room import shortened
 from cardkeep.errors import CardkeepError, Conflict, Invalid, Message, TooLong
 from cardkeep.notes.contents import ListedHeading, contents
 from cardkeep.notes.inline_data import without_data
@@ -26,12 +29,13 @@ from cardkeep.notes.text import line_end, start_of_line
 from cardkeep.operations.linked_cards import LinkedCard, linked_cards
 from cardkeep.search.indexer.digest import CARD_KEYS
 
-PAGE = 16_000
-"""Characters. Hosts cut longer replies."""
 _MOST_TITLES = 50
 _LONGEST_LIST = 2000
 _LONGEST_LIST_AMONG_SEVERAL = 20
 _SMALLEST_SHARE = 400
+_SMALLEST_PAGE = 200
+_PAGE_PER_HEADING, _PAGE_PER_FAILURE = 150, 250
+"""A page lists one heading, and one title that was not read, for so many of its characters."""
 _LEAD_IN = 500
 """Characters above a hit's line that a page may start with."""
 _SHOWN_ELSEWHERE = CARD_KEYS - {"importance", "severity", "source", "occurred_at", "created"}
@@ -103,14 +107,49 @@ class Reading(Card, frozen=True):
     linked_left_out: int = 0
 
 
-def read(access: Access, request: Read, page: int = PAGE) -> Reading:
+def read(access: Access, request: Read) -> Reading:
+    """Read as much as the reply has room for. Only that counts as seen."""
+    room = access.actor.room
+
+    @cache
+    def load(name: str, longest_list: int) -> _Text:
+        return _Text(access, name, request, longest_list)
+
+    page = room.characters
+    texts, reading = _draft(access, request, load, page)
+    while (share := room.share_taken_by(reading)) > 1 and page > _SMALLEST_PAGE:
+        if not sum(text.shorten() for text in texts):
+            page = max(int(min(page, len(_as_json(reading))) / share * 0.95), _SMALLEST_PAGE)
+        texts, reading = _draft(access, request, load, page)
+    for text, card in zip(texts, (reading, *reading.more), strict=True):
+        text.show(card)
+    return reading
+
+
+def read_unpaged(access: Access, path: str) -> Reading:
+    """Read all of a card. It counts as seen only if its host will not cut it."""
+    text = _Text(access, path, Read(path=path), _LONGEST_LIST)
+    reading = Reading(**asdict(text.page(len(text.text))))
+    if access.actor.room.share_taken_by(reading) <= 1:
+        text.show(reading)
+        return reading
+    access.record_read("read", reading.path)
+    return replace(reading, version=access.actor.version_of_part(text.note.version))
+
+
+def _draft(
+    access: Access, request: Read, load: "_Loader", page: int
+) -> tuple[list["_Text"], Reading]:
+    """The result for a page of this many characters, and the texts of its cards."""
     first = request.path.strip() or request.title.strip()
     names = list(dict.fromkeys(filter(None, (first, *request.titles)))) or [""]
     unread: list[Unread] = []
     if len(names) == 1:
-        texts = [_Text(access, names[0], request, _LONGEST_LIST)]
+        texts = [load(names[0], _LONGEST_LIST)]
     else:
-        texts, unread = _several(access, names, request, page)
+        texts, unread = _several(access, names, request, load, page)
+    most = page // _PAGE_PER_FAILURE + 1
+    unread, unnamed = unread[:most], len(unread[most:])
     notes = [text.note for text in texts] if request.depth else []
     linked, left_out = linked_cards(access, notes, request.depth, page // 4)
     room = page - sum(card.size for card in linked)
@@ -122,13 +161,16 @@ def read(access: Access, request: Read, page: int = PAGE) -> Reading:
         room -= sum(text.overhead for text in texts) + len(_as_json(unread))
         shares = _shares([len(text.text) for text in texts], room)
         cards = [text.page(share) for text, share in zip(texts, shares, strict=True)]
-    return Reading(
+    if unnamed:
+        rest = Message.of("{count} more titles were not read. Ask for fewer.", count=unnamed)
+        cards[0] = replace(cards[0], warnings=[*cards[0].warnings, rest])
+    return texts, Reading(
         **asdict(cards[0]), more=cards[1:], unread=unread, linked=linked, linked_left_out=left_out
     )
 
 
 def _several(
-    access: Access, names: list[str], request: Read, page: int
+    access: Access, names: list[str], request: Read, load: "_Loader", page: int
 ) -> tuple[list["_Text"], list[Unread]]:
     """The cards that can be read and have room on the page, and the reasons for the others."""
     if len(names) > _MOST_TITLES:
@@ -140,7 +182,7 @@ def _several(
     room = page // 2 if request.depth else page * 3 // 4  # The rest is for links and failures.
     for name in names:
         try:
-            text = _Text(access, name, request, _LONGEST_LIST_AMONG_SEVERAL)
+            text = load(name, _LONGEST_LIST_AMONG_SEVERAL)
         except CardkeepError as error:
             failures.append((name, error))
             continue
@@ -180,7 +222,7 @@ def _as_json(value: object) -> str:
 
 
 class _Text:
-    """The body or section that a name stands for. It counts as read only once a page is taken."""
+    """The body or section that a name stands for. It counts as read only once a page is shown."""
 
     def __init__(self, access: Access, name: str, request: Read, longest_list: int) -> None:
         path, address = find_address(access, name)
@@ -206,20 +248,32 @@ class _Text:
         """The characters that the card takes beside its text."""
         return len(_as_json(self._card))
 
+    def shorten(self) -> bool:
+        """Cut what stands beside the text to half of the reply's room. False if nothing changed."""
+
+        def fits(card: Card) -> bool:
+            return self._access.actor.room.share_taken_by(Reading(**asdict(card))) <= 0.5
+
+        notice = Message.of("Long lists and properties are cut to fit.")
+        if notice in self._card.warnings or fits(self._card):
+            return False
+        short = shortened(self._card, fits)
+        self._card = replace(short, warnings=[*short.warnings, notice])
+        return True
+
+    @cached_property
+    def _contents(self) -> tuple[list[ListedHeading], int]:
+        return contents(self.text)
+
     def page(self, size: int, *, outline: bool = False) -> Card:
         access, note, length = self._access, self.note, len(self.text)
-        headings, left_out = contents(self.text) if outline else ([], 0)
+        every, left_out = self._contents if outline else ([], 0)
+        headings = every[:: len(every) * _PAGE_PER_HEADING // max(size, 1) + 1]
+        left_out += len(every) - len(headings)
         if access.is_agent:
             size -= sum(len(f"{each.heading} ({each.offset})\n") for each in headings)
         start = self._offset or (self._start_near_line(size) if length > size else 0)
         end = min(start + size, length)
-        if self.section:
-            span = find_section(note.prose, self.section) if self._masker.found else None
-            raw = note.prose[span.start : span.end] if span else self.text
-            access.actor.saw_section(raw, start, end, length)
-        else:
-            access.actor.saw_page(note.version, start, end, length)
-        access.record_read("read", note.path)
         whole = not self.section and end - start == length
         return replace(
             self._card,
@@ -235,6 +289,18 @@ class _Text:
             else "",
         )
 
+    def show(self, card: Card) -> None:
+        """Count a page as read."""
+        access, note = self._access, self.note
+        start, end = card.offset, card.offset + len(card.body)
+        if self.section:
+            span = find_section(note.prose, self.section) if self._masker.found else None
+            raw = note.prose[span.start : span.end] if span else self.text
+            access.actor.saw_section(raw, start, end, card.length)
+        else:
+            access.actor.saw_page(note.version, start, end, card.length)
+        access.record_read("read", note.path)
+
     def _start_near_line(self, size: int) -> int:
         """Where a page starts so that it shows a hit's line, and a little of what is above it."""
         body = self.note.body
@@ -244,6 +310,9 @@ class _Text:
         if line_end(self.text, at) < size * 3 // 4:
             return 0
         return min(line_end(self.text, max(at - min(_LEAD_IN, size // 4), 0)) + 1, at)
+
+
+_Loader = Callable[[str, int], _Text]
 
 
 def _without_text(access: Access, note: Note, masker: Masker, longest_list: int) -> Card:

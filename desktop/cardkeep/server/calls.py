@@ -1,39 +1,44 @@
 """Answering one call, whichever way it came in."""
 
+import secrets
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
 
-import msgspec
-
 from cardkeep.clients.last_seen import LastSeen
 from cardkeep.context.folders import ContextCache
-from cardkeep.context.gathering import ContextRequest
+from cardkeep.context.gathering import PATIENCE_SECONDS, ContextRequest, gathered
+from cardkeep.context.opening import PARTS, PROMPT, Opening, opening
 from cardkeep.core.actor import Actor
 from cardkeep.core.arguments import parse_request
 from cardkeep.core.call import INDEXING_PATIENCE_SECONDS, Call
+from cardkeep.core.hosts import host_called
 from cardkeep.core.open_vault import OpenVault
+from cardkeep.core.recording import Recorder
 from cardkeep.core.secret_names import NAMING_PARAMETERS, SecretNames
 from cardkeep.core.vault_manager import VaultManager
 from cardkeep.errors import CardkeepError, Invalid, Message, as_refusals
 from cardkeep.notes.name_mask import NameMask
 from cardkeep.notes.secrets import MASK, mask
-from cardkeep.server.context import answer_context_call
+from cardkeep.operations.read import Reading
+from cardkeep.server.context import HOOK, REMIND, ContextCall, answer_context_call, context_call
+from cardkeep.server.replies import Reply, as_data, failure
+from cardkeep.server.sessions import Session, Sessions
 from cardkeep.server.tools import TOOLS, Json, listings
-from cardkeep.server.wording import text_of
 
 T = TypeVar("T")
 
 CONVERSATION = "cardkeep/conversation"
 """A key in a call's `_meta`, by which a host tells its conversations apart."""
+_THREAD = "threadId"
+"""The same, as Codex sends it."""
 _CLIENT_INFO = "io.modelcontextprotocol/clientInfo"
 _REMEMBERED_ACTORS = 512
-
-
-def as_data(result: object) -> Any:
-    return msgspec.to_builtins(result, enc_hook=str)
+_ANONYMOUS_PAUSE_SECONDS = 1800
+"""After so long, an anonymous caller is taken to be in a new conversation, and given context."""
 
 
 def failure_text(error: CardkeepError) -> str:
@@ -42,7 +47,7 @@ def failure_text(error: CardkeepError) -> str:
 
 def tool_failure(error: CardkeepError) -> Json:
     """The `CallToolResult` for a refusal."""
-    return {"content": [{"type": "text", "text": failure_text(error)}], "isError": True}
+    return failure(failure_text(error))
 
 
 class Actors:
@@ -51,19 +56,27 @@ class Actors:
     def __init__(self) -> None:
         self.last_seen = LastSeen()
         self.spare_cache = ContextCache()
+        self.sessions = Sessions()
         self._known: OrderedDict[str, Actor] = OrderedDict()
         self._lock = threading.Lock()
 
-    def get(self, name: str, key: str) -> Actor:
-        """The actor with this key. Callers without a key share one anonymous actor per name."""
-        identity = key or f"anonymous {name}"
+    def get(self, name: str, key: str, mark: str = "") -> Actor:
+        """The actor with this key, in the conversation with this mark.
+
+        Callers without a key share one anonymous actor per name.
+        """
+        identity = f"{key or f'anonymous {name}'} {mark}".strip()
         with self._lock:
             if identity not in self._known:
                 self._known[identity] = Actor(name, identity, anonymous=not key)
                 if len(self._known) > _REMEMBERED_ACTORS:
                     self._known.popitem(last=False)
             self._known.move_to_end(identity)
-            return self._known[identity]
+            actor, now = self._known[identity], time.time()
+            if actor.anonymous and now - actor.last_call > _ANONYMOUS_PAUSE_SECONDS:
+                actor.given.clear()
+            actor.last_call = now
+            return actor
 
 
 class Caller:
@@ -82,25 +95,40 @@ class Caller:
         pid: int = 0,
     ) -> None:
         self.manager = manager
-        self.name = ""
-        """From the handshake, where there was one."""
         self.offered: tuple[str, bool] | None = None
         """The `offer` that the client has last been told of."""
         self._actors = actors
         self._vault = vault
+        self._name = ""
         self._key = key
         self._cwd = cwd
-        self._pid = pid
+        self._pipe = actors.sessions.open_pipe(cwd, pid)
+
+    @property
+    def name(self) -> str:
+        """From the handshake, where there was one."""
+        return self._name
+
+    @name.setter
+    def name(self, name: str) -> None:
+        self._name = self._pipe.name = name[:200]
 
     def open_vault(self) -> OpenVault:
         return self.manager.open(self._vault())
 
     def actor(self, meta: Mapping[str, Any], fallback_name: str = "") -> Actor:
-        info, conversation = meta.get(_CLIENT_INFO), meta.get(CONVERSATION)
+        """The conversation that a request with this `_meta` belongs to."""
+        info, home = meta.get(_CLIENT_INFO), self.manager.home
         name = info.get("name") if isinstance(info, dict) else None
-        key = f"conversation {conversation}"[:200] if conversation else self._key
-        actor = self._actors.get(str(name or self.name or fallback_name)[:200], key)
-        self._actors.last_seen.note(self.manager.home, actor.name)
+        name = str(name or self.name or fallback_name)[:200]
+        named = str(meta.get(CONVERSATION) or meta.get(_THREAD) or "")[:180]
+        standing = self._actors.sessions.standing(home, self._pipe, name, named)
+        actor = self._actors.get(
+            name, f"conversation {named}" if named else self._key, standing.mark
+        )
+        if standing.has_hook or (CONVERSATION in meta and host_called(name).has_plugin):
+            actor.given |= PARTS
+        self._actors.last_seen.note(home, actor.name)
         return actor
 
     def call(self, actor: Actor) -> Call:
@@ -113,13 +141,31 @@ class Caller:
         self, meta: Mapping[str, Any], method: str, arguments: Mapping[str, Any]
     ) -> Json:
         """Answer one of the `CONTEXT_CALLS`."""
+        call, named = context_call(arguments), str(meta.get(CONVERSATION) or "")[:180]
+        if method == HOOK:
+            arguments = {**arguments, "has_server": self._hear_hook(call)}
+        elif method == REMIND and named and not call.memo:
+            self._hear_fresh_start(named)
         actor = self.actor(meta)
-        if CONVERSATION in meta:  # One pipe serves conversations in several folders.
-            actor.cwd = str(arguments.get("cwd") or "")
+        if named:  # One pipe serves conversations in several folders.
+            actor.cwd = call.cwd
         request = self.context_request(actor)
         return self.with_names_masked(
             lambda: dict(as_data(answer_context_call(request, method, arguments)))
         )
+
+    def _hear_hook(self, call: ContextCall) -> bool:
+        """Record a hook's event, and say whether its host is known to have a pipe."""
+        sessions, home, hook = self._actors.sessions, self.manager.home, call.hook
+        session = Session(hook.session, hook.host, hook.mark, call.cwd, hook.is_subagent)
+        sessions.hear(home, session, hook.pid, starting=call.starting)
+        return not call.memo and sessions.has_pipe(home, session)
+
+    def _hear_fresh_start(self, conversation: str) -> None:
+        """A plugin has no memo at a conversation's first step, and after each compaction."""
+        sessions, home = self._actors.sessions, self.manager.home
+        mark = secrets.token_hex(6) if sessions.get(home, conversation) else ""
+        sessions.hear(home, Session(conversation, host_called(self.name).id, mark, named_only=True))
 
     def offer(self) -> tuple[str, bool]:
         """The vault, and whether it is indexed: what the lists of tools and cards depend on."""
@@ -150,12 +196,47 @@ class Caller:
         return self.names().hide(result)
 
     def call_tool(self, actor: Actor, name: str, arguments: Mapping[str, Any]) -> Json:
-        """A `CallToolResult` as it goes on the wire, with word of requests that have lapsed."""
-        result = self._run_tool(actor, name, arguments)
+        """A `CallToolResult` as it goes on the wire.
+
+        It has word of requests that have lapsed, and the context if the conversation has had none.
+        """
+        reply = Reply(host_called(actor.name))
+        reply.add_lapses(self._lapses(actor))
+        due = self._opening(actor, reply)
+        reply.context = due.text if due else ""
+        try:
+            result = self._run_tool(actor.with_room(reply.room()), name, arguments)
+        except CardkeepError as error:
+            reply.add_lapses(self._lapses(actor))
+            return self.names().hide(reply.of_refusal(failure_text(error)))
+        reply.add_lapses(self._lapses(actor))
+        if due and due.parts.isdisjoint(actor.given):
+            actor.given |= due.parts
+            if due.text:
+                self.open_vault().service(Recorder).add_context(actor, "result", due.cards)
+        else:  # A call beside this one has brought it.
+            reply.context = ""
+        # A read has fitted itself to the room, and all of it now counts as seen.
+        return self.names().hide(reply.of_result(result, may_cut=not isinstance(result, Reading)))
+
+    def _lapses(self, actor: Actor) -> list[Message]:
         with suppress(CardkeepError), as_refusals():
-            for lapse in self.open_vault().approvals.take_lapses(actor.key):
-                result["content"][0]["text"] += f"\nAbout an earlier call: {lapse}"
-        return self.names().hide(result)
+            return self.open_vault().approvals.take_lapses(actor.key)
+        return []
+
+    def _opening(self, actor: Actor, reply: Reply) -> Opening | None:
+        if not (due := PARTS - actor.given):
+            return None
+        request, cwd = self.context_request(actor), self.call(actor).cwd
+        patience = PATIENCE_SECONDS if PROMPT in due else 0.0
+        with_rules = not host_called(actor.name).shows_instructions
+        with (
+            suppress(CardkeepError),
+            as_refusals(),
+            gathered(request, cwd, patience=patience) as context,
+        ):
+            return opening(context, due, reply.can_carry, with_rules=with_rules)
+        return None
 
     def real_name(self, name: str) -> str:
         """The path or title that an agent means, who knows it only masked."""
@@ -169,23 +250,15 @@ class Caller:
             return [self.real_name(item) if isinstance(item, str) else item for item in argument]
         return self.real_name(argument) if isinstance(argument, str) else argument
 
-    def _run_tool(self, actor: Actor, name: str, arguments: Mapping[str, Any]) -> Json:
-        try:
-            with as_refusals():
-                if name not in TOOLS:
-                    raise Invalid("There is no tool {name}.", name=mask(name[:100]))
-                arguments = {
-                    key: self._with_real_names(v) if key in NAMING_PARAMETERS else v
-                    for key, v in arguments.items()
-                }
-                call = self.call(actor)
-                with call.recording_refusal(TOOLS[name].name, arguments.get):
-                    request = parse_request(TOOLS[name].request, arguments)
-                result = TOOLS[name].run(call, request)
-                return {
-                    "content": [{"type": "text", "text": text_of(result, for_agent=True)}],
-                    "structuredContent": as_data(result),
-                    "isError": False,
-                }
-        except CardkeepError as error:
-            return tool_failure(error)
+    def _run_tool(self, actor: Actor, name: str, arguments: Mapping[str, Any]) -> object:
+        with as_refusals():
+            if name not in TOOLS:
+                raise Invalid("There is no tool {name}.", name=mask(name[:100]))
+            arguments = {
+                key: self._with_real_names(v) if key in NAMING_PARAMETERS else v
+                for key, v in arguments.items()
+            }
+            call = self.call(actor)
+            with call.recording_refusal(TOOLS[name].name, arguments.get):
+                request = parse_request(TOOLS[name].request, arguments)
+            return TOOLS[name].run(call, request)

@@ -11,7 +11,8 @@ from cardkeep.core.arguments import parse_request
 from cardkeep.core.call import Call
 from cardkeep.core.vault_manager import VaultManager
 from cardkeep.errors import CardkeepError, as_refusals
-from cardkeep.server.calls import as_data, failure_text
+from cardkeep.server.calls import failure_text
+from cardkeep.server.replies import as_data
 from cardkeep.server.tools import Json
 from cardkeep.server.wording import text_of
 

@@ -1,4 +1,4 @@
-"""Context for hosts that can add it themselves: the DSH bridge and Claude Code's hook.
+"""Context for hosts that can add it themselves: the DSH bridge and `cardkeep hook`.
 
 They connect as a stdio proxy does, so every request runs with an agent's rights.
 """
@@ -8,17 +8,22 @@ from typing import Any
 
 import msgspec
 
-from cardkeep.context.conversation import ConversationState, ask_about_projects, catch_up, remind
+from cardkeep.context.conversation import (
+    ConversationState,
+    ask_about_projects,
+    catch_up,
+    for_subagent,
+    remind,
+)
 from cardkeep.context.gathering import PATIENCE_SECONDS, ContextRequest, gathered
 from cardkeep.context.preview import ContextPreview, preview_of
+from cardkeep.core.hosts import CLAUDE_CODE, HOSTS, STRICTEST_HOOK
 from cardkeep.errors import Invalid
 from cardkeep.server.tidying import tidy_prompt
 from cardkeep.server.tools import Json
 from cardkeep.server.wording import text_of
 from cardkeep.server.wording.context import size_line
 
-# Claude Code cuts a hook's text at 10,000; the write reminder and the gaps take the rest.
-_HOOK_CHARACTERS = 9700
 _PROMPT_PATIENCE_SECONDS = 0.03
 _STATUS_NOTICES = 20
 _HELP = """\
@@ -27,6 +32,19 @@ _HELP = """\
 /memory tidy      have the model merge cards that contradict or repeat each other
 /memory help      this text
 Settings and waiting requests are in Cardkeep's window."""
+
+
+class HookFacts(msgspec.Struct, frozen=True):
+    """Who runs a hook, and for which session."""
+
+    host: str = CLAUDE_CODE.id
+    pid: int = 0
+    session: str = ""
+    mark: str = ""
+    is_subagent: bool = False
+    is_connected: bool = False
+    """Whether connecting wrote the hook for this host, along with the server's entry."""
+    takes_text: bool = True
 
 
 class ContextCall(msgspec.Struct, frozen=True):
@@ -40,6 +58,9 @@ class ContextCall(msgspec.Struct, frozen=True):
     memo: ConversationState | None = None
     starting: bool = False
     """Whether the session is starting. No prompt is held up then, so it may wait for the index."""
+    hook: HookFacts = HookFacts()
+    has_server: bool = False
+    """Whether the hook's host is known to use the tools, and so to have the instructions."""
 
 
 def _context(request: ContextRequest, call: ContextCall) -> Json:
@@ -61,9 +82,20 @@ def _remind(request: ContextRequest, call: ContextCall) -> Json:
 
 
 def _hook(request: ContextRequest, call: ContextCall) -> Json:
-    patience = PATIENCE_SECONDS if call.starting else _PROMPT_PATIENCE_SECONDS
-    with gathered(request, call.cwd, patience=patience, characters=_HOOK_CHARACTERS) as context:
-        text, state = catch_up(context, call.memo or ConversationState(), call.said)
+    hook, host = call.hook, HOSTS.get(call.hook.host, CLAUDE_CODE)
+    if not hook.takes_text:
+        return {"text": "", "memo": call.memo}
+    has_rules = host.shows_instructions and (hook.is_connected or call.has_server)
+    state = call.memo or ConversationState(with_rules=not has_rules)
+    with gathered(
+        request,
+        call.cwd,
+        patience=PATIENCE_SECONDS if call.starting else _PROMPT_PATIENCE_SECONDS,
+        hook=host.hook if hook.is_connected or host is CLAUDE_CODE else STRICTEST_HOOK,
+        with_rules=state.with_rules,
+    ) as context:
+        given = for_subagent(context) if hook.is_subagent else context
+        text, state = catch_up(given, state, call.said)
     return {"text": text, "memo": ask_about_projects(context, state)}
 
 
@@ -87,20 +119,24 @@ def _command(request: ContextRequest, call: ContextCall) -> Json:
     return {"kind": "success", "text": text_of(shown, for_agent=False) + waiting}
 
 
+REMIND, HOOK = "cardkeep/remind", "cardkeep/hook"
 CONTEXT_CALLS: dict[str, Callable[[ContextRequest, ContextCall], Json]] = {
     "cardkeep/context": _context,
-    "cardkeep/remind": _remind,
-    "cardkeep/hook": _hook,
+    REMIND: _remind,
+    HOOK: _hook,
     "cardkeep/command": _command,
 }
 
 
-def answer_context_call(request: ContextRequest, method: str, arguments: Mapping[str, Any]) -> Json:
+def context_call(arguments: Mapping[str, Any]) -> ContextCall:
     try:
-        call = msgspec.convert(arguments, ContextCall)
+        return msgspec.convert(arguments, ContextCall)
     except msgspec.ValidationError as error:
         raise Invalid("{reason}.", reason=str(error)) from None
-    return CONTEXT_CALLS[method](request, call)
+
+
+def answer_context_call(request: ContextRequest, method: str, arguments: Mapping[str, Any]) -> Json:
+    return CONTEXT_CALLS[method](request, context_call(arguments))
 
 
 def _status(shown: ContextPreview, pending: int) -> Iterator[str]:

@@ -8,16 +8,17 @@ from urllib.parse import quote, unquote
 from cardkeep.context.conversation import ConversationState, ask_about_projects, remind
 from cardkeep.context.gathering import ContextRequest, gathered
 from cardkeep.context.listing import description_of
+from cardkeep.context.opening import PARTS
 from cardkeep.context.rules import UNAVAILABLE, rules_for
 from cardkeep.core.access import Access
 from cardkeep.core.actor import Actor
 from cardkeep.core.call import with_access
+from cardkeep.core.hosts import host_called
 from cardkeep.core.recording import Recorder
-from cardkeep.core.requests import Read
 from cardkeep.errors import CardkeepError, Invalid, NotFound
-from cardkeep.limits import MAX_NOTE_BYTES
-from cardkeep.operations.read import read
+from cardkeep.operations.read import read_unpaged
 from cardkeep.server.calls import Caller
+from cardkeep.server.replies import Reply
 from cardkeep.server.tidying import tidy_prompt
 from cardkeep.server.tools import Json
 from cardkeep.server.wording import text_of
@@ -106,12 +107,14 @@ class Resources:
                 self._caller.context_request(actor), self._caller.call(actor).cwd
             ) as context:
                 context.record("resource")
+                actor.given |= PARTS
                 text = f"{context.prompt}\n\n{context.index}".strip()
         elif uri.startswith(_CARD):
             path = self._caller.real_name(unquote(uri.removeprefix(_CARD)))
-            whole = partial(read, request=Read(path=path), page=MAX_NOTE_BYTES)
+            whole = partial(read_unpaged, path=path)
+            reader = actor.with_room(Reply(host_called(actor.name)).room())
             with self._caller.call(actor).recording_refusal("read", {"path": path}.get):
-                card = with_access(self._caller.open_vault(), actor, whole)
+                card = with_access(self._caller.open_vault(), reader, whole)
             text = text_of(card, for_agent=True)
         else:
             raise NotFound("Cardkeep has no such resource.")

@@ -24,7 +24,7 @@ def listings(*, indexed: bool) -> list[Json]:
             "title": tool.title,
             "description": tool.description,
             "inputSchema": _schema(operation.request, for_input=True),
-            "outputSchema": _schema(operation.result, for_input=False),
+            "outputSchema": _output_schema(operation.result),
             "annotations": {
                 "readOnlyHint": tool.read_only,
                 "destructiveHint": tool.destructive,
@@ -35,6 +35,13 @@ def listings(*, indexed: bool) -> list[Json]:
         for name, operation in TOOLS.items()
         if (tool := operation.tool) and (indexed or not tool.indexed_only)
     ]
+
+
+def _output_schema(result: type) -> Json:
+    """The schema of a result, with the fields that every reply may add to it."""
+    schema = _schema(result, for_input=False)
+    schema["properties"] |= {"next": {"type": "string"}, "context": {"type": "string"}}
+    return schema
 
 
 def _schema(kind: type, *, for_input: bool) -> Json:

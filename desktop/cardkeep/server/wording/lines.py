@@ -8,7 +8,13 @@ from typing import Any
 Lines = Iterator[str]
 
 _MOST_NAMES = 30
-PARTIAL = "The vault is still being indexed, so this is incomplete."
+
+
+class Advice(str):
+    """A line that tells an agent what to do next. It is also given as `next`, beside the data."""
+
+
+PARTIAL = Advice("The vault is still being indexed, so this is incomplete.")
 
 
 @singledispatch

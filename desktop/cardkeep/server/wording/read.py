@@ -5,7 +5,7 @@ import json
 from cardkeep.notes.links import RELATED
 from cardkeep.operations.linked_cards import LinkedCard
 from cardkeep.operations.read import Card, Reading
-from cardkeep.server.wording.lines import Lines, counted, lines_of, listed
+from cardkeep.server.wording.lines import Advice, Lines, counted, lines_of, listed
 
 
 @lines_of.register
@@ -31,7 +31,7 @@ def _reading(reading: Reading, for_agent: bool) -> Lines:
 def _card(card: Card) -> Lines:
     yield f'<card path={json.dumps(card.path, ensure_ascii=False)} version="{card.version}">'
     if card.successor:
-        yield f"SUPERSEDED by {card.successor}. Read that card for what is true now."
+        yield Advice(f"SUPERSEDED by {card.successor}. Read that card for what is true now.")
     elif card.status == "superseded":
         yield "SUPERSEDED: this is no longer true."
     yield f"EXPIRED: this held only until {card.expires}." if card.expired else ""
@@ -71,8 +71,8 @@ def _rest(card: Card, is_one_of_several: bool) -> str:
     if not card.next_offset:
         return ""
     rest = counted(card.length - card.next_offset, "more character")
-    how = "read it alone with" if is_one_of_several else "use"
-    return f"It has {rest}: {how} offset {card.next_offset}."
+    what, how = (card.path, "read it alone with") if is_one_of_several else ("It", "use")
+    return Advice(f"{what} has {rest}: {how} offset {card.next_offset}.")
 
 
 def _linked(card: LinkedCard) -> Lines:

@@ -4,7 +4,15 @@ from cardkeep.notes.names import stem_of
 from cardkeep.operations.listing import CardSummary
 from cardkeep.operations.maintain import HealthReport, Maintained
 from cardkeep.operations.stats import Statistics
-from cardkeep.server.wording.lines import PARTIAL, Lines, counted, lines_of, listed, local_time
+from cardkeep.server.wording.lines import (
+    PARTIAL,
+    Advice,
+    Lines,
+    counted,
+    lines_of,
+    listed,
+    local_time,
+)
 from cardkeep.server.wording.tidying import ADVICE
 
 
@@ -27,7 +35,7 @@ def _statistics(stats: Statistics, for_agent: bool) -> Lines:
         yield listed(label, items, stats.counts[name])
     yield f"Links to other places: {stats.external_links}." if stats.external_links else ""
     yield from lines_of(stats.tidy, for_agent)
-    yield ADVICE if for_agent and stats.tidy.pairs else ""
+    yield Advice(ADVICE) if for_agent and stats.tidy.pairs else ""
     yield PARTIAL if stats.partial else ""
     yield from (f"Note: {warning}" for warning in stats.warnings)
 

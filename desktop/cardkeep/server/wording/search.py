@@ -3,13 +3,13 @@
 from cardkeep.notes.names import stem_of
 from cardkeep.operations.search import Result, Results
 from cardkeep.search.catalog import OUTDATED
-from cardkeep.server.wording.lines import PARTIAL, Lines, lines_of
+from cardkeep.server.wording.lines import PARTIAL, Advice, Lines, lines_of
 
 
 @lines_of.register
 def _results(found: Results, for_agent: bool) -> Lines:
     typos = ", ".join(f"{meant} for {typed}" for typed, meant in found.corrections.items())
-    yield _summary(found, for_agent) + (f" Searched with {typos}." if typos else "")
+    yield Advice(_summary(found, for_agent) + (f" Searched with {typos}." if typos else ""))
     for hit in found.results:
         place = f"{hit.path}:{hit.line}" if hit.line else hit.path
         title = "" if hit.title == stem_of(hit.path) else f" {hit.title}"

@@ -8,14 +8,14 @@ from cardkeep.operations.link import Linked
 from cardkeep.operations.save import Saved
 from cardkeep.operations.update import Updated
 from cardkeep.operations.write import Written
-from cardkeep.server.wording.lines import Lines, counted, lines_of, listed
+from cardkeep.server.wording.lines import Advice, Lines, counted, lines_of, listed
 from cardkeep.server.wording.tidying import quoted
 
 
 def _held(state: str, what: str) -> str:
     if state == "declined":
-        return f"Declined: the user does not want this change to {what}. Do not call again."
-    return (
+        return Advice(f"Declined: the user does not want this change to {what}. Do not call again.")
+    return Advice(
         f"Pending: this change to {what} waits for the user's approval in Cardkeep, and nothing "
         "has changed yet. Tell the user so. Do not call again, or make it in smaller steps."
     )
@@ -24,7 +24,7 @@ def _held(state: str, what: str) -> str:
 def _after_write(version: str, warnings: Iterable[object], for_agent: bool) -> Lines:
     yield from (f"Note: {warning}" for warning in warnings)
     if for_agent:
-        yield "Done; do not repeat the call." + (f" version: {version}" if version else "")
+        yield Advice("Done; do not repeat the call." + (f" version: {version}" if version else ""))
 
 
 @lines_of.register
@@ -45,7 +45,7 @@ def _saved(saved: Saved, for_agent: bool) -> Lines:
         yield "Cards that may be about the same subject:"
         yield from (f"- {card.path}: {quoted(card.says)}" for card in saved.similar)
         how = 'content: "" and replaces: [its path]' if for_agent else "--replaces PATH"
-        yield f"If one is no longer true, save this title with {how}."
+        yield Advice(f"If a similar card is no longer true, save this title with {how}.")
 
 
 @lines_of.register
@@ -84,11 +84,11 @@ def _forgotten(card: Forgotten, for_agent: bool) -> Lines:
         yield listed("Erasing cannot reach", card.out_of_reach)
         aim = "erase it for good" if card.permanent else "move it to the trash"
         how = f'call again with confirm: true, version: "{card.version}"'
-        yield f"To {aim}, {how if for_agent else 'add --confirm'}."
+        yield Advice(f"To {aim}, {how if for_agent else 'add --confirm'}.")
         return
     yield {
-        "pending": f"Pending: the user will decide about {card.path}. Do not call again.",
-        "declined": f"Declined: the user keeps {card.path}. Do not call again.",
+        "pending": Advice(f"Pending: the user will decide about {card.path}. Do not call again."),
+        "declined": Advice(f"Declined: the user keeps {card.path}. Do not call again."),
         "trashed": f"Trashed: {card.title} is now at {card.path}, and can be restored.",
         "erased": f"Erased: {card.path} is gone for good.",
     }[card.state]

@@ -36,6 +36,7 @@ def _way(event: Event) -> str:
     return {
         "hook": tr("by the hook"),
         "plugin": tr("by the plugin"),
+        "result": tr("with a tool's result"),
         "reminder": tr("as a reminder"),
         "instructions": tr("as the rules of memory"),
         "resource": tr("as a resource"),

@@ -1,0 +1,49 @@
+"""How much one reply to an agent can hold, and how a result is shortened to that."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, TypeVar
+
+import msgspec
+
+T = TypeVar("T")
+
+PAGE = 16_000
+"""The most characters of notes that one reply gives, whatever its host would pass on."""
+_MOST_ITEMS = 200
+_CHARACTERS_PER_ITEM = 50
+_UNCUT_CHARACTERS, _UNCUT_KEYS = 300, 12
+
+
+@dataclass(frozen=True)
+class Room:
+    """The space in one reply."""
+
+    characters: int = PAGE
+    share_taken_by: Callable[[object], float] = lambda result: 0.0
+    """How much of the space a result takes, as its host measures. Above 1, the host cuts it."""
+
+
+def shortened(result: T, fits: Callable[[T], bool]) -> T:
+    """The result with its lists and texts cut no more than is needed. A list keeps one item."""
+    too_many = bisect_left(range(_MOST_ITEMS), True, 2, key=lambda n: not fits(_cut(result, n)))
+    short: T = _cut(result, too_many - 1)
+    return short
+
+
+def _cut(value: Any, items: int) -> Any:
+    if isinstance(value, str):
+        length = max(items * _CHARACTERS_PER_ITEM, _UNCUT_CHARACTERS)
+        return value if len(value) <= length else value[:length] + "…"
+    if isinstance(value, list | tuple):
+        return [_cut(item, items) for item in value[:items]]
+    if isinstance(value, dict):
+        return {k: _cut(v, items) for k, v in islice(value.items(), max(items, _UNCUT_KEYS))}
+    if isinstance(value, msgspec.Struct):
+        fields = msgspec.structs.asdict(value).items()
+        return msgspec.structs.replace(
+            value, **{name: _cut(field, items) for name, field in fields if name != "path"}
+        )
+    return value

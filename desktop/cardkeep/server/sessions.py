@@ -1,0 +1,201 @@
+"""Which of a host's sessions a tool call belongs to.
+
+A host tells only its hook that a conversation has ended, and the hook's event names no pipe. So a
+session and a pipe are matched by their host, by the processes that they descend from, and by their
+folders. Where several pipes fit equally, the session counts for them all.
+"""
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import NamedTuple, TypeVar
+
+import msgspec
+
+from cardkeep.core.hosts import host_called
+from cardkeep.errors import IoFailure
+from cardkeep.system.ancestry import Ancestry, ancestry_of
+from cardkeep.system.home import Home
+from cardkeep.system.state_file import StateFile
+
+T = TypeVar("T")
+
+_REMEMBERED = 256
+_HEAD_START_SECONDS = 30
+"""How long before a pipe's parent started a hook of the same host may have run."""
+_UNRELATED = 100
+_SAME_FOLDER, _NESTED_FOLDER, _OTHER_FOLDER = range(3)
+
+
+class Session(msgspec.Struct, frozen=True):
+    """One conversation of a host, as its hook or plugin knows it."""
+
+    id: str
+    host: str
+    mark: str = ""
+    """New whenever the session starts, is cleared or is compacted."""
+    cwd: str = ""
+    named_only: bool = False
+    """Whether only calls that give its id belong to it, as with a sub-agent."""
+    ancestors: tuple[int, ...] = ()
+    heard: float = 0.0
+
+
+class Standing(NamedTuple):
+    """What the hooks have told of a call's conversation."""
+
+    mark: str = ""
+    """Differs from one conversation on a pipe to the next."""
+    has_hook: bool = False
+
+
+@dataclass(eq=False)
+class Pipe:
+    """The way that one client's calls come in. HTTP has neither folder nor ancestry."""
+
+    cwd: str
+    ancestry: Ancestry
+    name: str = ""
+    standing: tuple[object, Standing] = field(default=(None, Standing()))
+    """The last one that was worked out, after what it was worked out from."""
+
+
+class Sessions:
+    """The sessions and pipes that have been heard from.
+
+    Sessions are stored, as a grant belongs to a conversation and outlives the server. Closed pipes
+    are remembered, so that their sessions do not pass to a neighbour.
+    """
+
+    def __init__(self) -> None:
+        self._sessions: dict[str, Session] | None = None
+        self._pipes: deque[Pipe] = deque(maxlen=_REMEMBERED)
+        self._changes = 0
+        self._lock = threading.Lock()
+
+    def open_pipe(self, cwd: str, pid: int) -> Pipe:
+        pipe = Pipe(_real(cwd), ancestry_of(pid))
+        if pid:
+            with self._lock:
+                self._pipes.append(pipe)
+                self._changes += 1
+        return pipe
+
+    def get(self, home: Home, id_: str) -> Session | None:
+        with self._lock:
+            return self._loaded(home).get(id_)
+
+    def hear(self, home: Home, session: Session, pid: int = 0, *, starting: bool = False) -> None:
+        """Record an event of a session, from the hook with this `pid`."""
+        old = self.get(home, session.id)
+        if old and not starting and session.mark in ("", old.mark):
+            session = old
+        else:
+            mark = session.mark or (old.mark if old else "")
+            session = msgspec.structs.replace(
+                session, mark=mark, cwd=_real(session.cwd), ancestors=ancestry_of(pid).pids
+            )
+        with self._lock:
+            sessions = self._loaded(home)
+            is_news = session is not max(sessions.values(), key=_heard, default=None)
+            sessions[session.id] = msgspec.structs.replace(session, heard=time.time())
+            if len(sessions) > _REMEMBERED:
+                del sessions[min(sessions.values(), key=_heard).id]
+            self._changes += 1
+            if is_news:
+                with suppress(IoFailure):
+                    _file(home).save(list(sessions.values()))
+
+    def standing(self, home: Home, pipe: Pipe, name: str, named: str) -> Standing:
+        """The standing of a call by the client `name`, which may have `named` its session."""
+        with self._lock:
+            pipe.name = name
+            sessions = self._loaded(home)
+            if named and named in sessions:
+                return Standing(sessions[named].mark, has_hook=True)
+            if pipe.standing[0] != (basis := (self._changes, pipe.name)):
+                pipe.standing = basis, self._standing(pipe, sessions.values())
+            return pipe.standing[1]
+
+    def has_pipe(self, home: Home, session: Session) -> bool:
+        """Whether the host of this session is known to have started a pipe."""
+        with self._lock:
+            session = self._loaded(home).get(session.id, session)
+            return any(_is_surely(pipe, session) for pipe in self._nearest_pipes(session))
+
+    def _standing(self, pipe: Pipe, sessions: Iterable[Session]) -> Standing:
+        possible = (session for session in sessions if _may_serve(pipe, session))
+        nearest = _best(possible, lambda s: _distance(pipe.ancestry.pids, s.ancestors))
+        own = [s for s in nearest if not pipe.ancestry.pids or pipe in self._nearest_pipes(s)]
+        if not own:
+            return Standing()
+        latest = max(own, key=_heard)
+        # The first session may have been under way when its hook was first heard.
+        mark = latest.mark or ("" if latest is own[0] else latest.id)
+        return Standing(mark, any(_is_surely(pipe, session) for session in own))
+
+    def _nearest_pipes(self, session: Session) -> list[Pipe]:
+        def remoteness(pipe: Pipe) -> tuple[int, int]:
+            return _distance(session.ancestors, pipe.ancestry.pids), _folders(pipe, session)
+
+        possible = [pipe for pipe in self._pipes if _may_serve(pipe, session)]
+        # A pipe of an unknown name is no rival to one that has the host's.
+        named = _best((pipe for pipe in possible if host_called(pipe.name).id), remoteness)
+        return named + [pipe for pipe in _best(possible, remoteness) if pipe not in named]
+
+    def _loaded(self, home: Home) -> dict[str, Session]:
+        if self._sessions is None:
+            self._sessions = {session.id: session for session in _file(home).load() or []}
+        return self._sessions
+
+
+def _may_serve(pipe: Pipe, session: Session) -> bool:
+    """A client of an unknown name may run another's hooks, but only as their ancestor."""
+    if session.named_only or session.heard < pipe.ancestry.started - _HEAD_START_SECONDS:
+        return False
+    if host := host_called(pipe.name).id:
+        return host == session.host
+    return not set(pipe.ancestry.pids[:2]).isdisjoint(session.ancestors[:3])
+
+
+def _is_surely(pipe: Pipe, session: Session) -> bool:
+    is_same_host = host_called(pipe.name).id == session.host
+    return is_same_host and _folders(pipe, session) != _OTHER_FOLDER
+
+
+def _distance(ancestors: Sequence[int], others: Sequence[int]) -> int:
+    """How many generations up the first common ancestor is."""
+    return next((n for n, pid in enumerate(ancestors) if pid in others), _UNRELATED)
+
+
+def _folders(pipe: Pipe, session: Session) -> int:
+    if pipe.cwd == session.cwd:
+        return _SAME_FOLDER
+    is_nested = not pipe.cwd or PurePath(session.cwd).is_relative_to(pipe.cwd)
+    return _NESTED_FOLDER if is_nested else _OTHER_FOLDER
+
+
+def _best(items: Iterable[T], rank: Callable[[T], int | tuple[int, int]]) -> list[T]:
+    """All the items of the lowest rank."""
+    ranked = [(rank(item), item) for item in items]
+    lowest = min((each for each, _ in ranked), default=None)
+    return [item for each, item in ranked if each == lowest]
+
+
+def _heard(session: Session) -> float:
+    return session.heard
+
+
+def _real(folder: str) -> str:
+    with suppress(OSError, ValueError):
+        return folder and os.path.realpath(folder)
+    return folder
+
+
+def _file(home: Home) -> StateFile[list[Session]]:
+    return StateFile(home.data / "sessions.json", list[Session], is_cache=True)
