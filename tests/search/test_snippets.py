@@ -52,6 +52,7 @@ def test_a_match_in_the_title_shows_the_summary_or_the_opening(shelf):
         ("**Yes. A walrus** is [[Zoo/Here|here]]. ^id", "A walrus is here."),
         ("## Walrus\n\n- big\n- grey", "Walrus: big; grey"),
         ("```sh\ncd zoo\n# feed walrus *now*\nls\n```", "# feed walrus *now* ⏎ ls"),
+        ("## Walrus\n- big", "Walrus: big"),
         ("%% walrus %%\n\nBig animal.", "Big animal."),
     ],
 )

@@ -14,7 +14,7 @@ _FENCE = re.compile(r"^ {0,3}(?:```|~~~)", re.M)
 # What `prose` would drop or run together: lines of code, headings, list items and lone addresses.
 _STRUCTURE = re.compile(
     r"^(?P<fence> {0,3}(?:```|~~~).*\n)(?P<code>(?s:.*?))(?=\n {0,3}(?:```|~~~).*|\Z)(?P<end>\n.*)?"
-    r"|^#{1,6} +(?P<heading>.*[^\s:：])[:：]?"
+    r"|^#{1,6} +(?P<heading>.*[^\s:：])[:：]? *+\n?"
     r"|(?<![:：]\n)(?<![:：]\n\n)^[-*> ]*+<?https?://\S++ *$"
     r"|(?P<item>(?<=[^\s.:;!?。：；！？]))$(?=\n[ \t]*(?:[-*+]|\d+[.)]) )",
     re.M,
