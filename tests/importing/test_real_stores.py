@@ -9,7 +9,7 @@ STORES = {
     "mcp-memory/memory.jsonl": ("mcp-memory", 8, {"Harbour API"}),
     # basic-memory does not resolve these two either.
     "basic-memory": ("basic-memory", 7, {"Cold Brew", "pour-over"}),
-    "claude-code": ("markdown", 3, set()),
+    "claude-code": ("markdown", 2, set()),
 }
 
 
@@ -86,13 +86,11 @@ def test_basic_memory_keeps_its_typed_relations_tags_and_images(mover, agent):
         assert copy.read() == (mover.samples / "basic-memory/coffee/images/cone.png").read_bytes()
 
 
-def test_claude_codes_names_become_titles_and_its_index_still_leads_to_them(mover, agent):
+def test_claude_codes_names_become_titles_and_its_links_still_lead_to_them(mover, agent):
     mover.bring(mover.samples / "claude-code", kind="projects")
 
-    assert [link["path"] for link in agent.read(title="MEMORY")["links"]] == [
-        "02-Projects/Use a real database.md",
-        "02-Projects/release-freeze.md",
-    ]
+    links = agent.read(title="Use a real database")["links"]
+    assert [link["path"] for link in links] == ["02-Projects/release-freeze.md"]
     freeze = mover.card("release-freeze")
     assert freeze.summary == "Nothing merges in the last week of a quarter"
     assert freeze.value("metadata") == {"type": "project"}

@@ -1,9 +1,12 @@
 import json
+import os
 
 import pytest
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication
 
 from cardkeep.context.preview import preview
+from cardkeep.ui.dialogs.importing import ImportDialog
 from cardkeep.ui.pages.agents import AgentsPage
 from cardkeep.ui.pages.context import ContextPage
 from cardkeep.ui.words import tr
@@ -35,6 +38,44 @@ def test_an_agent_of_another_copy_is_reconnected_to_its_own_vault(app, account):
     app.until(lambda: "/old/" not in file.read_text())
     arguments = json.loads(file.read_text())["mcpServers"]["cardkeep"]["args"]
     assert arguments[-2:] == ["--vault", "/other notes"]
+
+
+def test_only_installed_agents_are_shown_at_first_and_a_wait_for_trust_is_told(
+    app, account, monkeypatch
+):
+    monkeypatch.setenv("PATH", os.devnull)
+    (account / ".codex").mkdir()
+    page = app.start().go(AgentsPage)
+    buttons = page.agents.buttons
+    assert [id_ for id_ in buttons if buttons[id_].isVisibleTo(page)] == ["codex"]
+    buttons["codex"].click()
+    app.until(lambda: "/hooks" in words_in(page))
+
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url) or True)
+    page.agents.more.click()
+    assert all(button.isVisibleTo(page) for button in buttons.values())
+    buttons["cherry-studio"].click()
+    assert [url.scheme() for url in opened] == ["cherrystudio"]
+
+
+@pytest.mark.parametrize("ticked", [False, True])
+def test_claude_codes_memory_is_touched_only_if_ticked(app, keeper, account, ticked):
+    copy_vault(SAMPLES / "imports/claude-code", account / ".claude/projects/-gone-app/memory")
+    page = app.start().go(AgentsPage)
+    page.agents.buttons["claude-code"].click()
+    dialog = app.dialog()
+    for box in (dialog.importing, dialog.switching_off) if ticked else ():
+        box.click()
+    app.click(dialog, tr("Connect"))
+    app.until(lambda: tr("Connected. Restart it to begin.") in words_in(page))
+
+    assert ("autoMemoryEnabled" in (account / ".claude/settings.json").read_text("utf-8")) == ticked
+    assert bool(page.findChildren(ImportDialog)) == ticked
+    if ticked:
+        app.until(lambda: app.dialog().summary.text())
+        app.click(app.dialog(), tr("Import"))
+        app.until(lambda: list(keeper.vault.rglob("release-freeze.md")))
 
 
 def test_the_snippet_is_copied_with_a_token_that_the_page_does_not_show(app):

@@ -1,17 +1,22 @@
-"""`cardkeep connect` and `cardkeep disconnect`. Neither asks a question."""
+"""`cardkeep connect` and `cardkeep disconnect`."""
 
 import argparse
 import json
+import sys
 from collections.abc import Iterator
 
 import msgspec
 
+from cardkeep.cli.asking import Json, ask
+from cardkeep.cli.importing import agrees
+from cardkeep.cli.output import fail, harmless
 from cardkeep.clients import agents
 from cardkeep.clients.old_plugins import OldPlugin, find_old_plugins, take_over
 from cardkeep.core.hosts import HOSTS
 from cardkeep.errors import Ambiguous, Invalid, NotFound
 from cardkeep.settings import SettingsFile
 from cardkeep.system.home import Home
+from cardkeep.system.paths import working_directory
 
 _CLIENTS = ", ".join(HOSTS)
 
@@ -30,6 +35,16 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
         metavar="PLUGIN[:PROFILE]",
         help="with dsh: also copy the settings of an old memory plugin",
     )
+    parser.add_argument(
+        "--import-memory",
+        action=argparse.BooleanOptionalAction,
+        help="with claude-code: import its own memory; asked at a terminal if not given",
+    )
+    parser.add_argument(
+        "--switch-off-memory",
+        action=argparse.BooleanOptionalAction,
+        help="with claude-code: switch its own memory off until you disconnect it",
+    )
     parser.set_defaults(run=_connect)
 
 
@@ -40,31 +55,96 @@ def _connect(options: argparse.Namespace, home: Home) -> int:
     if options.client == "other":
         print(agents.snippet(home, options.vault))
         return 0
+    before = agents.find_agent(home, options.client)
+    wants_memory = options.import_memory or options.switch_off_memory
+    if wants_memory and before.own_memory is None and not before.problem:
+        raise Invalid("--import-memory and --switch-off-memory go with claude-code.")
+    if before.link:
+        link = agents.link(home, before.id, options.vault)
+        lines = [f"Open this link, and {before.name} will offer to add Cardkeep:", link]
+        outcome = agents.ClientOutcome(before.id, before.name, [], [])
+        return _print(options, {**msgspec.structs.asdict(outcome), "link": link}, lines)
     plugins = find_old_plugins() if is_dsh else []
     taken = [_named(plugins, name) for name in options.take_over]
     if len({plugin.settings["vault"] for plugin in taken if "vault" in plugin.settings}) > 1:
         raise Invalid("These plugins use different vaults. Take over one of them.")
-    outcome = agents.connect(home, options.client, options.vault)
+    imported = _import_if_wanted(options, home, before)
+    if "error" in imported:
+        return fail(imported["error"])
+    memory_off = bool(before.own_memory) and _wants_memory_off(options, before)
+    outcome = agents.connect(home, options.client, options.vault, memory_off=memory_off)
+    agent = agents.find_agent(home, options.client, working_directory())
     settings_file = SettingsFile(home.settings_file)
-    lines = [
-        *_outcome_lines(
-            outcome, "is connected. Restart it to use Cardkeep", "was already connected"
-        )
-    ]
+    done = "is connected. Restart it to use Cardkeep"
+    lines = [*_outcome_lines(outcome, done, "was already connected")]
+    lines += map(str, agent.effects if outcome.changed else ())
+    lines += _memory_lines(options, agent, imported, memory_off)
+    if agent.waiting:
+        lines.append(f"\n{agent.waiting}")
     for plugin in taken:
         home.create()
         take_over(settings_file, plugin)
         lines.append(f"Took over the settings of {plugin.name}.")
     for plugin in plugins:
         lines += _takeover_offer(plugin, plugins, settings_file)
-    return _print(options, {**msgspec.structs.asdict(outcome), "old_plugins": plugins}, lines)
+    facts = {name: getattr(agent, name) for name in ("effects", "waiting", "own_memory")}
+    facts |= {"imported": imported.get("data"), "old_plugins": plugins}
+    return _print(options, msgspec.structs.asdict(outcome) | facts, lines)
+
+
+def _may_ask(options: argparse.Namespace, agent: agents.Agent) -> bool:
+    """Whether a person is there, and has not been asked at an earlier connecting."""
+    is_new = not agent.connected or agent.outdated
+    return is_new and not options.json and sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def _import_if_wanted(options: argparse.Namespace, home: Home, agent: agents.Agent) -> Json:
+    """The reply to an import of the agent's own memory, or nothing if there was none."""
+    if not agent.memories or agent.problem or options.import_memory is False:
+        return {}
+    arguments = {"source": agent.memories}
+    if not options.import_memory:
+        preview = ask(home, options.vault, "import", arguments) if _may_ask(options, agent) else {}
+        if preview.get("data", {}).get("state") != "preview":
+            return {}
+        if not agrees(f"{harmless(preview['text'])}\nImport {agent.name}'s own memory?"):
+            return {}
+    return ask(home, options.vault, "import", arguments | {"confirm": True})
+
+
+def _wants_memory_off(options: argparse.Namespace, agent: agents.Agent) -> bool:
+    if options.switch_off_memory is not None:
+        return bool(options.switch_off_memory)
+    question = f"Switch {agent.name}'s own memory off, so that it saves to Cardkeep alone?"
+    return _may_ask(options, agent) and agrees(question)
+
+
+def _memory_lines(
+    options: argparse.Namespace, agent: agents.Agent, imported: Json, switched: bool
+) -> Iterator[str]:
+    """What became of the agent's own memory, and the offers that have not been answered."""
+    command = f"cardkeep connect {agent.id}"
+    if switched:
+        yield "Its own memory is switched off until you disconnect it. The files stay."
+    if imported:
+        yield f"\n{harmless(imported['text'])}"
+    elif agent.memories and options.import_memory is None:
+        yield f"To import its own memory: {command} --import-memory"
+    elif options.import_memory:
+        yield "It has no memory of its own to import."
+    if agent.own_memory and options.switch_off_memory is None:
+        yield f"To switch its own memory off: {command} --switch-off-memory"
 
 
 def _disconnect(options: argparse.Namespace, home: Home) -> int:
+    before = agents.find_agent(home, options.client)
     outcome = agents.disconnect(home, options.client)
-    return _print(
-        options, outcome, [*_outcome_lines(outcome, "is disconnected", "was not connected")]
-    )
+    lines = [*_outcome_lines(outcome, "is disconnected", "was not connected")]
+    if before.link:
+        lines = [f"Cardkeep cannot change {before.name}. Remove cardkeep in its MCP settings."]
+    if before.own_memory is False and agents.find_agent(home, options.client).own_memory:
+        lines.append("Its own memory is on again.")
+    return _print(options, outcome, lines)
 
 
 def _outcome_lines(outcome: agents.ClientOutcome, done: str, needless: str) -> Iterator[str]:

@@ -32,6 +32,7 @@ from cardkeep.sync.git.failures import Unconfirmed
 from cardkeep.sync.git.remote import Remote
 from cardkeep.sync.git.repository import Repository
 from cardkeep.system.home import Home, own_command
+from cardkeep.system.paths import working_directory
 from cardkeep.vault.history_file import history_problem
 
 _SECONDS = 10
@@ -90,7 +91,7 @@ def _checks(home: Home, vault: str) -> Iterator[Check]:
             yield _sync(home, chosen)
         if found[0].state == "ok":
             yield from _sync_requests(home, vault)
-    agents = list_agents(home)
+    agents = list_agents(home, working_directory())
     yield from (_connection(a) for a in agents if a.installed or a.connected or a.problem)
     if any(agent.connected for agent in agents):
         yield _command()
@@ -232,9 +233,13 @@ def _connection(agent: Agent) -> Check:
         # Whether Cardkeep is in there cannot be told, and the agent is broken either way.
         return Check(agent.id, "failed", str(agent.problem), again)
     if agent.outdated:
-        return Check(agent.id, "failed", "connected in part, or to another Cardkeep.", again)
+        return Check(agent.id, "failed", "its connection is outdated or incomplete.", again)
     if not agent.connected:
         return Check(agent.id, "note", "installed, but not connected.", again)
+    if agent.waiting:
+        return Check(
+            agent.id, "note", "connected, but it waits for your trust.", str(agent.waiting)
+        )
     if agent.last_seen is None:
         return Check(agent.id, "note", "connected, but never seen.", f"Restart {agent.name}.")
     return Check(agent.id, "ok", "connected.")

@@ -36,9 +36,13 @@ def _run(options: argparse.Namespace, home: Home) -> int:
         status = print_reply(options, reply)
         print("Nothing has changed. Add --yes to import.", file=sys.stderr)
         return status
-    # On standard error, so that the question shows when the result goes to a file.
-    print(harmless(reply["text"]), "Import? [y/N] ", sep="\n", end="", file=sys.stderr, flush=True)
-    if sys.stdin.readline().strip().lower() not in _YES:
+    if not agrees(f"{harmless(reply['text'])}\nImport?"):
         return fail("Nothing was imported.")
     confirmed = {"confirm": True, "version": reply["data"]["version"]}
     return ask_and_print(options, home, "import", arguments | confirmed)
+
+
+def agrees(question: str) -> bool:
+    """Ask at the terminal. It goes to standard error, to show when the result goes to a file."""
+    print(question, "[y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in _YES

@@ -13,10 +13,11 @@ from cardkeep.clients.entries import NAME, Former, JsonServer, TomlServer
 from cardkeep.clients.files import ClientEntry, Rewrite, adding, backup_of, read_text, removing
 from cardkeep.clients.insertions import insertions, insertions_file, presumed, taken_out
 from cardkeep.clients.known import KnownAgent, known_agents
-from cardkeep.clients.last_seen import last_seen
+from cardkeep.clients.last_seen import forget_seen, last_seen
 from cardkeep.clients.launch import Launch
 from cardkeep.core.hosts import host_called
 from cardkeep.errors import CardkeepError, Invalid, Message
+from cardkeep.importing.claude_code import memory_folders
 from cardkeep.system.home import Home
 
 
@@ -44,6 +45,8 @@ class Agent(msgspec.Struct, frozen=True):
     """What the person still has to allow in the agent itself."""
     own_memory: bool | None
     """Whether its own memory is on. None if Cardkeep knows of none."""
+    memories: str
+    """The folder to import its own memory from, if that holds any."""
 
 
 class ClientOutcome(msgspec.Struct, frozen=True):
@@ -95,6 +98,8 @@ def connect(home: Home, id_: str, vault: str = "", *, memory_off: bool = False) 
 
 def disconnect(home: Home, id_: str) -> ClientOutcome:
     known = _find(id_, Launch.of(home))
+    if known.link:  # Its calls are all that shows it as connected.
+        forget_seen(home, lambda name: host_called(name).id == known.id)
     record = insertions_file(home)
     made = record.load() or {}
     for extra in known.extras:
@@ -110,6 +115,10 @@ def disconnect(home: Home, id_: str) -> ClientOutcome:
         home.create()
         record.save(kept)
     return _outcome(known, rewrites, known.plugin.uninstall() if known.plugin else [])
+
+
+def link(home: Home, id_: str, vault: str = "") -> str:
+    return _find(id_, Launch.of(home, vault)).link
 
 
 def snippet(home: Home, vault: str = "") -> str:
@@ -186,6 +195,7 @@ def _state(known: KnownAgent, home: Home, seen: dict[str, float], cwd: str) -> A
         list(known.effects),
         waiting,
         own_memory,
+        str(known.memories) if known.memories and memory_folders(known.memories) else "",
     )
 
 

@@ -64,6 +64,8 @@ class KnownAgent:
     """Given a working directory or "", tells what the person still has to allow in the agent."""
     memory_switch: JsonSetting | None = None
     """The setting that turns its own memory off."""
+    memories: Path | None = None
+    """The folder from which `cardkeep import` reads its own memory."""
 
     @property
     def name(self) -> str:
@@ -141,6 +143,7 @@ def _claude_code(launch: Launch) -> KnownAgent:
         extras=(JsonSetting(settings, ("permissions", "allow"), allowed),),
         effects=(_GIVES_CONTEXT, _MAY_READ_AND_SAVE),
         memory_switch=JsonSetting(settings, ("autoMemoryEnabled",), False, replaces=True),
+        memories=folder / "projects",
     )
 
 

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from cardkeep.errors import IoFailure
@@ -32,6 +33,11 @@ class LastSeen:
 def _store(home: Home, name: str, now: float) -> None:
     with _writing, suppress(IoFailure):
         _file(home).save(_newest(last_seen(home) | {name: now}))
+
+
+def forget_seen(home: Home, is_meant: Callable[[str], bool]) -> None:
+    with _writing, suppress(IoFailure):
+        _file(home).save({name: at for name, at in last_seen(home).items() if not is_meant(name)})
 
 
 def last_seen(home: Home) -> dict[str, float]:

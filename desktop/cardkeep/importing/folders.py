@@ -11,6 +11,7 @@ from pathlib import Path
 from cardkeep.core.card_paths import CREDENTIALS
 from cardkeep.core.screening import one_line
 from cardkeep.errors import CardkeepError, Invalid, IoFailure, Message
+from cardkeep.importing import claude_code
 from cardkeep.importing.records import (
     ImportRecord,
     ImportSource,
@@ -45,7 +46,9 @@ def is_markdown(name: str) -> bool:
 def read_notes(place: Path, vault: Path, screens: bool, progress: Progress) -> ImportSource:
     """Read a folder or one note. With `screens`, notes that hold a secret are skipped."""
     source = ImportSource("markdown", Folder(place if place.is_dir() else place.parent))
-    files = sorted(_files(source, vault)) if place.is_dir() else [place.name]
+    tops = claude_code.memory_folders(place) or [place]
+    found = (file for top in tops for file in _files(source, top, vault))
+    files = sorted(found) if place.is_dir() else [place.name]
     source.attachments = [file for file in files if not is_markdown(file)]
     notes = [file for file in files if is_markdown(file)]
     if not notes:
@@ -59,13 +62,14 @@ def read_notes(place: Path, vault: Path, screens: bool, progress: Progress) -> I
             _read_note(source, file, screens)
         except CardkeepError as error:
             source.skip(file, 1, error.message)
+    claude_code.interpret(source)
     if any(_is_basic_memory(record.note) for record in source.records):
         source.format = "basic-memory"
         source.records = list(map(_with_relations, source.records))
     return source
 
 
-def _files(source: ImportSource, vault: Path) -> Iterator[str]:
+def _files(source: ImportSource, start: Path, vault: Path) -> Iterator[str]:
     root = source.root.root
     trouble: dict[str, Message] = {}
 
@@ -74,7 +78,7 @@ def _files(source: ImportSource, vault: Path) -> Iterator[str]:
         trouble[path] = IoFailure.because(error, path).message
 
     notes = 0
-    for top, folders, names in os.walk(root, onerror=failed):
+    for top, folders, names in os.walk(start, onerror=failed):
         prefix = Path(top).relative_to(root).as_posix()
         kept = set()
         for name in (name for name in folders + names if name[0] != "."):

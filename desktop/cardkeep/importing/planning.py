@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from cardkeep.core.access import Access
 from cardkeep.core.card_paths import folder_for
 from cardkeep.core.moving import link_name
+from cardkeep.core.projects import Projects
 from cardkeep.errors import CardkeepError, Message
 from cardkeep.importing import cards
 from cardkeep.importing.linking import Linker
@@ -120,6 +121,7 @@ class ImportPlan:
             note = cards.with_relation_lines(note, relations)
         if pending.card.action == "created":
             given = {"source": self._source.format, IMPORT_KEY: str(pending.mark)}
+            given |= self._scope(record, path)
             new = cards.created(self._access, record, note, relations, pending.card, given)
             return FileEdit(path, None, new.data)
         new = old = self._access.load_to_change(path)
@@ -129,6 +131,14 @@ class ImportPlan:
             self._access, new, self._marks.written(pending.mark), note, relations, pending.mark
         )
         return FileEdit(path, old.data, new.data)
+
+    def _scope(self, record: ImportRecord, path: str) -> dict[str, str]:
+        """The properties that tie a record's new card to its project, if it has one."""
+        if not record.cwd or self._access.layout.is_about_user(path):
+            return {}
+        place = self._access.vault.service(Projects).workplace(record.cwd)
+        scope = {"project": place.project, "repository": place.repository}
+        return {key: value for key, value in scope.items() if value}
 
 
 def _would_expose(record: ImportRecord, earlier: EarlierCard) -> bool:

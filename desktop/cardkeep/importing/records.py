@@ -62,6 +62,8 @@ class ImportRecord:
     relations: tuple[Relation, ...] = ()
     """Their targets are names in the source."""
     day: str = ""
+    cwd: str = ""
+    """A folder of the project that it is about, if it is about one."""
 
 
 @dataclass
