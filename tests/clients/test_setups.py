@@ -124,6 +124,25 @@ def test_disconnecting_takes_out_only_what_connecting_put_in(home, account, thei
     assert got(settings) == theirs | {"theme": "dark"}
 
 
+def test_hooks_that_the_person_split_by_matcher_all_stay(home, account):
+    groups = [{"matcher": m, "hooks": [{"command": "cardkeep hook"}]} for m in ("startup", "clear")]
+    settings = put(account / ".claude/settings.json", {"hooks": {"SessionStart": groups}})
+    agents.connect(home, "claude-code")
+    now = got(settings)["hooks"]["SessionStart"]
+    assert [group["matcher"] for group in now if "args" in group["hooks"][0]] == [
+        "startup",
+        "clear",
+    ]
+
+
+def test_a_host_that_drops_a_hooks_arguments_opens_no_window(installation):
+    event = json.dumps({"hook_event_name": "UserPromptSubmit", "prompt": "Hello"}).encode()
+    done = subprocess.run(
+        own_command(), env=installation.env, input=event, capture_output=True, timeout=30
+    )
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+
+
 def test_a_permission_that_the_person_took_back_is_no_fault(home, account):
     agents.connect(home, "claude-code")
     settings = account / ".claude/settings.json"

@@ -2,6 +2,9 @@
 
 import argparse
 import os
+import select
+import sys
+from contextlib import suppress
 
 from cardkeep.errors import Invalid
 from cardkeep.system.home import Home
@@ -20,12 +23,27 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
 
 
 def _window(options: argparse.Namespace, home: Home) -> int:
+    if _is_given_a_hook_event():
+        return 0
     from cardkeep import app
     from cardkeep.server.launching import has_desktop
 
     if not has_desktop() and not os.environ.get("QT_QPA_PLATFORM"):
         raise Invalid("There is no display for the window. Use cardkeep serve instead.")
     return app.run_window(home, options.vault, options.default_vault, hidden=options.hidden)
+
+
+def _is_given_a_hook_event() -> bool:
+    """Whether an editor runs Claude Code's hook without its `args`, and so as the bare program."""
+    with suppress(OSError):
+        if sys.platform == "win32":
+            import _winapi
+            import msvcrt
+
+            return _winapi.PeekNamedPipe(msvcrt.get_osfhandle(0), 1)[0] == b"{"
+        if not os.isatty(0) and select.select([0], [], [], 0)[0]:
+            return os.read(0, 1) == b"{"
+    return False
 
 
 def _serve(options: argparse.Namespace, home: Home) -> int:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import combinations, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -33,16 +34,15 @@ class JsonHooks:
 
     def add(self, text: str) -> str:
         for event in self.events:
-            while len(found := list(self.written(text, event))) > 1:
-                text = _without(text, found[-1])
-            if not found:
+            while double := self._double(text, event):
+                text = _without(text, double)
+            if not (found := list(self.written(text, event))):
                 end = len(_listed(jsonc.load(text), "hooks", event))
                 new = {"hooks": [self.hook]} if self.grouped else self.hook
                 text = jsonc.put(text, ("hooks", event, end), new)
-                continue
-            for key, value in self.hook.items():
-                if key in _COMMAND_KEYS or key not in found[0].hook:  # A changed timeout stays.
-                    text = jsonc.put(text, (*found[0].keys, key), value)
+            for old, (key, value) in product(found, self.hook.items()):
+                if key in _COMMAND_KEYS or key not in old.hook:  # A changed timeout stays.
+                    text = jsonc.put(text, (*old.keys, key), value)
         return text
 
     def remove(self, text: str) -> str:
@@ -59,6 +59,11 @@ class JsonHooks:
             for inner, hook in enumerate(_listed(item, "hooks")):
                 if self._is_ours(hook):
                     yield FoundHook(("hooks", event, outer, "hooks", inner), hook, item)
+
+    def _double(self, text: str, event: str) -> FoundHook | None:
+        """A hook that would run on the same occasions as an earlier one."""
+        pairs = combinations(self.written(text, event), 2)
+        return next((b for a, b in pairs if a.group.get("matcher") == b.group.get("matcher")), None)
 
     def _is_ours(self, hook: Any) -> bool:
         return _line(hook) == _line(self.hook) or bool(_OURS.search(_line(hook)))

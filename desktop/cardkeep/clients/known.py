@@ -36,7 +36,7 @@ _VARIABLES = [
     *("http_proxy", "https_proxy", "all_proxy", "no_proxy"),
 ]
 
-_GIVES_CONTEXT = Message.of("It is given your user file, the briefing and reminders.")
+_GIVES_CONTEXT = Message.of("The agent gets your user file, the briefing and reminders.")
 _MAY_READ_AND_SAVE = Message.of("It may read and save memories without asking you each time.")
 _MAY_USE_TOOLS = Message.of(
     "It may use Cardkeep's tools without asking you each time. Cardkeep's own approvals still hold."

@@ -23,7 +23,7 @@ from cardkeep.notes.values import as_day
 _INDEX = "MEMORY.md"
 _TYPES = ("user", "feedback", "project", "reference")
 _INDEX_LINE = re.compile(r"[-*] +\[[^\n]*?\]\([^)\n]+\.md\)|#+ |$")
-_SLUG = re.compile(r"(?:[A-Za-z]-)?-[A-Za-z0-9-]*")
+_MEMORY_FOLDER = re.compile(r"/projects/(?:[A-Za-z]-)?-[A-Za-z0-9-]*/memory$")
 _LONGEST_SLUG = 200
 """A longer one is cut there, and gets a hash."""
 _FIRST_LINES = 50
@@ -31,22 +31,22 @@ _FIRST_LINES = 50
 
 def memory_folders(projects: Path) -> list[Path]:
     """The folders in Claude Code's `projects` that hold memories. Empty for any other folder."""
-    if not _is_projects_folder(projects):
-        return []
-    return sorted({note.parent for note in projects.glob("*/memory/*.md")})
+    notes = projects.glob("*/memory/*.md") if projects.name == "projects" else ()
+    return sorted(filter(_is_memory_folder, {note.parent for note in notes}))
 
 
 def interpret(source: ImportSource) -> None:
     """Leave out the index files of a source that is Claude Code's, and date and place the rest."""
-    root, folder_of, is_memory = (
-        source.root.root,
-        cache(_working_directory),
-        cache(_is_memory_folder),
-    )
+    root, folder_of = source.root.root, cache(_working_directory)
+
+    @cache
+    def memory_above(folder: str) -> Path | None:
+        return next(filter(_is_memory_folder, (root / folder, *(root / folder).parents)), None)
+
     indexed = {posixpath.dirname(r.file) for r in source.records if _type(r.note) in _TYPES}
     records = []
     for record in source.records:
-        memory = next(filter(is_memory, (root / record.file).parents), None)
+        memory = memory_above(posixpath.dirname(record.file))
         if _is_index(record) and (memory or posixpath.dirname(record.file) in indexed):
             continue
         if memory:
@@ -61,16 +61,9 @@ def interpret(source: ImportSource) -> None:
     source.records = records
 
 
-def _is_projects_folder(folder: Path) -> bool:
-    """Whether it is Claude Code's, told by its slugs, since a variable can put it anywhere."""
-    with suppress(OSError):
-        names = os.listdir(folder) if folder.name == "projects" else []
-        return any(map(_SLUG.fullmatch, names))
-    return False
-
-
 def _is_memory_folder(folder: Path) -> bool:
-    return folder.name == "memory" and _is_projects_folder(folder.parent.parent)
+    """Whether it is Claude Code's, told by its path's end, as a variable can put it anywhere."""
+    return bool(_MEMORY_FOLDER.search(folder.as_posix()))
 
 
 def _metadata(note: Note) -> dict[str, Any]:

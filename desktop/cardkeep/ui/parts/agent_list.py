@@ -25,7 +25,7 @@ def _state(agent: agents.Agent) -> str:
     if agent.outdated:
         return dotted(tr("Its connection is outdated or incomplete"), seen)
     if agent.waiting:
-        return say(agent.waiting)
+        return dotted(tr("Connected"), say(agent.waiting))
     if agent.connected:
         return dotted(tr("Connected"), seen) if seen else tr("Connected. Restart it to begin.")
     return dotted(tr("Installed") if agent.installed else tr("Not found on this computer"), seen)
