@@ -36,7 +36,10 @@ export class Pipe {
         this.#waiting.delete(id)
         settle(value)
       }
-      const abort = () => end(reject, signal.reason)
+      const abort = () => {
+        this.#send({ method: 'notifications/cancelled', params: { requestId: id } })
+        end(reject, signal.reason)
+      }
       const timer = setTimeout(() => {
         this.#overdue.add(id)
         end(reject, new Error('it does not answer'))

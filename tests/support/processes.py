@@ -7,19 +7,19 @@ import subprocess
 from contextlib import suppress
 
 from cardkeep.system.home import Home, own_command
+from tests.support.messages import hello
 from tests.support.vaults import Tools, eventually, write_settings
 
 
 class Piped(Tools):
     """An agent on `cardkeep mcp`, speaking plain JSON-RPC."""
 
-    def __init__(self, process, name):
+    def __init__(self, process, name, greet=True):
         self.process = process
         self._last_id = 0
-        client = {"name": name, "version": "1"}
-        hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
-        self.greeting = self.request("initialize", hello)["result"]
-        self.send({"method": "notifications/initialized"})
+        if greet:
+            self.greeting = self.request("initialize", hello(name)["params"])["result"]
+            self.send({"method": "notifications/initialized"})
 
     def send(self, message):
         self.send_line(json.dumps({"jsonrpc": "2.0", **message}).encode())
@@ -94,9 +94,9 @@ class Installation:
         assert process.poll() is None
         return process
 
-    def pipe(self, *arguments, name="tester"):
+    def pipe(self, *arguments, name="tester", greet=True):
         process = self.start("mcp", *arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        return Piped(process, name)
+        return Piped(process, name, greet)
 
     def end_processes(self):
         for process in self._processes:
