@@ -21,21 +21,14 @@ from cardkeep.server.ipc import connection as ipc
 from cardkeep.server.ipc import owner
 from cardkeep.server.ipc.connection import connect
 from cardkeep.server.server import Server
+from tests.support.messages import hello, line
 from tests.support.vaults import Refused, eventually
 
 READ = {"method": "tools/call", "params": {"name": "memory_read", "arguments": {"title": "A"}}}
 LIST = {"method": "tools/list", "params": {}}
-CLIENT = {"name": "deaf", "version": "1"}
-HELLO = {
-    "method": "initialize",
-    "params": {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": CLIENT},
-}
+HELLO = hello("deaf")
 LONG = "apple pie " * 1500
 needs_signals = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGSTOP")
-
-
-def line(message, id_=1):
-    return json.dumps({"jsonrpc": "2.0", "id": id_, **message}).encode() + b"\n"
 
 
 def freeze(process):
@@ -90,7 +83,9 @@ def test_a_frozen_server_gives_everyone_an_error_and_serves_again_when_resumed(i
     with ThreadPoolExecutor(7) as pool:
         call = pool.submit(agent.stats)
         hook = pool.submit(installation.run, "hook", stdin=event)
-        new_agent = pool.submit(installation.run, "mcp", stdin=line(HELLO).decode())
+        new_agent = pool.submit(
+            installation.run, "mcp", stdin=(line(HELLO) + line(READ, 2)).decode()
+        )
         doctor = pool.submit(installation.run, "doctor")
         launches = list(
             pool.map(lambda words: installation.run(*words), [["stats"], ["serve"], []])
@@ -101,7 +96,7 @@ def test_a_frozen_server_gives_everyone_an_error_and_serves_again_when_resumed(i
         assert "io: Cardkeep is running, but has not answered for 10 seconds" in done.stderr
     with pytest.raises(Refused, match=r"^io: .* check whether the request took effect"):
         call.result()
-    assert "has not answered" in json.loads(new_agent.result().stdout)["error"]["message"]
+    assert "has not answered" in new_agent.result().stdout.splitlines()[1]
     assert (hook.result().returncode, hook.result().stdout) == (0, "")
     assert doctor.result().returncode == 1
     assert "Resume or end its process" in doctor.result().stdout
@@ -183,7 +178,7 @@ def test_a_deaf_http_client_is_held_back_and_then_dropped(server, keeper, monkey
 
 def test_a_client_that_reads_late_gets_every_reply(server, keeper):
     with closing(connect(keeper.home, "pipe", vault="", id="late")) as late:
-        late.write(b"".join(line(READ, n) for n in range(400)))
+        late.write(line(HELLO, 0) + b"".join(line(READ, n) for n in range(1, 400)))
         time.sleep(3)
         assert {late.receive()["id"] for _ in range(400)} == set(range(400))
 
@@ -218,6 +213,7 @@ def test_a_proxy_whose_agent_sends_on_without_reading_exits(server, keeper, monk
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(command, bufsize=0, **pipes) as proxy:
         with suppress(OSError):
+            proxy.stdin.write(line(HELLO))
             for n in range(500_000):
                 proxy.stdin.write(line(READ, n))
         assert proxy.wait(30) == 1

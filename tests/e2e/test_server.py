@@ -11,6 +11,7 @@ import pytest
 
 from cardkeep.server.server import Server
 from cardkeep.system.home import own_command
+from tests.support.messages import hello
 from tests.support.vaults import Refused, eventually
 
 CALL = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "memory_stats"}}
@@ -50,7 +51,7 @@ def test_the_token_outlives_restarts_and_does_not_open_the_private_line(installa
         line.sendall(json.dumps({"key": token, "role": "command"}).encode() + b"\n")
         assert line.recv(100) == b""
     undo = CALL | {"params": {"name": "Undo"}}
-    assert post(installation.endpoint(), undo).json()["result"]["isError"]
+    assert post(installation.endpoint(), undo).json()["error"]["code"] == -32602
 
 
 def test_a_taken_port_gives_a_notice_and_a_new_port_applies_at_once(installation):
@@ -138,7 +139,10 @@ def test_bad_requests_are_answered_and_the_pipe_goes_on(installation):
 
     for line, code in (
         (b"{oops", -32700),
-        (b"[]", -32700),
+        (b"[]", -32600),
+        (b'{"jsonrpc":"2.0","id":null,"method":"ping"}', -32600),
+        (b'{"id":4,"method":"tools/call","params":{"name":"memory_stats"}}', -32600),
+        (b'{"jsonrpc":"2.0","id":5,"method":"tools/call","params":[]}', -32602),
         (b'\xef\xbb\xbf{"jsonrpc":"2.0","id":6,"method":"no/such"}', -32601),
         (b'{"jsonrpc":"2.0","id":7,"method":5}', -32600),
         (b'{"jsonrpc":"2.0","id":8,"method":"no/such"}', -32601),
@@ -154,7 +158,7 @@ def test_bad_requests_are_answered_and_the_pipe_goes_on(installation):
 
 def test_requests_piped_in_from_a_file_are_answered_in_order(installation):
     save = {"name": "memory_save", "arguments": {"title": "A", "content": "B"}}
-    lines = [json.dumps(CALL | {"id": 0, "params": save}), json.dumps(CALL)]
+    lines = map(json.dumps, [CALL | hello(), CALL | {"id": 0, "params": save}, CALL])
     done = subprocess.run(
         [*own_command(), "mcp"],
         input="\n".join(lines),
@@ -162,7 +166,7 @@ def test_requests_piped_in_from_a_file_are_answered_in_order(installation):
         capture_output=True,
         text=True,
     )
-    assert json.loads(done.stdout.splitlines()[1])["result"]["structuredContent"]["total"] == 1
+    assert json.loads(done.stdout.splitlines()[2])["result"]["structuredContent"]["total"] == 1
 
 
 def test_a_new_token_shuts_the_old_one_out_at_once(keeper):

@@ -7,7 +7,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.shared.exceptions import MCPError
 
-from cardkeep.server.resources import PAGE
+from cardkeep.server.resources import LISTED_CARDS
 from cardkeep.system.home import own_command
 from tests.support.vaults import SAMPLES, copy_vault
 
@@ -59,22 +59,26 @@ def test_rules_context_and_prompt(installation, mode):
     talk(installation, story, mode)
 
 
-def test_cards_come_in_pages_and_obey_the_guards(installation):
-    cards = [f"Cards/卡 #{number:03}?.md".replace("?", "%") for number in range(PAGE + 5)]
+def test_the_most_useful_cards_are_listed_and_all_obey_the_guards(installation):
+    cards = [f"Cards/卡 #{number:03}?.md".replace("?", "%") for number in range(LISTED_CARDS + 5)]
     for path in cards:
         write(installation, path, "Short.")
-    write(installation, cards[0], "long " * 8000 + TOKEN + " the end")
-    write(installation, "Diary/day.md", "tusk")
-    write(installation, "credentials/bank.md", "tusk")
+    write(installation, "Old.md", "---\nimportance: 5\nstatus: archived\n---\nOnce.")
+    write(installation, "Vital.md", "---\nimportance: 5\n---\n")
+    write(installation, cards[0], "---\npinned: true\n---\n" + "long " * 8000 + TOKEN + " the end")
+    write(installation, "Diary/day.md", "---\npinned: true\n---\ntusk")
+    write(installation, "credentials/bank.md", "---\npinned: true\n---\ntusk")
     write(installation, "gone.md", "---\nstatus: deleted\n---\n")
     (installation.vault.parent / "outside.md").write_text("tusk")
     installation.configure(hidden_folders=["Diary"])
 
     async def story(client):
         first = await client.list_resources()
-        second = await client.list_resources(cursor=first.next_cursor)
-        assert second.next_cursor is None
-        assert [r.name for r in first.resources + second.resources] == ["context", *cards]
+        names = [resource.name for resource in first.resources]
+        assert (first.next_cursor, len(names)) == (None, 1 + LISTED_CARDS)
+        assert names[:3] == ["context", cards[0], "Vital.md"]
+        assert set(names[3:]) < set(cards)
+        assert "Once." in await text_at(client, "cardkeep://card/Old.md")
         assert "long ⟦secret hidden⟧ the end" in await text_at(client, first.resources[1].uri)
         refusals = {
             "Diary/day.md": "not_found",
@@ -100,6 +104,7 @@ def test_without_a_vault_the_instructions_say_so(installation):
 def test_a_pipe_hears_of_another_layout(installation):
     agent = installation.pipe()
     assert agent.greeting["capabilities"]["tools"]["listChanged"]
+    agent.stats()
     before = agent.request("tools/list", {})["result"]["tools"]
     installation.configure(layout="indexed")
     assert agent.receive()["method"] == "notifications/tools/list_changed"
@@ -110,8 +115,12 @@ def test_a_subscriber_hears_of_another_vault(installation, tmp_path):
     (tmp_path / "other").mkdir()
 
     async def story(client):
+        await client.list_resources()
         await client.list_tools()
-        async with client.listen(tools_list_changed=True) as events:
+        wanted = {"tools_list_changed": True, "resource_subscriptions": ["cardkeep://context"]}
+        async with client.listen(**wanted) as events:
+            assert not client.server_capabilities.resources.subscribe
+            assert not events.honored.resource_subscriptions
             installation.configure(vault=str(tmp_path / "other"))
             event = await asyncio.wait_for(anext(aiter(events)), 30)
         assert type(event).__name__ == "ToolsListChanged"

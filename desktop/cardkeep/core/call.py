@@ -71,7 +71,9 @@ def with_access(
         complete = vault.indexer.wait_until_current(patience, cancellable=True)
         stop_if_cancelled()
         place = vault.service(Projects).workplace(cwd, project) if cwd or project else None
-        return work(Access(vault, actor, complete=complete, progress=progress, workplace=place))
+        result = work(Access(vault, actor, complete=complete, progress=progress, workplace=place))
+        stop_if_cancelled()  # Or the reply, with any context in it, would count as given.
+        return result
 
     try:
         return attempt()

@@ -32,7 +32,10 @@ class HttpServer:
         self.url = f"http://{LOOPBACK}:{self.port}/mcp"
         # The SDK refuses a foreign Host or Origin by default, and /mcp is the only route.
         app = build_server(caller).streamable_http_app(
-            json_response=True, stateless_http=True, max_request_body_size=MAX_REQUEST_BYTES
+            json_response=True,
+            json_cancel_on_disconnect=True,
+            stateless_http=True,
+            max_request_body_size=MAX_REQUEST_BYTES,
         )
         config = uvicorn.Config(
             _guarded(app, admit),

@@ -1,35 +1,36 @@
 """What any MCP client gets beside the tools: instructions, resources and prompts."""
 
-import bisect
 from collections.abc import Mapping
 from functools import partial
+from itertools import islice
 from urllib.parse import quote, unquote
 
 from cardkeep.context.conversation import ConversationState, ask_about_projects, remind
 from cardkeep.context.gathering import ContextRequest, gathered
 from cardkeep.context.listing import description_of
 from cardkeep.context.opening import PARTS
-from cardkeep.context.rules import UNAVAILABLE, rules_for
+from cardkeep.context.rules import CONTEXT_URI, UNAVAILABLE, instructions_for
 from cardkeep.core.access import Access
 from cardkeep.core.actor import Actor
 from cardkeep.core.call import with_access
 from cardkeep.core.hosts import host_called
 from cardkeep.core.recording import Recorder
 from cardkeep.errors import CardkeepError, Invalid, NotFound
+from cardkeep.notes.names import fold
 from cardkeep.operations.read import read_unpaged
+from cardkeep.search.catalog import OUTDATED, Entry
 from cardkeep.server.calls import Caller
 from cardkeep.server.replies import Reply
 from cardkeep.server.tidying import tidy_prompt
 from cardkeep.server.tools import Json
 from cardkeep.server.wording import text_of
 
-PAGE = 200
-_CONTEXT, _CARD = "cardkeep://context", "cardkeep://card/"
+LISTED_CARDS = 100
+_CARD = "cardkeep://card/"
 _MARKDOWN = "text/markdown"
-_CURSOR = "after:"
 _ABOUT_CONTEXT = "The user's standing instructions, the rules of memory, and its index."
 _CONTEXT_RESOURCE = {
-    "uri": _CONTEXT,
+    "uri": CONTEXT_URI,
     "name": "context",
     "title": "Memory context",
     "description": _ABOUT_CONTEXT,
@@ -39,7 +40,7 @@ TEMPLATES = [
     {
         "uriTemplate": _CARD + "{+path}",
         "name": "card",
-        "description": "A card, by its path in the vault.",
+        "description": "Any card, listed or not, by its path in the vault.",
         "mimeType": _MARKDOWN,
     }
 ]
@@ -68,41 +69,38 @@ class Resources:
 
     def __init__(self, caller: Caller) -> None:
         self._caller = caller
-        self._paths: list[str] = []
-        """Kept while a listing is under way, so that it is sorted once."""
 
     def instructions(self, actor: Actor) -> str:
-        """The server's MCP instructions: only the rules of memory.
-
-        A client reads them once, so they leave out the user's files, which change.
-        """
         try:
             open_vault = self._caller.open_vault()
         except CardkeepError:
             return UNAVAILABLE
         open_vault.service(Recorder).add_context(actor, "instructions")
-        rules = rules_for(open_vault.settings(), indexed=open_vault.indexer.layout.indexed)
-        return (
-            f"{rules}\n- Unless you have been given the memory index, read the resource "
-            f"{_CONTEXT} first: it holds the user's standing instructions."
-        )
+        return instructions_for(open_vault.settings(), indexed=open_vault.indexer.layout.indexed)
 
-    def listing(self, actor: Actor, cursor: str) -> Json:
-        if cursor and not cursor.startswith(_CURSOR):
-            raise Invalid("That cursor is not one of Cardkeep's.")
-        first = [] if cursor else [_CONTEXT_RESOURCE]
+    def listing(self, actor: Actor) -> Json:
+        """The context and the most useful cards. Some hosts read the whole list at every start."""
         try:
             open_vault = self._caller.open_vault()
         except CardkeepError:
-            return {"resources": first}
-        after = self._caller.real_name(unquote(cursor.removeprefix(_CURSOR)))
-        cards, last = with_access(open_vault, actor, lambda access: self._page(access, after))
-        more = {"nextCursor": _CURSOR + quote(self._caller.names().hide(last))} if last else {}
+            return {"resources": [_CONTEXT_RESOURCE]}
+        cards = with_access(open_vault, actor, _most_useful, cwd=self._caller.call(actor).cwd)
         open_vault.service(Recorder).add_context(actor, "list")
-        return {"resources": first + cards, **more}
+        names = self._caller.names()
+        listed = (
+            {
+                "uri": _CARD + quote(names.hide(entry.path)),
+                "name": entry.path,
+                "title": entry.title,
+                "description": description_of(entry) or entry.title,
+                "mimeType": _MARKDOWN,
+            }
+            for entry in cards
+        )
+        return {"resources": [_CONTEXT_RESOURCE, *listed]}
 
     def read(self, actor: Actor, uri: str) -> Json:
-        if uri == _CONTEXT:
+        if uri == CONTEXT_URI:
             with gathered(
                 self._caller.context_request(actor), self._caller.call(actor).cwd
             ) as context:
@@ -132,25 +130,16 @@ class Resources:
             text = _context_prompt(request, cwd, arguments.get("message", ""))
         return {"messages": [{"role": "user", "content": {"type": "text", "text": text}}]}
 
-    def _page(self, access: Access, after: str) -> tuple[list[Json], str]:
-        """The cards that follow a path, and the last of them if there may be more."""
-        paths = self._paths
-        if not (after and paths):
-            paths = self._paths = sorted(entry.path for entry in access.catalog.entries())
-        cards: list[Json] = []
-        names = self._caller.names()
-        for number in range(bisect.bisect_right(paths, after), len(paths)):
-            entry = access.catalog.get(paths[number])
-            if not (entry and entry.is_live and access.listable(entry)):
-                continue
-            uri = _CARD + quote(names.hide(entry.path))
-            card = {"uri": uri, "name": entry.path, "title": entry.title}
-            about = description_of(entry) or entry.title
-            cards.append(card | {"description": about, "mimeType": _MARKDOWN})
-            if len(cards) == PAGE:
-                return cards, entry.path
-        self._paths = []
-        return cards, ""
+
+def _most_useful(access: Access) -> list[Entry]:
+    def usefulness(entry: Entry) -> tuple[int, ...]:
+        is_current = entry.status not in OUTDATED and not entry.is_expired
+        applies = fold(entry.project) in ("", fold(access.project))
+        return is_current, applies, entry.pinned, entry.importance, entry.moment
+
+    live = (entry for entry in access.catalog.entries() if entry.is_live)
+    ranked = sorted(live, key=usefulness, reverse=True)
+    return list(islice(filter(access.listable, ranked), LISTED_CARDS))
 
 
 def _context_prompt(request: ContextRequest, cwd: str, message: str) -> str:

@@ -19,6 +19,8 @@ from cardkeep.system.home import Home
 
 GOODBYE = b'{"goodbye":true}\n'
 """The server is stopping, and has not begun any request that it has not answered."""
+LISTED = "cardkeep/listed"
+"""The notification in which a stdio proxy passes on the tools that it has listed by itself."""
 ANSWER_SECONDS = 10
 """How long a server may take to greet. One that does is alive, however long its work takes."""
 DEAF_SECONDS = 30
