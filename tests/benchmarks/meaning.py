@@ -126,6 +126,11 @@ def resident_mib(process):
     return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
+def cpu_seconds(process):
+    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
 def measure_speed(options):
     columns = {}
     for cards in options.cards:
@@ -138,10 +143,12 @@ def measure_speed(options):
                 server,
                 client,
             ):
+                began = cpu_seconds(server)
                 times = [1000 * search(client, each["query"]).seconds for each in queries * 2]
                 columns[f"{cards:,} {state}"] = {
                     "Search, median, ms": statistics.median(times),
                     "Search, 95th percentile, ms": statistics.quantiles(times, n=20)[-1],
+                    "Search, mean CPU time, ms": 1000 * (cpu_seconds(server) - began) / len(times),
                     "Memory of the server, MiB": resident_mib(server),
                 }
     if columns:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -105,11 +105,14 @@ class Engine:
                 return False
             return not names_project(fold(text), own)
 
+        @cache
+        def read(path: str) -> Document | None:
+            return found[1] if (found := read_card(vault, path)) else None
+
         def show(hit: Hit, query: Query) -> Hit:
-            near, found = nearness(hit.path), read_card(vault, hit.path)
-            if not found:
+            if not (card := hit.card or read(hit.path)):
                 return hit
-            card, number = found[1], 0 if near is None else int(near.argmax())
+            number = 0 if (near := nearness(hit.path)) is None else int(near.argmax())
             span = passages_of(card)[: number + 1][-1].span
             focus = Focus(query.excerpt, tasks=(OPEN_TASKS,) in query.labels)
             facts = {key: getattr(hit, key) for key in ("coverage", "is_strong", "corrections")}
