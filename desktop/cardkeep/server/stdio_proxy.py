@@ -94,7 +94,7 @@ def _object(value: object) -> Json:
 
 
 def _is_well_formed(message: Json) -> bool:
-    return message.get("jsonrpc") == "2.0" and isinstance(message.get("params") or {}, dict)
+    return message.get("jsonrpc") == "2.0" and isinstance(message.get("params"), dict | None)
 
 
 def _refuse(id_: Any, method: str, text: str, code: int = INVALID_REQUEST) -> None:
