@@ -20,9 +20,9 @@ from cardkeep.core.open_vault import OpenVault
 from cardkeep.core.recording import Recorder
 from cardkeep.core.secret_names import NAMING_PARAMETERS, SecretNames
 from cardkeep.core.vault_manager import VaultManager
-from cardkeep.errors import CardkeepError, Invalid, Message, as_refusals
+from cardkeep.errors import CardkeepError, Message, as_refusals
 from cardkeep.notes.name_mask import NameMask
-from cardkeep.notes.secrets import MASK, mask
+from cardkeep.notes.secrets import MASK
 from cardkeep.operations.read import Reading
 from cardkeep.server.context import HOOK, REMIND, ContextCall, answer_context_call, context_call
 from cardkeep.server.replies import Reply, as_data, failure
@@ -252,8 +252,6 @@ class Caller:
 
     def _run_tool(self, actor: Actor, name: str, arguments: Mapping[str, Any]) -> object:
         with as_refusals():
-            if name not in TOOLS:
-                raise Invalid("There is no tool {name}.", name=mask(name[:100]))
             arguments = {
                 key: self._with_real_names(v) if key in NAMING_PARAMETERS else v
                 for key, v in arguments.items()
