@@ -206,7 +206,7 @@ def test_deaf_clients_neither_block_others_nor_keep_the_server_from_stopping(ins
 def test_a_proxy_whose_agent_sends_on_without_reading_exits(server, keeper, monkeypatch):
     monkeypatch.setattr(ipc, "DEAF_SECONDS", 1)
     script = (
-        "from cardkeep.server import stdio_proxy; stdio_proxy.DEAF_SECONDS = 1\n"
+        "from cardkeep.server import stdio_relay; stdio_relay.DEAF_SECONDS = 1\n"
         "from cardkeep.cli.main import main; main()"
     )
     command = [sys.executable, "-c", script, "mcp", "--home", keeper.home.data]
