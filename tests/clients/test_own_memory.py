@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 
@@ -32,6 +33,13 @@ def test_nothing_is_done_unasked_and_the_printed_commands_do_it(installation, st
         installation.json(*offer.split(": cardkeep ")[1].split())
     assert state() == (2, False)
     assert "on again" in installation.run("disconnect", "claude-code").stdout
+
+
+def test_the_printed_commands_keep_a_named_vault(installation, state, tmp_path):
+    (vault := tmp_path / "other notes").mkdir()
+    said = installation.run("connect", "claude-code", "--vault", str(vault)).stdout
+    installation.json(*shlex.split(said.split("memory: cardkeep ")[1].splitlines()[0]))
+    assert (len(list(vault.rglob("*.md"))), state()) == (2, (0, None))
 
 
 def test_the_memory_stays_on_if_its_import_fails(account, installation, state):

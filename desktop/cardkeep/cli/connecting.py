@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import shlex
 import sys
 from collections.abc import Iterator
 
@@ -123,7 +124,8 @@ def _memory_lines(
     options: argparse.Namespace, agent: agents.Agent, imported: Json, switched: bool
 ) -> Iterator[str]:
     """What became of the agent's own memory, and the offers that have not been answered."""
-    command = f"cardkeep connect {agent.id}"
+    vault = ["--vault", options.vault] if options.vault else []
+    command = shlex.join(["cardkeep", "connect", agent.id, *vault])
     if switched:
         yield "Its own memory is switched off until you disconnect it. The files stay."
     if imported:
