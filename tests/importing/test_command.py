@@ -11,10 +11,10 @@ GRAPH = SAMPLES / "imports" / "mcp-memory" / "memory.jsonl"
 
 
 @pytest.mark.parametrize("running", [False, True])
-def test_preview_import_and_undo_with_and_without_the_app(installation, monkeypatch, running):
+def test_preview_import_and_undo_with_and_without_the_app(installation, running):
     if running:
         installation.serve()
-    monkeypatch.chdir(GRAPH.parent)
+    installation.folder = GRAPH.parent
 
     preview = installation.run("import", GRAPH.name, stdin="y\n")
     assert preview.returncode == 0
