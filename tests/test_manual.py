@@ -45,7 +45,7 @@ def test_every_tool_is_listed_with_its_parameters():
     assert {name for name in sections if name.startswith("memory_")} == TOOLS.keys()
     for listing in listings(indexed=True):
         name, schema = listing["name"], listing["inputSchema"]
-        cells = first_cells(sections[name].partition("| Mode |")[0])
+        cells = first_cells(re.split(r"\| (?:Mode|Further field|Form) \|", sections[name])[0])
         assert set(re.findall(r"`(\w+)`", cells)) == schema["properties"].keys()
         assert re.findall(r"\*\*`(\w+)`", cells) == schema.get("required", [])
     codes = set(re.findall(r"`(\w+)`", first_cells(sections["Failures"])))

@@ -103,7 +103,10 @@ def test_a_hidden_folder_does_not_exist_for_agents(keeper, agent):
     keeper.set(hidden_folders=["private"])
 
     assert agent.search(query="Zanzibar")["total"] == agent.search(query="Zanzibra")["total"] == 0
-    assert agent.search(query="*", folder="Private")["total"] == 0
+    for name in ("Private", "Absent"):
+        with pytest.raises(Refused) as refusal:
+            agent.search(query="*", folder=name)
+        assert str(refusal.value) == f"not_found: There is no folder {name}. The folders are: -."
     card, stats = agent.read(title="Anchor"), agent.stats()
     assert (card["links"][0]["path"], card["backlinks"], card["attachments"]) == (None, [], [])
     assert (stats["total"], stats["trashed"]) == (1, 0)
@@ -113,7 +116,8 @@ def test_a_hidden_folder_does_not_exist_for_agents(keeper, agent):
             with pytest.raises(Refused, match=r"^not_found: No card is called [^;:]*$"):
                 attempt()
     saved = agent.save(title="Diary", content="Zanzibar holds.", kind="Private")
-    assert (saved["path"], saved["similar"]) == ("09-Private/Diary.md", [])
+    assert saved["path"] == "09-Private/Diary.md"
+    assert [card["path"] for card in saved["similar"]] == ["Anchor.md"]
     assert keeper.person(Search("Zanzibar", folder="Private")).total == 2
 
 

@@ -164,3 +164,23 @@ def test_the_home_folder_and_the_vault_are_no_projects(keeper):
         git(folder, "init")
         cwd = downloads if folder == Path.home() else folder
         assert keeper.agent(cwd=cwd).save(title=f"Fact {number}", content="So.")["project"] == ""
+
+
+def test_a_save_by_the_whole_path_does_not_land_in_another_projects_card(keeper):
+    path = keeper.agent(project="shop").save(title="Deploy", content="By hand.")["path"]
+    blog = keeper.agent(project="blog")
+
+    with pytest.raises(Refused, match="belongs to the project shop"):
+        blog.save(title=path, content="With rsync.")
+    assert "rsync" not in keeper.text(path)
+    assert blog.save(title=path, content="With rsync.", project="shop")["action"] == "appended"
+
+
+def test_a_file_name_with_or_without_the_project_means_this_projects_card(keeper):
+    shop, blog = keeper.agent(project="shop"), keeper.agent(project="blog")
+    shop.save(title="Deploy", content="By hand.")
+    path = blog.save(title="Deploy", content="With rsync.")["path"]
+
+    assert blog.save(title="Deploy (blog)", content="Not on Fridays.")["path"] == path
+    assert blog.read(title="Deploy.md")["path"] == path
+    assert shop.save(title="Deploy (blog)", content="Ask first.")["action"] == "created"

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from cardkeep.core.requests import Read
+from cardkeep.core.requests import ListActivity, Read
 from cardkeep.core.room import PAGE
 from cardkeep.notes.values import today
 from cardkeep.server.wording import text_of
@@ -247,3 +247,14 @@ def test_the_person_gets_several_cards_whole(keeper):
     text = text_of(found, for_agent=False)
     assert text.count("word") == 5000
     assert text.endswith("==> Milk.md <==\nWhite.\n\nLinked cards, in short:\n- Sugar.md: Sweet.")
+
+
+def test_the_cards_that_depth_shows_enter_the_record_of_access(keeper, agent):
+    keeper.write("Boat.md", "See [[Sail]].")
+    keeper.write("Sail.md", "Torn.")
+    agent.read(title="Boat", depth=1)
+    uses = keeper.person(ListActivity())
+    assert {card for use in uses if use.action == "read" for card in use.cards} == {
+        "Boat.md",
+        "Sail.md",
+    }

@@ -137,3 +137,64 @@ def test_links_and_renames_change_no_date_of_another_card(keeper):
 
     assert "[[Redis]]" in keeper.text(OLD)
     assert "updated: 2020-01-01" in keeper.text(OLD)
+
+
+def test_a_title_means_the_successor_and_not_the_namesake_that_it_replaced(keeper, agent):
+    keeper.write(OLD, MEMORY.format(""))
+    new = agent.save(title="Job queue", kind="decisions/api", content="Arq.", replaces=[OLD])
+    assert "beside others" not in agent.text
+
+    assert agent.read(title="Job queue")["path"] == new["path"]
+    assert agent.save(title="Job queue", content="Four workers.")["path"] == new["path"]
+    assert "status: superseded" in keeper.text(OLD)
+
+
+@pytest.mark.parametrize(
+    "again", [{"title": "Dramatiq", "replaces": [OLD]}, {"title": "Job queue"}]
+)
+def test_an_earlier_successor_that_stays_current_is_named(keeper, agent, again):
+    keeper.write(OLD, MEMORY.format(""))
+    first = agent.save(title="Arq", content="Now arq.", replaces=[OLD])["path"]
+
+    agent.save(content="Something else.", **again)
+    assert f"{first} had replaced {OLD}, and stays current" in agent.text
+
+
+def test_going_back_to_a_card_does_not_name_the_successor_that_it_retires(keeper, agent):
+    keeper.write(OLD, MEMORY.format(""))
+    agent.save(title="Arq", content="Now arq.", replaces=[OLD])
+    agent.save(title="Job queue", content="Celery again.", replaces=["Arq"])
+    assert "stays current" not in agent.text
+
+
+def test_text_that_does_not_count_as_current_is_said_not_to(keeper, agent):
+    keeper.write(OLD, MEMORY.format(f"status: archived\nexpires: {day(-3)}\n"))
+    agent.save(title="Job queue", content="Now arq.")
+    assert "is archived" in agent.text
+    assert "current again" not in agent.text
+
+    agent.save(title="Freeze", content="No merges.", expires=day(-365))
+    assert f"expired after {day(-365)}, and today is {day(0)}" in agent.text
+    agent.update(title="Freeze", mode="append", content="Nor tags.")
+    assert "counts as archived" in agent.text
+
+
+def test_a_successor_named_by_its_path_takes_over_the_importance(keeper, agent):
+    keeper.write(OLD, MEMORY.format("importance: 5\n"))
+    path = agent.save(title="Arq", content="Now arq.")["path"]
+    with pytest.raises(Refused, match="has no card Ark"):
+        agent.save(title="Ark", content="", replaces=[OLD])
+    agent.save(title=path, content="", replaces=[OLD])
+    assert "importance: 5" in keeper.text(path)
+
+
+def test_a_link_that_the_person_allows_changes_no_date(keeper, agent):
+    keeper.write(OLD, MEMORY.format("pinned: true\n"))
+    agent.save(title="Arq", content="Now arq.")
+    linked = agent.link(source=OLD, target="Arq", type="contradicts", description="since May")
+    assert linked["state"] == "pending"
+
+    (request,) = keeper.person(ListApprovals())
+    keeper.person(Decide(request.id, allow=True))
+    assert "> contradicts" in keeper.text(OLD)
+    assert "updated: 2020-01-01" in keeper.text(OLD)

@@ -179,5 +179,9 @@ def stem_in_project(access: Access, title: str, project: str) -> str:
     """A file name for a title, with its project if a card of another scope has that title."""
     rivals = (e for e in access.catalog.named(fold(title)) if e.is_live and access.visible(e))
     if project and any(fold(entry.project) != fold(project) for entry in rivals):
-        return file_stem(f"{title} ({project})")
+        return project_stem(title, project)
     return file_stem(title)
+
+
+def project_stem(title: str, project: str) -> str:
+    return file_stem(f"{title} ({project})")

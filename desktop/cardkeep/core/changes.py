@@ -12,7 +12,8 @@ from cardkeep.core.indexed_layout.generated import generated_edits
 from cardkeep.errors import IoFailure, Protected
 from cardkeep.notes.edit import with_properties
 from cardkeep.notes.note import SCOPE_KEYS, SUCCESSOR_KEY, Note
-from cardkeep.notes.text import version_of
+from cardkeep.notes.relation_lines import relation_lines
+from cardkeep.notes.text import spliced, version_of
 from cardkeep.notes.values import in_form_of
 from cardkeep.notes.yaml_text import Bare
 from cardkeep.system.waiting import begin_change, holding
@@ -123,12 +124,18 @@ def with_updated_date(old: Note, new: Note) -> Note:
     undated = {"links", SUCCESSOR_KEY, *SCOPE_KEYS} | (
         {"status"} if new.status == "superseded" else set()
     )
-    if changed and changed <= undated and new.path == old.path and new.body == old.body:
+    if changed and changed <= undated and new.path == old.path and _says(new) == _says(old):
         return new
     now = in_form_of(written.strip(), datetime.now()) if written == old.value("updated") else None
     if not now or now == written:
         return new
     return with_properties(new, {"updated": Bare(now) if now.isdigit() else now})
+
+
+def _says(note: Note) -> list[str]:
+    """The words of a note's body, without its relation lines."""
+    lines = relation_lines(note.body, note.relations)
+    return spliced(note.body, [(line.start, line.end, "") for line in lines]).split()
 
 
 def version_to_show(access: Access, note: Note, *, known: bool) -> str:

@@ -9,13 +9,14 @@ from cardkeep.core.card_paths import (
     folder_for,
     free_path,
     names_subfolder,
+    project_stem,
     stem_in_project,
     usable_path,
 )
 from cardkeep.core.daily_note import daily_path, means_today
-from cardkeep.core.lookup import only, titled
+from cardkeep.core.lookup import only, titled, without_replaced
 from cardkeep.errors import Invalid, OutsideVault
-from cardkeep.notes.names import file_stem, has_md, in_credentials, stem_of, with_md
+from cardkeep.notes.names import file_stem, fold, has_md, in_credentials, stem_of, with_md
 from cardkeep.search.catalog import Entry
 
 
@@ -34,6 +35,7 @@ def landing(access: Access, title: str, kind: str) -> Landing:
         return Landing(path, stem_of(path), "daily note")
     if "/" in title and has_md(title) and "://" not in title:
         path = usable_path(access, access.folder.relative(title))
+        _check_project(access, access.catalog.get(path))
         return Landing(path, stem_of(path), "plain note")
     if named := _named_path(access, title):
         return Landing(named, stem_of(named))
@@ -69,25 +71,39 @@ def _named_path(access: Access, title: str) -> str | None:
     if not twins and not os.path.isabs(title):
         return None
     name = f"{file_stem(stem_of(path))}.md"
-    if twins and access.is_agent and access.is_foreign(twins[0]):
-        raise Invalid(
-            "{path} belongs to the project {project}. Save under a title, or name that project.",
-            path=twins[0].path,
-            project=twins[0].project,
-        )
+    _check_project(access, twins[0] if twins else None)
     path = twins[0].path if twins else posixpath.join(posixpath.dirname(path), name)
     access.check_place(path)
     access.check_is_card(path)
     return path
 
 
+def _check_project(access: Access, card: Entry | None) -> None:
+    if card and access.is_agent and access.is_foreign(card):
+        raise Invalid(
+            "{path} belongs to the project {project}. Save under a title, or name that project.",
+            path=card.path,
+            project=card.project,
+        )
+
+
+def _filed_as(access: Access, name: str) -> list[Entry]:
+    """The memories whose file has this name because it adds their project to their title."""
+    return [
+        entry
+        for entry in access.catalog.named(fold(name))
+        if entry.project and entry.is_live and access.visible(entry)
+        if fold(stem_of(entry.path)) == fold(name) == fold(project_stem(entry.title, entry.project))
+    ]
+
+
 def _appended_to(access: Access, title: str, folder: str, *, anywhere: bool) -> list[Entry]:
     """The best candidates among the cards of that title: none, one, or several as good."""
-    namesakes = titled(access, title, any_case=True)
+    namesakes = titled(access, title, any_case=True) or _filed_as(access, title)
     if in_credentials(f"{folder}/"):
         # Text meant for a credential note must not land in an ordinary one of the same title.
         namesakes = [entry for entry in namesakes if entry.credential]
-    in_scope = [entry for entry in namesakes if not access.is_foreign(entry)]
+    in_scope = without_replaced(access, [e for e in namesakes if not access.is_foreign(e)])
     if access.is_agent or access.workplace.named is not None:
         namesakes = in_scope
     fitting = (e for e in in_scope if anywhere or posixpath.dirname(e.path) == folder)

@@ -139,8 +139,14 @@ def titled(
 
 def nearest_in_scope(access: Access, entries: list[Entry]) -> list[Entry]:
     """Those of the call's project, or else those of none."""
-    in_scope = [entry for entry in entries if not access.is_foreign(entry)]
+    in_scope = without_replaced(access, [e for e in entries if not access.is_foreign(e)])
     return [entry for entry in in_scope if entry.project] or in_scope
+
+
+def without_replaced(access: Access, namesakes: list[Entry]) -> list[Entry]:
+    """The cards of one name, less those that another of them has replaced."""
+    paths = {entry.path for entry in namesakes}
+    return [e for e in namesakes if not ((new := access.successor(e)) and new.path in paths)]
 
 
 def link_target(access: Access, target: str, source: str) -> str | None:
@@ -215,6 +221,8 @@ def _tiers(access: Access, address: Address, role: Role, *, by_slug: bool) -> It
             e for e in by_stem if fold(file_stem(e.title)) != stem and e not in by_title
         ]
     yield by_stem
+    if has_md(name):  # This project's card of that title may have the project in its file's name.
+        yield titled(access, without_md(name), role)
     yield where(key, lambda entry: key in map(fold, entry.aliases))
     if address.is_link and "/" in name:
         yield where(name_key(name), lambda entry: fold(entry.path).endswith(f"/{stem}.md"))

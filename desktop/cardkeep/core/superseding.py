@@ -11,10 +11,12 @@ from cardkeep.core.lookup import find_card
 from cardkeep.core.moving import link_name
 from cardkeep.core.projects import Workplace
 from cardkeep.core.rewrites import WriteState, hold, reason_to_wait
-from cardkeep.errors import Invalid, NotFound
+from cardkeep.errors import Invalid, Message, NotFound
 from cardkeep.notes.edit import with_properties
 from cardkeep.notes.names import fold
 from cardkeep.notes.note import DEFAULT_IMPORTANCE, SCOPE_KEYS, SUCCESSOR_KEY, Note
+from cardkeep.notes.values import today
+from cardkeep.search.catalog import OUTDATED
 
 _MOST_REPLACED = 50
 
@@ -31,6 +33,10 @@ class Replacing:
             new = superseded(access, old, successor.path)
             (self.held if reason_to_wait(access, old, new) else self.at_once).append((old, new))
 
+    @property
+    def paths(self) -> list[str]:
+        return [old.path for old, _ in self.at_once + self.held]
+
     def inherited(self, successor: Note | None) -> dict[str, Any]:
         """The importance that a successor takes over, unless it has been given one."""
         if successor and successor.importance != DEFAULT_IMPORTANCE:
@@ -40,6 +46,21 @@ class Replacing:
 
     def widens(self, successor: Note) -> bool:
         return _has_wider(self.at_once, successor)
+
+    def passed_over(self, successor: str) -> list[Message]:
+        """Word of the cards that had replaced these, or the one at that path, and stay current."""
+        paths = [successor, *self.paths]
+        entries = filter(None, map(self._access.catalog.get, paths))
+        earlier = [(old, self._access.successor(old)) for old in entries]
+        return [
+            Message.of(
+                "{path} had replaced {old}, and stays current. Replace it if it is no longer true.",
+                path=new.path,
+                old=old.path,
+            )
+            for old, new in earlier
+            if new and not new.is_outdated and new.path not in paths
+        ]
 
     def ask(self, successor: Note) -> WriteState:
         """Put the held cards to the person, once their successor has been written."""
@@ -97,3 +118,28 @@ def reviving_properties(access: Access, card: Note) -> dict[str, Any]:
     if card.is_expired:
         changes["expires"] = None
     return changes
+
+
+def outdated_warnings(card: Note) -> list[Message]:
+    """Why what was just written to a card does not count as true now, if it does not."""
+    if card.status == SUPERSEDED:
+        warning = Message.of(
+            "{path} is superseded, so searches give its successor. A save to it makes it "
+            "current again.",
+            path=card.path,
+        )
+    elif card.status in OUTDATED:
+        warning = Message.of(
+            "{path} is archived, so it comes last in searches. Change its status if it is current.",
+            path=card.path,
+        )
+    elif card.is_expired:
+        warning = Message.of(
+            "{path} counts as archived: it expired after {day}, and today is {today}.",
+            path=card.path,
+            day=card.expires,
+            today=today(),
+        )
+    else:
+        return []
+    return [warning]

@@ -123,6 +123,8 @@ def read(access: Access, request: Read) -> Reading:
         texts, reading = _draft(access, request, load, page)
     for text, card in zip(texts, (reading, *reading.more), strict=True):
         text.show(card)
+    for linked in reading.linked:
+        access.record_read("read", linked.path)
     return reading
 
 

@@ -9,7 +9,7 @@ import msgspec
 from cardkeep.core.access import Access
 from cardkeep.core.changes import version_to_show, writing
 from cardkeep.core.daily_note import daily_template, daily_warnings
-from cardkeep.core.edits import WrittenCard, load_for_edit, write_card
+from cardkeep.core.edits import load_for_edit, write_card
 from cardkeep.core.given_text import GivenText, given_text, with_addition
 from cardkeep.core.images import ImageImport
 from cardkeep.core.indexed_layout.dialect import DOMAINS, new_indexed_note
@@ -20,7 +20,7 @@ from cardkeep.core.properties import is_blank, property_changes, requested_prope
 from cardkeep.core.requests import Save
 from cardkeep.core.rewrites import WriteState
 from cardkeep.core.screening import one_line
-from cardkeep.core.superseding import Replacing, reviving_properties
+from cardkeep.core.superseding import Replacing, outdated_warnings, reviving_properties
 from cardkeep.errors import Invalid, Message
 from cardkeep.notes.additions import repeats
 from cardkeep.notes.edit import new_note, with_properties
@@ -80,13 +80,29 @@ def _save(access: Access, request: Save) -> tuple[Saved, Note]:
     # A note may be nothing but properties, as a record of a book or a film is.
     needs_no_text = (old and request.replaces) or (properties and (old or place.makes != "memory"))
     if not (given.body or needs_no_text):
+        if request.replaces:
+            raise Invalid(
+                "content is empty, and this project has no card {title} to replace the others.",
+                title=place.title,
+            )
         raise Invalid("content is empty.")
     replacing = Replacing(access, request.replaces, place)
-    if place.makes == "memory" and (not old or access.is_memory(old)):
+    if access.is_memory(old) if old else place.makes == "memory":
         properties = replacing.inherited(old) | properties
+    is_blind = bool(old and _is_blind(access, old))
+    passed_over = [] if is_blind else replacing.passed_over(place.path)
     if old:
-        return _append(access, request, old, given, properties, replacing)
-    return _create(access, request, place, given, properties, replacing)
+        saved, note = _append(access, request, old, given, properties, replacing)
+    else:
+        saved, note = _create(access, request, place, given, properties, replacing)
+    if saved.state == "done" and not is_blind:
+        saved.warnings.extend([*passed_over, *outdated_warnings(note)])
+    return _with_replaced(saved, note, replacing), note
+
+
+def _is_blind(access: Access, note: Note) -> bool:
+    """Whether the actor may add to a note, but learn nothing of what it holds."""
+    return note.is_credential and not access.has_grant()
 
 
 def new_card(access: Access, path: str, title: str, body: str, given: dict[str, Any]) -> Note:
@@ -147,7 +163,7 @@ def _create(
         blank = parse_note(f"---\nformatVersion: {CARD_FORMAT}\n---\n".encode(), path)
         changes = _changes(access, request, blank, properties)
         note = new_card(access, path, place.title, given.body, changes | new_scope(access, path))
-        warnings += _namesakes(access, place.title)
+        warnings += _namesakes(access, place.title, replacing)
     else:
         note = parse_note(b"", path)
         if place.makes == "daily note":
@@ -171,12 +187,13 @@ def _create(
     version = version_to_show(access, written.note, known=place.makes != "daily note")
     length = len(written.note.body)
     saved = Saved("created", place.title, path, length, version, written.warnings + warnings, [])
-    return _with_replaced(saved, written, replacing)
+    return saved, written.note
 
 
-def _namesakes(access: Access, title: str) -> list[Message]:
+def _namesakes(access: Access, title: str, replacing: Replacing) -> list[Message]:
     others = [e for e in titled(access, title, any_case=True) if not access.is_foreign(e)]
-    if not (paths := sorted(e.path for e in others if e.is_live and access.listable(e))):
+    live = {e.path for e in others if e.is_live and access.listable(e)}
+    if not (paths := sorted(live.difference(replacing.paths))):
         return []
     return [
         Message.of(
@@ -197,7 +214,7 @@ def _append(
 ) -> tuple[Saved, Note]:
     masker, is_memory = access.masker(old), access.is_memory(old)
     # To say that a credential note already holds some text would confirm a guess.
-    blind = old.is_credential and not access.has_grant()
+    blind = _is_blind(access, old)
     if blind and (given.properties or request.properties):
         access.check_grant(old)
     as_stored = ImageImport(access, old.path, old).imported(given.body)
@@ -239,7 +256,7 @@ def _append(
         [],
         written.state,
     )
-    return _with_replaced(saved, written, replacing)
+    return saved, written.note
 
 
 def _about_scope_and_truth(
@@ -247,21 +264,17 @@ def _about_scope_and_truth(
 ) -> Iterator[Message]:
     if access.is_agent and access.project and access.is_memory(old) and not old.project:
         yield Message.of("This card belongs to no project, so all projects see it.")
-    if not is_revived or reviving_properties(access, new):
-        return
-    yield Message.of("The card was superseded or had expired, and is current again.")
-    link = old.superseded_by and access.resolve(old.superseded_by, old.path)
-    if link and access.listable(link.entry):
-        yield Message.of("It had been replaced by {path}.", path=link.entry.path)
+    if is_revived and not outdated_warnings(new):
+        yield Message.of("The card was superseded or had expired, and is current again.")
 
 
-def _with_replaced(saved: Saved, written: WrittenCard, replacing: Replacing) -> tuple[Saved, Note]:
+def _with_replaced(saved: Saved, note: Note, replacing: Replacing) -> Saved:
     """The result once the person has been asked about the cards that are theirs to retire."""
     done, waiting = (
         [old.path for old, _ in pairs] for pairs in (replacing.at_once, replacing.held)
     )
-    state = replacing.ask(written.note)
+    state = replacing.ask(note)
     if saved.state != "done":
         done, waiting, state = [], [], saved.state
-    facts = {"project": written.note.project, "replaced": done, "waiting": waiting}
-    return msgspec.structs.replace(saved, state=state, **facts), written.note
+    facts = {"project": note.project, "replaced": done, "waiting": waiting}
+    return msgspec.structs.replace(saved, state=state, **facts)

@@ -18,7 +18,7 @@ _MOST_OUTDATED = 3
 _RECENT_POOL = 50
 
 
-class Page(NamedTuple):
+class ResultPage(NamedTuple):
     """A reply's hits, how many there are on all pages, and how many weak ones are on none."""
 
     matches: list[Match]
@@ -26,10 +26,10 @@ class Page(NamedTuple):
     left_out: int = 0
 
 
-def page_of(find: Find, query: Query, *, with_weak: bool) -> Page:
+def page_of(find: Find, query: Query, *, with_weak: bool) -> ResultPage:
     if query.lists_everything or (with_weak and not query.newest_first):
         total, matches = find(query)
-        return Page(matches, total)
+        return ResultPage(matches, total)
     end = query.offset + query.limit
     if query.newest_first:
         total, matches = _recent(find, query, max(end, _RECENT_POOL))
@@ -41,7 +41,7 @@ def page_of(find: Find, query: Query, *, with_weak: bool) -> Page:
     # The rest were not looked at, and count unless the hits have already run out.
     has_more = len(kept) >= end and total > len(matches)
     count = total if has_more else len(kept)
-    return Page(kept[query.offset : end], count, total - count)
+    return ResultPage(kept[query.offset : end], count, total - count)
 
 
 def newest_first(match: Match) -> tuple[bool, int]:

@@ -16,7 +16,7 @@ from cardkeep.search.catalog import Entry
 from cardkeep.search.index import IndexDamaged
 from cardkeep.search.labels import OUTDATED
 from cardkeep.search.query import Query
-from cardkeep.search.similar import Likeness, alike_in_words
+from cardkeep.search.similar import WordOverlap, alike_in_words
 from cardkeep.search.snapshot import Scope
 from cardkeep.search.subject import Subject, subject_of
 from cardkeep.search.tokens import RUN
@@ -100,7 +100,7 @@ def is_in_reach(access: Access, entry: Entry) -> bool:
     return is_current and access.listable(entry) and not access.is_foreign(entry)
 
 
-def _by_words(access: Access, subject: Subject, *, is_indexed: bool) -> list[Likeness]:
+def _by_words(access: Access, subject: Subject, *, is_indexed: bool) -> list[WordOverlap]:
     others = Query(
         "",
         hidden=access.hidden,
@@ -129,8 +129,8 @@ def ranked(
     for path in words.keys() | nearness.keys():
         if not ((entry := access.catalog.get(path)) and is_in_reach(access, entry)):
             continue
-        likeness, near = words.get(path), nearness.get(path, 0.0)
-        cosine = likeness.cosine if likeness else 0.0
+        overlap, near = words.get(path), nearness.get(path, 0.0)
+        cosine = overlap.cosine if overlap else 0.0
         if nearest and covers(path):
             standing = max(nearest.standing(near), 0)
             if bool(RUN.search(entry.title)) != bool(RUN.search(subject.title)):
@@ -140,9 +140,9 @@ def ranked(
             strength = cosine / _WORDS_ALONE
         strength *= _CHANGE if subject.tells_of_change else 1
         strength *= 1 if kind_of(path) == kind_of(subject.path) else _OTHER_KIND
-        strength += _SAME_TITLE if likeness and likeness.same_title else 0
+        strength += _SAME_TITLE if overlap and overlap.same_title else 0
         # The vector of a long card is an average, which is near to all others on its subject.
-        repeats = bool(likeness and likeness.is_copy) or (
+        repeats = bool(overlap and overlap.is_copy) or (
             near >= _COPY_NEARNESS and entry.length <= _EMBEDDED_LENGTH
         )
         found.append(Alike(entry, max(strength, repeats), repeats))

@@ -7,7 +7,6 @@ import msgspec
 
 from cardkeep.core.access import Access
 from cardkeep.core.addresses import readings
-from cardkeep.core.archives import SUPERSEDED
 from cardkeep.core.changes import version_to_show, writing
 from cardkeep.core.daily_note import daily_path, daily_template, daily_warnings, means_today
 from cardkeep.core.edits import load_for_edit, write_card
@@ -25,6 +24,7 @@ from cardkeep.core.rewrites import WriteState
 from cardkeep.core.screening import (
     one_line,
 )
+from cardkeep.core.superseding import outdated_warnings
 from cardkeep.errors import Ambiguous, CardkeepError, Invalid, Message, NotFound
 from cardkeep.limits import MAX_QUERY_CHARACTERS
 from cardkeep.notes.edit import with_body, with_properties
@@ -108,14 +108,8 @@ def update(access: Access, request: Update) -> Updated:
     new = with_properties(new, changes)
     title = one_line("newTitle", request.new_title) if request.mode == "rename" else ""
     written = write_card(access, old, new, text=text, appended=appended, title=title, kind=kind)
-    if text is not None and base.status == SUPERSEDED == new.status:
-        warnings.append(
-            Message.of(
-                "{path} is superseded, so searches give its successor. A save to it makes it "
-                "current again.",
-                path=path,
-            )
-        )
+    if (text is not None or "expires" in changes) and base.status == new.status:
+        warnings += outdated_warnings(written.note)
     new, move, is_done = written.note, written.move, written.state == "done"
 
     known = access.actor.knows(base.version, request.version)

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from cardkeep.search.tokens import (
     RUN,
-    Reading,
+    Compound,
     data_lines,
     flatten,
     normalise,
@@ -37,7 +37,7 @@ class Quoted:
     """A phrase in quotation marks: its terms in order, and the words that they came from."""
 
     terms: tuple[str, ...]
-    parts: tuple[Reading | Run, ...]
+    parts: tuple[Compound | Run, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +48,7 @@ class Wildcard:
     starts_word: bool
 
 
-Part: TypeAlias = Reading | Run | Quoted | Wildcard
+Part: TypeAlias = Compound | Run | Quoted | Wildcard
 # What was typed between two spaces.
 Item: TypeAlias = tuple[Part, ...]
 
@@ -74,7 +74,7 @@ def asks_only_what_happened(text: str) -> bool:
     """Whether a query, less its words for a time, names no subject."""
     general = activity_terms() | framing_terms()
     for part in split(text):
-        if isinstance(part, Reading):
+        if isinstance(part, Compound):
             if not all(is_stop_word(word) or stem(word) in general for word in part.words):
                 return False
             continue
@@ -113,10 +113,10 @@ def parse(text: str) -> list[list[Item]]:
     return choices
 
 
-def split(text: str) -> tuple[Reading | Run, ...]:
+def split(text: str) -> tuple[Compound | Run, ...]:
     if text.isascii():
         return tuple(readings(text))
-    parts: list[Reading | Run] = []
+    parts: list[Compound | Run] = []
     for number, piece in enumerate(RUN.split(text)):
         parts += [Run(piece)] if number % 2 else readings(piece)
     return tuple(parts)

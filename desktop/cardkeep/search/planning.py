@@ -25,7 +25,7 @@ from cardkeep.search.parsing import (
 from cardkeep.search.query import Query
 from cardkeep.search.snapshot import Scope, Snapshot, Wanted
 from cardkeep.search.spelling import Speller, is_english
-from cardkeep.search.tokens import Reading, flatten, needle_of, normalise, pairs, stem
+from cardkeep.search.tokens import Compound, flatten, needle_of, normalise, pairs, stem
 
 # How many cards are read to see whether a wildcard's pieces stand in one line.
 MAX_WILDCARD_READS = 2000
@@ -188,8 +188,8 @@ class _Planner:
         conditions: list[Condition] = []
         for part in item:
             match part:
-                case Reading():
-                    conditions += self._reading(part)
+                case Compound():
+                    conditions += self._compound(part)
                 case Run():
                     for text in [part.text] if self._keep_all else without_question_words(part):
                         conditions += self._run(text)
@@ -209,22 +209,22 @@ class _Planner:
             self._needles[needle_of(term)] = weights[term] * self._snapshot.rarity(term)
         return term
 
-    def _reading(self, reading: Reading) -> list[Condition]:
-        unfinished = reading is self._unfinished
-        *others, last = reading.words
-        if not others and not reading.asides:
+    def _compound(self, compound: Compound) -> list[Condition]:
+        unfinished = compound is self._unfinished
+        *others, last = compound.words
+        if not others and not compound.asides:
             skipped = self._is_stop_word(last) and not (self._keep_all or unfinished)
             return [] if skipped else [self._word(last, unfinished)]
-        whole = stem("".join(reading.words))
+        whole = stem("".join(compound.words))
         # A name that the vault holds whole is no typo, whatever its parts look like.
         known = self._speller.knows(whole)
         words = [
             self._word(word, unfinished and word is last, sure=known or not others)
-            for word in reading.words
+            for word in compound.words
         ]
         parts: list[Condition] = [
             self._add(stem(word), 0.5, hint=word.isdigit() or is_stop_word(word))
-            for word in reading.asides
+            for word in compound.asides
         ]
         self._add(whole)
         return [any_of([whole, all_of(words), *([all_of(parts)] if len(parts) > 1 else [])])]

@@ -21,7 +21,7 @@ _FEWEST_CARDS = 100
 _TITLE_WEIGHT = 10.0
 
 
-class Likeness(NamedTuple):
+class WordOverlap(NamedTuple):
     """How much of its words a subject has in common with the card at `path`."""
 
     path: str
@@ -47,7 +47,7 @@ def stored_subject(snapshot: Snapshot, path: str) -> Subject | None:
 
 def alike_in_words(
     snapshot: Snapshot, subject: Subject, scope: Scope, *, is_indexed: bool
-) -> list[Likeness]:
+) -> list[WordOverlap]:
     """Compare a subject with the cards that its rarest terms find. `scope` must leave it out."""
 
     def others_with(term: str) -> int:
@@ -67,9 +67,7 @@ def alike_in_words(
         return []
     _, matches = snapshot.best(Wanted(probes, {}), scope, _NEIGHBOURS)
     neighbours = [_subject(snapshot.record(match.place)) for match in matches]
-    return _likenesses(
-        subject, neighbours, lambda term: worth(others_with(term) + 1, snapshot.count)
-    )
+    return _overlaps(subject, neighbours, lambda term: worth(others_with(term) + 1, snapshot.count))
 
 
 def worth(holders: int, cards: int) -> float:
@@ -78,9 +76,9 @@ def worth(holders: int, cards: int) -> float:
     return (math.log(cards / (holders + 0.5)) / math.log(cards / 1.5)) ** 2
 
 
-def _likenesses(
+def _overlaps(
     subject: Subject, neighbours: Sequence[Subject], worth_of: Callable[[str], float]
-) -> list[Likeness]:
+) -> list[WordOverlap]:
     shared = [subject.weights.keys() & other.weights.keys() for other in neighbours]
     counts = Counter(chain.from_iterable(shared))
     worths = {term: worth_of(term) for term, count in counts.items() if count < _MANY}
@@ -99,7 +97,7 @@ def _likenesses(
         size = (len(subject.said) + len(other.said)) / 2 * (1 - min(template, _FORGIVEN))
         is_copy = copied >= max(_COPY_SHARE * size, _COPY_TERMS)
         same_title = other.title == subject.title and namesakes < _MANY
-        found.append(Likeness(other.path, cosine, template, is_copy, same_title))
+        found.append(WordOverlap(other.path, cosine, template, is_copy, same_title))
     return found
 
 

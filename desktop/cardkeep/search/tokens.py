@@ -72,7 +72,7 @@ class _Memo(dict[str, T], Generic[T]):
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Compound:
     """A compound such as `wi-fi` in lower case: its words as written, and its asides."""
 
     words: tuple[str, ...]
@@ -135,14 +135,14 @@ def stem(word: str) -> str:
         return str(_stemmer.stemWord(_base_forms().get(word, word)))
 
 
-def readings(chunk: str) -> list[Reading]:
+def readings(chunk: str) -> list[Compound]:
     """The compounds in normalised text that has no unspaced script."""
     if chunk.isascii() and chunk.isalpha() and chunk[1:].islower():
-        return [Reading((chunk[:MAX_WORD].lower(),), ())]
+        return [Compound((chunk[:MAX_WORD].lower(),), ())]
     return [_read(compound) for compound in _COMPOUND.findall(_THOUSANDS.sub("", unaccent(chunk)))]
 
 
-def _read(compound: str) -> Reading:
+def _read(compound: str) -> Compound:
     words = _JOINT.split(compound)
     if "'" in compound:
         words = [word[found.end() :] if (found := ELISION.match(word)) else word for word in words]
@@ -155,7 +155,7 @@ def _read(compound: str) -> Reading:
                 asides += [part for part in parts if len(part) > 1]
     if len(words) > 1:
         asides.append("".join(words))
-    return Reading(
+    return Compound(
         tuple(word.casefold()[:MAX_WORD] for word in words),
         tuple(word.casefold()[:MAX_WORD] for word in asides),
     )
@@ -167,15 +167,15 @@ def _stream_of(chunk: str) -> str:
     if chunk == _RUN_MARK:
         return "%s "
     terms: list[str] = []
-    for reading in readings(chunk):
-        terms += map(stem, reading.words)
-        if reading.asides:
-            terms += ["\t", *map(stem, reading.asides), "\v"]
+    for compound in readings(chunk):
+        terms += map(stem, compound.words)
+        if compound.asides:
+            terms += ["\t", *map(stem, compound.asides), "\v"]
     return " ".join([*terms, ""])
 
 
 def _spellings_of(chunk: str) -> str:
-    words = (word for reading in readings(chunk) for word in reading.words + reading.asides)
+    words = (word for compound in readings(chunk) for word in compound.words + compound.asides)
     return "".join(word.removesuffix("'s") + " " for word in words)
 
 
