@@ -185,3 +185,34 @@ def test_a_project_is_named_or_all_are_equal(projects):
     assert set(projects.found("run", project="Blog")) == {"Run tests.md", "Themes.md", "Habits.md"}
     assert projects.found("how to run tests", project="all")[0] == "Run tests.md"
     assert projects.found("how to run tests in blog")[0] == "Run tests.md"
+
+
+def test_a_hit_says_that_additions_lie_between_its_two_passages(agent):
+    for text in ("The shop uses MongoDB.", "Moved to PostgreSQL.", "Backups run nightly."):
+        agent.save(title="Database", content=text)
+    (hit,) = agent.search(query="*")["results"]
+    assert "nightly. (1 more between) (" in hit["snippet"]
+
+
+def test_a_project_without_memories_is_said_so_with_those_that_may_be_seen(keeper):
+    keeper.write("Private/Plan.md", "---\nformatVersion: 1\nproject: merger\n---\nSoon.")
+    keeper.set(hidden_folders=["Private"])
+    shop = keeper.agent(project="shop")
+    shop.save(title="Tests", content="Run pytest.")
+
+    blog = keeper.agent(project="blog")
+    for name in ("shpo", "merger"):
+        blog.search(query="pytest", project=name)
+        assert "That project has no memories. The projects are: shop." in blog.text
+    assert blog.search(query="pytest", project="shop")["warnings"] == []
+
+
+def test_a_summary_taken_from_the_text_does_not_outlive_it(keeper, agent):
+    keeper.use("indexed")
+    agent.save(title="Database", content="The shop uses MongoDB.")
+    agent.save(title="Cache", content="It is Memcached.", properties={"summary": "What we cache"})
+    agent.update(title="Database", content="The shop uses PostgreSQL.")
+    agent.update(title="Cache", content="It is Redis.")
+
+    assert agent.search(query="Database")["results"][0]["snippet"] == "The shop uses PostgreSQL."
+    assert agent.search(query="Redis")["results"][0]["snippet"] == "What we cache — It is Redis."

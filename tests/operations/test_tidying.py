@@ -4,6 +4,7 @@ import pytest
 
 from cardkeep.core.requests import Stats, Undo
 from cardkeep.operations import pairs as finding
+from cardkeep.search.screening import screened
 from tests.support.saves import replay
 from tests.support.vaults import snapshot
 
@@ -97,3 +98,18 @@ def test_screening_finds_near_copies_among_cards_with_one_vocabulary(keeper, age
     for number in (7, 70):
         keeper.write(f"Z{number}.md", " ".join(bodies[number][:35] + rng.sample(words, 5)))
     assert sorted(pairs(agent)) == [("repeats", "N7", "Z7"), ("repeats", "N70", "Z70")]
+
+
+def test_the_screening_puts_one_card_of_every_pair_before_any_second_one(keeper):
+    texts = [
+        "Herons nest by the old weir.",
+        "Kilns cool slowly overnight.",
+        "Quince jam sets well.",
+    ]
+    paths = [f"{shelf}{number}.md" for number in range(3) for shelf in "ab"]
+    for path in paths:
+        keeper.write(path, texts[int(path[1])])
+    keeper.open_vault.indexer.wait_until_current(20)
+    found = keeper.open_vault.indexes.words.read(lambda cards: screened(cards, paths, 0.08))
+    assert sorted(found) == sorted(paths)
+    assert {path[1] for path in found[:3]} == set("012")

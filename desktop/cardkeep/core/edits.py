@@ -11,6 +11,7 @@ from cardkeep.core.approvals import Proposal
 from cardkeep.core.archives import SUPERSEDED, roll_over, status_edits
 from cardkeep.core.changes import commit, with_updated_date
 from cardkeep.core.images import ImageImport
+from cardkeep.core.indexed_layout.dialect import with_fresh_summary
 from cardkeep.core.indexed_layout.generated import changelog_edits
 from cardkeep.core.moving import Move, plan_move
 from cardkeep.core.requests import Request
@@ -99,6 +100,8 @@ def write_card(
             name=min(unknown),
         )
     is_memory = access.is_memory(old or new)
+    if old and is_memory and access.layout.indexed and text is not None and not appended:
+        new = with_fresh_summary(old, new)
     rolls_over = bool(old and appended and access.is_agent)
     if is_memory:
         kept = roll_over(access, new)[0] if rolls_over else new

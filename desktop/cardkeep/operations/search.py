@@ -18,8 +18,8 @@ from cardkeep.errors import Invalid, Message, TooLong
 from cardkeep.limits import MAX_QUERY_CHARACTERS
 from cardkeep.notes.names import fold
 from cardkeep.notes.values import as_tags
-from cardkeep.operations.search_folder import folders_meant
 from cardkeep.operations.search_page import Match, newest_first, page_of
+from cardkeep.operations.search_places import folders_meant, project_warnings
 from cardkeep.search.catalog import OUTDATED, Entry
 from cardkeep.search.index import Hit, IndexDamaged, SearchHits, TextIndex
 from cardkeep.search.labels import folder_label
@@ -97,7 +97,7 @@ def search(access: Access, request: Search) -> Results:
             for (hit, entry), snippet in zip(page.matches, snippets, strict=True)
         ],
         partial=not access.complete or meaning.is_busy,
-        warnings=meaning.warnings(),
+        warnings=meaning.warnings() + project_warnings(access, query),
         left_out=page.left_out,
         conflicts=copy_warnings(access, {entry.path for _, entry in page.matches}, request.query),
         corrections={a: b for hit, _ in page.matches for a, b in hit.corrections.items()},

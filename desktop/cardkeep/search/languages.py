@@ -78,6 +78,8 @@ def languages_of(chunks: Sequence[str]) -> list[str]:
     if "'" in opening or "’" in opening:
         elided = (ELISION.match(unaccent(word)) for word in words)
         found |= {article[0] for article in elided if article} & signs.keys()
+    if not found:
+        return scripts
     votes = Counter(language for sign in found for language in signs[sign])
     most = max(votes.values(), default=0)
     if most <= len(words & _english()):

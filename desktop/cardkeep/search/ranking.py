@@ -126,8 +126,9 @@ class RankedSearch:
         taken |= frozenset(successors.values())
         found = [snapshot.best(wanted, scope.less(taken), depth) for scope in tiers.current]
         best = max((matches[0].score for _, matches in [*found, (0, old)] if matches), default=0.0)
-        outdated = self._reranked(old, best)
         total = len(named) + old_total + sum(count for count, _ in found)
+        # Outdated cards matter only if they lift a successor or reach the page.
+        outdated = self._reranked(old, best) if successors or total - old_total < depth else []
         groups: list[list[_Ranked]] = []
         for scope, (_, matches) in zip(tiers.current, found, strict=True):
             heirs = self._heirs(wanted, scope.less({e.key for e in named}), outdated, successors)
@@ -246,7 +247,10 @@ class RankedSearch:
 
 def _in_order(*rankings: list[_Ranked]) -> list[_Ranked]:
     """Rankings merged into one. Each keeps its own order among equals."""
-    return list(heapq.merge(*rankings, key=lambda entry: -entry.score))
+    filled = [ranking for ranking in rankings if ranking]
+    if len(filled) == 1:
+        return filled[0]
+    return list(heapq.merge(*filled, key=lambda entry: -entry.score))
 
 
 def _scaled(ranked: list[_Ranked], top: float) -> list[_Ranked]:

@@ -23,6 +23,7 @@ def screened(snapshot: Snapshot, paths: Iterable[str], least: float) -> list[str
     """The cards that have about a cosine of `least` with another, or its title; the highest first.
 
     Each is compared with only one other: the card with which it shares most of its rarest terms.
+    Of two that pick each other, one comes after all the rest, as the first will find the pair.
     """
     cards = [
         (record.path, title_term(record.document().title), _terms(record))
@@ -40,17 +41,19 @@ def screened(snapshot: Snapshot, paths: Iterable[str], least: float) -> list[str
         for shelf in shelves[-1]:
             shelf.append(number)
     worth_of = cache(lambda count: worth(count, len(cards)))
-    scores = {}
+    scores, partners = {}, {}
     for number, (path, title, terms) in enumerate(cards):
         met = Counter(chain.from_iterable(s for s in shelves[number] if len(s) <= _MOST_HOLDERS))
         del met[number]
         if titles[title] > 1:
             scores[path] = 1 / titles[title]
         if met:
-            others = cards[max(met, key=met.__getitem__)][2]
+            partners[path], _, others = cards[max(met, key=met.__getitem__)]
             total = sum(map(worth_of, map(shared.__getitem__, set(terms).intersection(others))))
             scores[path] = max(total / math.sqrt(len(terms) * len(others)), scores.get(path, 0))
-    return sorted((path for path in scores if scores[path] >= least), key=lambda p: -scores[p])
+    likely = [path for path in scores if scores[path] >= least]
+    seconds = {path for path, other in partners.items() if partners.get(other) == path > other}
+    return sorted(likely, key=lambda path: (path in seconds, -scores[path]))
 
 
 def _terms(record: SearchRecord) -> tuple[str, ...]:

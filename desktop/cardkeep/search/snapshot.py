@@ -103,7 +103,7 @@ class Scope:
         if query.start or query.end:
             required.append(Days(query.start or date.min, query.end or date.max))
         scope = cls.outside(query.hidden).less(map(key_of, query.without))
-        return replace(scope, required=tuple(required))
+        return replace(scope, required=tuple(required)) if required else scope
 
     def less(self, keys: Iterable[int]) -> Self:
         without = self.without.union(keys)
@@ -177,9 +177,14 @@ class Snapshot:
 
     def outdated_labels(self) -> tuple[str, ...]:
         """The labels that make a card outdated today."""
-        now = EXPIRES + today()
-        expired = tuple(label for label in self.labels(EXPIRES) if label < now)
-        return (OUTDATED, *expired) if self.may_have_label(OUTDATED) else expired
+        ends = self.labels(EXPIRES)
+        now = EXPIRES + today() if ends else ""
+        expired = tuple(label for label in ends if label < now)
+        return (OUTDATED, *expired) if self._has_outdated else expired
+
+    @cached_property
+    def _has_outdated(self) -> bool:
+        return self.may_have_label(OUTDATED)
 
     def may_have_label(self, label: str) -> bool:
         return bool(self._searcher.doc_freq(LABELS, label)) or label in self._waiting_labels

@@ -75,7 +75,7 @@ class Hit:
         text = " ".join(p.labelled(text) if card.additions else text for p, text in said if text)
         text = text.removeprefix(f"{card.title}: ")
         if card.summary and not card.additions and card.summary not in text:
-            text = f"{' '.join(card.summary.split())} {text}".strip()
+            text = " — ".join(filter(None, (" ".join(card.summary.split()), text)))
         return text if len(text.encode()) <= size else ""
 
     def shortened(self, size: int) -> str:
@@ -171,6 +171,7 @@ def _with_latest(card: Document, parts: list[Part], shown: _Passage | None, focu
     pieces = [latest.labelled(_cut(short_addresses(text), 0, size))]
     others = parts[parts.index(latest) + 1 :]
     dated = [part for part in others if focus.days and part.day in focus.days]
+    part = latest
     if shown:
         part = next((part for part in parts if part.start <= shown.at < part.end), latest)
         if part is not latest or shown.text[: shown.core].strip("…") not in pieces[0]:
@@ -179,6 +180,10 @@ def _with_latest(card: Document, parts: list[Part], shown: _Passage | None, focu
         part = dated[0] if dated else min(others)
         if text := opening(card.body, part.start, part.end, size):
             pieces.append(part.labelled(_cut(short_addresses(text), 0, size)))
+    # One of the additions between the two may have made the older one untrue.
+    if len(pieces) > 1 and part in others:
+        between = min(others.index(part), len(card.additions) - 1 - parts.index(latest))
+        pieces[1:1] = [f"({between} more between)"] if between > 0 else []
     return " ".join(pieces)
 
 

@@ -77,17 +77,18 @@ class Speller:
         self._vocabulary = vocabulary
         self._snapshot = snapshot
         self._scope = Scope.outside(hidden)
+        self._sees_all = not hidden
 
     def knows(self, term: str) -> bool:
         # A frequency counts removed cards too, but seldom this many.
-        if self._scope == Scope() and self._snapshot.frequency(term) > 20:
+        if self._sees_all and self._snapshot.frequency(term) > 20:
             return True
         return self._snapshot.has(term, self._scope)
 
     def frequency(self, term: str) -> int:
         """About how many cards hold a term, or 0 if the caller may see none of them."""
         count = self._snapshot.frequency(term)
-        return count if not count or self._scope == Scope() or self.knows(term) else 0
+        return count if not count or self._sees_all or self.knows(term) else 0
 
     @property
     def languages(self) -> list[str]:

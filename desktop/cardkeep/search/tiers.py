@@ -24,12 +24,12 @@ class Tiers:
         outdated = scope.with_one_of(old) if old else None
         if query.only_outdated:
             return cls((), outdated)
-        scope = replace(scope, barred=scope.barred + old)
+        scope = replace(scope, barred=scope.barred + old) if old else scope
         if query.project is None or query.only_project or query.newest_first:
             return cls((scope,), outdated)
         projects, text = snapshot.labels(PROJECT), fold(query.text)
         own = {project_label(query.project), project_label("")}
-        own |= {label for label in projects if names_project(text, label.removeprefix(PROJECT))}
+        own |= {p for p in projects if p not in own and names_project(text, p[len(PROJECT) :])}
         if own.issuperset(projects):
             return cls((scope,), outdated)
         foreign = replace(scope, barred=(*scope.barred, *own))

@@ -6,8 +6,10 @@ from itertools import chain, islice
 from typing import Any
 
 from cardkeep.notes.edit import new_note, with_properties
+from cardkeep.notes.head import key_in
 from cardkeep.notes.names import fold, in_credentials, stem_of
 from cardkeep.notes.note import Note, parse_note
+from cardkeep.notes.secrets import find_secrets
 from cardkeep.notes.values import as_list, today
 
 INBOX, KNOWLEDGE = "inbox", "kb"
@@ -43,6 +45,16 @@ def completed(note: Note) -> Note:
     if note.summary:
         missing.pop("summary", None)
     return with_properties(note, missing)
+
+
+def with_fresh_summary(old: Note, new: Note) -> Note:
+    """An edited note whose summary follows its first line, if it was taken from there."""
+    if new.is_credential or not old.summary == new.summary == _shortened(first_line(old.body)):
+        return new
+    # Cut short, a secret would no longer be recognised.
+    line = "" if find_secrets(new.body[:10_000]) else first_line(new.body)
+    key = key_in(dict(new.properties), "summary")
+    return with_properties(new, {key: _shortened(line or new.title)}) if new.value(key) else new
 
 
 def _filled(path: str, body: str, properties: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,13 +1,19 @@
-"""The folders that a search's `folder` means."""
+"""The folders and the project that a search's `folder` and `project` mean."""
 
 from contextlib import suppress
+from itertools import islice
 
 from cardkeep.core.access import Access
 from cardkeep.core.card_paths import CREDENTIALS, folder_for, spelled_folder
 from cardkeep.core.indexed_layout.dialect import DOMAINS
-from cardkeep.errors import Invalid, NotFound, Protected
+from cardkeep.core.projects import Projects
+from cardkeep.errors import Invalid, Message, NotFound, Protected
 from cardkeep.notes.names import fold
 from cardkeep.notes.secrets import mask
+from cardkeep.search.index import IndexDamaged
+from cardkeep.search.labels import project_label
+from cardkeep.search.query import Query
+from cardkeep.search.snapshot import Scope
 
 _MOST_NAMED = 30
 
@@ -33,6 +39,27 @@ def folders_meant(access: Access, name: str) -> list[str]:
             folders="; ".join(_real_folders(access, path)) or "-",
         )
     return found
+
+
+def project_warnings(access: Access, query: Query) -> list[Message]:
+    """A warning if `project` names another that has no memories, which may be a slip."""
+    if not (query.only_project and access.complete) or query.project == access.workplace.detected:
+        return []
+    words, scope = access.vault.indexes.words, Scope.outside(query.hidden)
+
+    def has_memories(project: str) -> bool:
+        return words.read(lambda cards: cards.has_label(project_label(project), scope))
+
+    with suppress(IndexDamaged):  # The next search mends that.
+        if not has_memories(access.project):
+            known = filter(has_memories, sorted(access.vault.service(Projects).names()))
+            return [
+                Message.of(
+                    "That project has no memories. The projects are: {projects}.",
+                    projects="; ".join(islice(known, _MOST_NAMED)) or "-",
+                )
+            ]
+    return []
 
 
 def _exists(access: Access, folder: str) -> bool:
