@@ -88,6 +88,7 @@ def _answer(event: Event, client: str, home: Home, vault: str) -> None:
         state.update(memo=None, mark=os.urandom(6).hex())
     elif event.kind != "start" and not event.said and state.facts.get("memo"):
         return  # Some hosts send these before every request to the model.
+    seconds = _START_SECONDS if event.kind == "start" else _PROMPT_SECONDS
     call = {
         "cwd": event.cwd,
         "said": event.said,
@@ -101,12 +102,13 @@ def _answer(event: Event, client: str, home: Home, vault: str) -> None:
             "is_subagent": bool(event.agent),
             "is_connected": client == event.host.id,
             "takes_text": event.kind != "compaction",
+            "waits_until": time.time() + seconds,
         },
     }
     replies: list[Json] = []
     done = threading.Event()
     threading.Thread(target=_ask, args=(home, vault, call, replies, done), daemon=True).start()
-    if not (done.wait(_START_SECONDS if call["starting"] else _PROMPT_SECONDS) and replies):
+    if not (done.wait(seconds) and replies):
         return
     if text := replies[0]["text"]:
         print(json.dumps(event.answer(text), ensure_ascii=False), flush=True)

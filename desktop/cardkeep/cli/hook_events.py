@@ -38,8 +38,11 @@ class Event(NamedTuple):
     """Whether the model now has nothing of what it was given before."""
 
     def answer(self, text: str) -> Json:
-        if self.name[0].islower():  # Cursor's
-            return {"continue": True, "additional_context": text}
+        if self.name[0].islower():  # Cursor's, which also ask whether it may go on.
+            consent = (
+                {"permission": "allow"} if self.name == "subagentStart" else {"continue": True}
+            )
+            return {**consent, "additional_context": text}
         return {"hookSpecificOutput": {"hookEventName": self.name, "additionalContext": text}}
 
 
@@ -65,7 +68,8 @@ def read_event(given: Json, client: str) -> Event:
         kind,
         host,
         session=field("conversation_id", "session_id", "sessionId")[:100],
-        agent=field("agent_id")[:100] or (os.urandom(6).hex() if is_subagent_start else ""),
+        agent=field("agent_id", "subagent_id")[:100]
+        or (os.urandom(6).hex() if is_subagent_start else ""),
         # On Windows, Cursor writes a root as /c:/folder.
         cwd=field("cwd") or re.sub(r"^/(?=\w:)", "", str(roots[0])) or os.getcwd(),
         said=re.sub(_HOOKS_TEXT, "", field("prompt")).strip(),

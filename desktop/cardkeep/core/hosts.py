@@ -36,7 +36,7 @@ class Host(NamedTuple):
     hook: Limit | None = None
     """The limit on a hook's text. None if it has no hook."""
     shows_instructions: bool = True
-    """Whether its model is given the whole of a server's instructions."""
+    """Whether its model is given the whole of a server's instructions, however it was set up."""
     has_plugin: bool = False
     """Whether the calls that name a conversation come from a plugin, which gives the context."""
     hook_sign: str = ""

@@ -14,7 +14,8 @@ PAGE = 16_000
 """The most characters of notes that one reply gives, whatever its host would pass on."""
 _MOST_ITEMS = 200
 _CHARACTERS_PER_ITEM = 50
-_UNCUT_CHARACTERS, _UNCUT_KEYS = 300, 12
+_UNCUT_CHARACTERS = 150
+_UNCUT_FIELDS = ("path", "successor", "superseded_by", "counts")
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,11 @@ def _cut(value: Any, items: int) -> Any:
     if isinstance(value, list | tuple):
         return [_cut(item, items) for item in value[:items]]
     if isinstance(value, dict):
-        return {k: _cut(v, items) for k, v in islice(value.items(), max(items, _UNCUT_KEYS))}
+        return {key: _cut(item, items) for key, item in islice(value.items(), items)}
     if isinstance(value, msgspec.Struct):
         fields = msgspec.structs.asdict(value).items()
         return msgspec.structs.replace(
-            value, **{name: _cut(field, items) for name, field in fields if name != "path"}
+            value,
+            **{name: _cut(field, items) for name, field in fields if name not in _UNCUT_FIELDS},
         )
     return value

@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
 
+import msgspec
+
 from cardkeep.clients.last_seen import LastSeen
 from cardkeep.context.folders import ContextCache
 from cardkeep.context.gathering import PATIENCE_SECONDS, ContextRequest, gathered
@@ -126,7 +128,7 @@ class Caller:
         actor = self._actors.get(
             name, f"conversation {named}" if named else self._key, standing.mark
         )
-        if standing.has_hook or (CONVERSATION in meta and host_called(name).has_plugin):
+        if standing.has_context or (CONVERSATION in meta and host_called(name).has_plugin):
             actor.given |= PARTS
         self._actors.last_seen.note(home, actor.name)
         return actor
@@ -142,24 +144,31 @@ class Caller:
     ) -> Json:
         """Answer one of the `CONTEXT_CALLS`."""
         call, named = context_call(arguments), str(meta.get(CONVERSATION) or "")[:180]
-        if method == HOOK:
-            arguments = {**arguments, "has_server": self._hear_hook(call)}
-        elif method == REMIND and named and not call.memo:
+        if method == REMIND and named and not call.memo:
             self._hear_fresh_start(named)
         actor = self.actor(meta)
         if named:  # One pipe serves conversations in several folders.
             actor.cwd = call.cwd
         request = self.context_request(actor)
+
+        def answer(**more: object) -> Json:
+            return dict(as_data(answer_context_call(request, method, {**arguments, **more})))
+
         return self.with_names_masked(
-            lambda: dict(as_data(answer_context_call(request, method, arguments)))
+            (lambda: self._answer_hook(call, answer)) if method == HOOK else answer
         )
 
-    def _hear_hook(self, call: ContextCall) -> bool:
-        """Record a hook's event, and say whether its host is known to have a pipe."""
+    def _answer_hook(self, call: ContextCall, answer: Callable[..., Json]) -> Json:
+        """Record the hook's session. If the answer is too late, a tool's result stands in."""
         sessions, home, hook = self._actors.sessions, self.manager.home, call.hook
         session = Session(hook.session, hook.host, hook.mark, call.cwd, hook.is_subagent)
-        sessions.hear(home, session, hook.pid, starting=call.starting)
-        return not call.memo and sessions.has_pipe(home, session)
+        served = msgspec.structs.replace(session, has_context=True)
+        is_due = hook.takes_text and not call.memo
+        sessions.hear(home, session if is_due else served, hook.pid, starting=call.starting)
+        reply = answer(has_server=is_due and sessions.has_pipe(home, session))
+        if is_due and time.time() < hook.waits_until:
+            sessions.hear(home, served)
+        return reply
 
     def _hear_fresh_start(self, conversation: str) -> None:
         """A plugin has no memo at a conversation's first step, and after each compaction."""
@@ -210,14 +219,17 @@ class Caller:
             reply.add_lapses(self._lapses(actor))
             return self.names().hide(reply.of_refusal(failure_text(error)))
         reply.add_lapses(self._lapses(actor))
-        if due and due.parts.isdisjoint(actor.given):
+        # A read has fitted itself to the room, and all of it now counts as seen.
+        may_cut = not isinstance(result, Reading)
+        sent = reply.of_result(result, may_cut=may_cut)
+        if due and due.parts.isdisjoint(actor.given) and reply.fits(sent):
             actor.given |= due.parts
             if due.text:
                 self.open_vault().service(Recorder).add_context(actor, "result", due.cards)
-        else:  # A call beside this one has brought it.
+        elif reply.context:  # A call beside this one has brought it, or else the next one will.
             reply.context = ""
-        # A read has fitted itself to the room, and all of it now counts as seen.
-        return self.names().hide(reply.of_result(result, may_cut=not isinstance(result, Reading)))
+            sent = reply.of_result(result, may_cut=may_cut)
+        return self.names().hide(sent)
 
     def _lapses(self, actor: Actor) -> list[Message]:
         with suppress(CardkeepError), as_refusals():

@@ -43,8 +43,9 @@ class HookFacts(msgspec.Struct, frozen=True):
     mark: str = ""
     is_subagent: bool = False
     is_connected: bool = False
-    """Whether connecting wrote the hook for this host, along with the server's entry."""
+    """Whether connecting wrote the hook, and with it an entry that shows the instructions."""
     takes_text: bool = True
+    waits_until: float = 0.0
 
 
 class ContextCall(msgspec.Struct, frozen=True):
@@ -85,7 +86,7 @@ def _hook(request: ContextRequest, call: ContextCall) -> Json:
     hook, host = call.hook, HOSTS.get(call.hook.host, CLAUDE_CODE)
     if not hook.takes_text:
         return {"text": "", "memo": call.memo}
-    has_rules = host.shows_instructions and (hook.is_connected or call.has_server)
+    has_rules = hook.is_connected or (host.shows_instructions and call.has_server)
     state = call.memo or ConversationState(with_rules=not has_rules)
     with gathered(
         request,

@@ -50,11 +50,14 @@ class Reply:
 
         return Room(PAGE - len(self.context), share_taken_by)
 
+    def fits(self, reply: Json) -> bool:
+        return self._share(reply) <= 1
+
     def of_result(self, result: object, *, may_cut: bool) -> Json:
         whole = self._with(result)
-        if not may_cut or self._share(whole) <= 1:
+        if not may_cut or self.fits(whole):
             return whole
-        short = shortened(result, lambda cut: self._share(self._with(cut, _SHORTENED)) <= 1)
+        short = shortened(result, lambda cut: self.fits(self._with(cut, _SHORTENED)))
         return self._with(short, _SHORTENED)
 
     def of_refusal(self, text: str) -> Json:

@@ -42,6 +42,8 @@ class Session(msgspec.Struct, frozen=True):
     cwd: str = ""
     named_only: bool = False
     """Whether only calls that give its id belong to it, as with a sub-agent."""
+    has_context: bool = False
+    """Whether its hook has been answered in time."""
     ancestors: tuple[int, ...] = ()
     heard: float = 0.0
 
@@ -51,7 +53,7 @@ class Standing(NamedTuple):
 
     mark: str = ""
     """Differs from one conversation on a pipe to the next."""
-    has_hook: bool = False
+    has_context: bool = False
 
 
 @dataclass(eq=False)
@@ -94,7 +96,7 @@ class Sessions:
         """Record an event of a session, from the hook with this `pid`."""
         old = self.get(home, session.id)
         if old and not starting and session.mark in ("", old.mark):
-            session = old
+            session = msgspec.structs.replace(old, has_context=session.has_context)
         else:
             mark = session.mark or (old.mark if old else "")
             session = msgspec.structs.replace(
@@ -102,7 +104,7 @@ class Sessions:
             )
         with self._lock:
             sessions = self._loaded(home)
-            is_news = session is not max(sessions.values(), key=_heard, default=None)
+            is_news = session != max(sessions.values(), key=_heard, default=None)
             sessions[session.id] = msgspec.structs.replace(session, heard=time.time())
             if len(sessions) > _REMEMBERED:
                 del sessions[min(sessions.values(), key=_heard).id]
@@ -117,7 +119,7 @@ class Sessions:
             pipe.name = name
             sessions = self._loaded(home)
             if named and named in sessions:
-                return Standing(sessions[named].mark, has_hook=True)
+                return Standing(sessions[named].mark, sessions[named].has_context)
             if pipe.standing[0] != (basis := (self._changes, pipe.name)):
                 pipe.standing = basis, self._standing(pipe, sessions.values())
             return pipe.standing[1]
@@ -137,7 +139,7 @@ class Sessions:
         latest = max(own, key=_heard)
         # The first session may have been under way when its hook was first heard.
         mark = latest.mark or ("" if latest is own[0] else latest.id)
-        return Standing(mark, any(_is_surely(pipe, session) for session in own))
+        return Standing(mark, latest.has_context and any(_is_surely(pipe, s) for s in own))
 
     def _nearest_pipes(self, session: Session) -> list[Pipe]:
         def remoteness(pipe: Pipe) -> tuple[int, int]:
