@@ -53,7 +53,7 @@ COMMANDS = {
     "sync": _operation("Sync", "run one git sync"),
     "import": Command("importing", "bring memories from another tool"),
     "context": Command("context", "print what an agent would be given"),
-    "hook": Command("hook", "give Claude Code its context"),
+    "hook": Command("hook", "give an agent its context"),
     "connect": Command("connecting", "set an agent up to use Cardkeep"),
     "disconnect": Command("connecting", "take Cardkeep out of an agent's configuration"),
     "doctor": Command("doctor", "check the installation"),
