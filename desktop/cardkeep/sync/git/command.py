@@ -43,7 +43,7 @@ class GitTimeout(SyncFailure):
 
 
 @dataclass(frozen=True)
-class Reply:
+class GitReply:
     """The exit code and output of one git command."""
 
     code: int
@@ -91,7 +91,7 @@ class Git:
         feed: bytes = b"",
         index: Path | None = None,
         tree: Path | None = None,
-    ) -> Reply:
+    ) -> GitReply:
         """Run a command and raise if it fails, on a private `index` or work `tree` if given."""
         places = {"GIT_INDEX_FILE": index, "GIT_WORK_TREE": tree}
         variables = {name: str(place) for name, place in places.items() if place}
@@ -108,7 +108,7 @@ class Git:
         feed: bytes = b"",
         variables: dict[str, str] | None = None,
         patience: float = LOCAL_SECONDS,
-    ) -> Reply:
+    ) -> GitReply:
         """Run a command and return its reply, whatever its exit code.
 
         `patience` is how many seconds it may go without moving any data.
@@ -140,7 +140,7 @@ class Git:
                 _end(process)
             out.seek(0)
             errors.seek(0)
-            return Reply(process.returncode, out.read(), errors.read().decode(errors="replace"))
+            return GitReply(process.returncode, out.read(), errors.read().decode(errors="replace"))
 
     def _wait(self, process: subprocess.Popen[bytes], watch: StallWatch) -> None:
         while not self.stop.is_set():
@@ -152,7 +152,7 @@ class Git:
         raise Stopped("Cardkeep stopped during the sync. The next one completes it.")
 
 
-def failure_of(command: str, reply: Reply) -> SyncFailure:
+def failure_of(command: str, reply: GitReply) -> SyncFailure:
     return SyncFailure("git {command} failed: {reason}.", command=command, reason=reply.reason)
 
 

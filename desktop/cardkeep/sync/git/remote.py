@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from cardkeep.sync.git import stalls
-from cardkeep.sync.git.command import GitTimeout, Reply, failure_of, without_login
+from cardkeep.sync.git.command import GitReply, GitTimeout, failure_of, without_login
 from cardkeep.sync.git.failures import (
     Blocked,
     LoginRefused,
@@ -127,7 +127,7 @@ class Remote:
     def _remember(self, commit: str) -> None:
         self._shared.save((self._place, commit))
 
-    def _call(self, command: str, *options: str, refspec: str) -> Reply:
+    def _call(self, command: str, *options: str, refspec: str) -> GitReply:
         # Progress reports keep a slow transfer from being taken for a dead one.
         arguments = (*options, "--progress", "--recurse-submodules=no", "--", self.name, refspec)
         # Git reports on a fetch of few files only if it keeps them as a pack, to repack later.
@@ -140,7 +140,7 @@ class Remote:
         except GitTimeout:
             raise Offline("The remote {url} did not answer in time.", url=self.url) from None
 
-    def _failure(self, command: str, reply: Reply) -> SyncFailure:
+    def _failure(self, command: str, reply: GitReply) -> SyncFailure:
         facts = {"url": self.url, "reason": reply.reason}
         if "rejected]" not in reply.errors:
             if _LOGIN.search(reply.errors):
