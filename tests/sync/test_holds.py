@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from cardkeep.core.requests import AllowSecret, Decide, Forget, ListApprovals, Save, Sync
+from cardkeep.core.requests import AllowSecret, Forget, Save, Sync
 from cardkeep.sync import holds
 from cardkeep.sync.git.failures import SecretCommitted
 from tests.sync.machines import everything_in, git
@@ -12,15 +12,6 @@ from tests.sync.machines import everything_in, git
 KEY = "s" + "k-proj-Zq7Lm2Xc9Vb4Nn8Kd3Fs6Hj1Tw5Ry0PaQe4U"
 OTHER = "gh" + "p_Hj1Tw5Ry0PaQe4UZq7Lm2Xc9Vb4Nn8Kd3Fs6"
 DATA = ".obsidian/plugins/assistant/data.json"
-
-
-def waiting(machine):
-    return machine.person(ListApprovals())
-
-
-def answer(machine, allow):
-    [request] = waiting(machine)
-    machine.person(Decide(request.id, allow))
 
 
 def commit(machine, message="by hand"):
@@ -32,7 +23,7 @@ def commit(machine, message="by hand"):
 def pushed(desk):
     desk.write("Api.md", f"How to call it.\n\n{KEY}\n\nAsk for more.\n")
     desk.sync()
-    answer(desk, True)
+    desk.answer(True)
     assert desk.sync().sent == 1
 
 
@@ -45,9 +36,9 @@ def test_a_held_file_holds_no_other_and_allowing_covers_its_findings_only(desk, 
     assert git(remote, "show", "main:New.md") == "new"
     assert KEY not in everything_in(desk.top)
     desk.restart()
-    [request] = waiting(desk)
+    [request] = desk.waiting()
     assert (request.kind, request.path, request.detail) == ("push", DATA, "API key on line 1")
-    answer(desk, True)
+    desk.answer(True)
     desk.restart()
     desk.write(DATA, json.dumps({"apiKey": KEY, "other": OTHER}))
     desk.write(".env", f"KEY={KEY}\n")
@@ -63,16 +54,69 @@ def test_a_held_file_holds_no_other_and_allowing_covers_its_findings_only(desk, 
 def test_a_declined_file_stays_unasked_until_it_has_another_secret(desk, remote):
     desk.write(".env", f"KEY={KEY}\n")
     desk.sync()
-    answer(desk, False)
+    desk.answer(False)
     desk.restart()
     desk.write(".env", f"DEBUG=1\nKEY={KEY}\n")
 
-    assert (desk.sync().held, waiting(desk)) == ([".env"], [])
+    assert (desk.sync().held, desk.waiting()) == ([".env"], [])
 
     desk.write(".env", f"KEY={KEY}\nOTHER={OTHER}\n")
     desk.sync()
-    assert len(waiting(desk)) == 1
+    assert len(desk.waiting()) == 1
     assert KEY not in everything_in(remote)
+
+
+def test_a_refusal_can_be_taken_back(desk, remote):
+    desk.write(".env", f"KEY={KEY}\n")
+    desk.sync()
+    desk.answer(False)
+
+    assert desk.person(Sync(ask_again=True)).held == [".env"]
+
+    desk.answer(True)
+    desk.sync()
+    assert KEY in everything_in(remote)
+
+
+def test_an_image_waits_with_the_only_note_that_embeds_it(desk, remote):
+    desk.write("Api.md", f"{KEY}\n\n![[console.png]]\n")
+    desk.write("console.png", "\0walrus")
+    desk.rescan()
+
+    assert desk.sync().kept_back == ["console.png"]
+
+    assert "walrus" not in everything_in(remote)
+    desk.answer(True)
+    desk.sync()
+    assert "walrus" in everything_in(remote)
+
+
+def test_a_request_does_not_show_a_secret_in_the_name(desk, remote):
+    desk.write(f"Key {KEY}.md", "See the name.\n")
+    desk.rescan()
+    desk.sync()
+
+    [request] = desk.waiting()
+
+    assert request.path.startswith("Key ")
+    assert KEY not in str(request) + everything_in(remote)
+    desk.answer(True)
+    assert desk.sync().sent == 1
+
+
+def test_an_allowed_secret_is_not_new_in_an_archived_part(desk):
+    desk.set(soft_limit=1000, hard_limit=1000)
+    path = desk.person(Save("Log", "The start.")).path
+    desk.person(Save("Log", "The key is HERE for now."))
+    desk.write(path, desk.text(path).replace("HERE", KEY))
+    desk.sync()
+    desk.answer(True)
+    desk.sync()
+    for number in range(6):
+        desk.agent().save(title="Log", content=f"{number} " + "and so on " * 20)
+
+    assert KEY not in desk.text(path)
+    assert desk.sync().held == []
 
 
 @pytest.mark.parametrize("way", ["removed", "deleted", "marked"])
@@ -81,7 +125,7 @@ def test_a_request_is_withdrawn_with_its_secret(desk, way):
     desk.sync()
     desk.write("Api.md", f"Moved down.\n{KEY}\n")
     desk.sync()
-    assert len(waiting(desk)) == 1
+    assert len(desk.waiting()) == 1
 
     if way == "removed":
         desk.write("Api.md", "Gone.\n")
@@ -90,7 +134,7 @@ def test_a_request_is_withdrawn_with_its_secret(desk, way):
     else:
         desk.person(AllowSecret("Api.md"))
 
-    assert waiting(desk) == []
+    assert desk.waiting() == []
     preview = desk.person(Sync(preview=True))
     assert preview.held == desk.sync().held == []
     assert way != "marked" or preview.with_secrets == []
@@ -109,7 +153,7 @@ def test_a_pushed_secret_is_not_new_after_an_edit_a_rename_or_a_conflict(desk, l
     laptop.rescan()
     laptop.person(Forget("Calls.md", confirm=True))
 
-    assert laptop.sync().held == waiting(laptop) == []
+    assert laptop.sync().held == laptop.waiting() == []
     assert laptop.git("status", "--short", "--branch") == "## main...origin/main"
 
 
@@ -120,7 +164,7 @@ def test_a_renamed_note_that_is_held_keeps_its_old_name_elsewhere(desk, remote):
     assert desk.sync().held == ["Aims.md"]
     assert git(remote, "ls-tree", "--name-only", "main") == "Plan.md"
 
-    answer(desk, True)
+    desk.answer(True)
     desk.sync()
     assert git(remote, "ls-tree", "--name-only", "main") == "Aims.md"
 
@@ -163,7 +207,7 @@ def test_the_generated_files_and_the_subject_tell_nothing_of_a_held_note(desk, r
     file.rename(desk.vault / "work/Aardvark.md")
     desk.rescan()
     desk.sync()
-    answer(desk, True)
+    desk.answer(True)
     desk.sync()
     assert "walrus" in git(remote, "show", "main:CHANGELOG.md")
     assert desk.git("status", "--short", "INDEX.md", "MEMORY.md", "work") == ""
@@ -202,8 +246,8 @@ def test_a_secret_in_the_persons_own_commit_holds_the_push(machine, remote, plac
         with pytest.raises(SecretCommitted) as stopped:
             own.sync()
 
-    assert KEY not in everything_in(remote) + str(stopped.value) + str(waiting(own))
-    answer(own, True)
+    assert KEY not in everything_in(remote) + str(stopped.value) + str(own.waiting())
+    own.answer(True)
     own.sync()
     assert KEY in everything_in(remote)
 
@@ -218,7 +262,7 @@ def test_taking_it_out_of_the_commit_lets_the_rest_go(desk, remote):
 
     assert desk.sync().held == ["Api.md"]
 
-    assert [request.detail for request in waiting(desk)] == ["API key on line 1"]
+    assert [request.detail for request in desk.waiting()] == ["API key on line 1"]
     assert git(remote, "show", "main:New.md") == "new"
 
 
@@ -239,10 +283,10 @@ def test_many_held_files_are_asked_about_a_few_at_a_time(desk, monkeypatch):
         desk.write(name, KEY)
 
     assert desk.sync().held == ["a.txt", "b.txt"]
-    answer(desk, False)
+    desk.answer(False)
     desk.sync()
 
-    assert [request.path for request in waiting(desk)] == ["b.txt"]
+    assert [request.path for request in desk.waiting()] == ["b.txt"]
 
 
 @pytest.mark.parametrize("app_runs", [False, True])

@@ -157,6 +157,24 @@ def test_a_forgotten_memory_that_was_added_to_stays_with_its_parts(desk, laptop)
     assert "03-Knowledge/Log (archive 1).md" in desk.agent().found("fact1x")
 
 
+@pytest.mark.parametrize("eraser_first", [True, False])
+def test_an_erased_card_that_comes_back_is_put_to_the_person(desk, laptop, eraser_first):
+    path = desk.agent().save(title="Log", content="A walrus.")["path"]
+    settle(desk, laptop)
+    desk.person(Forget("Log", confirm=True, permanent=True))
+    laptop.agent().save(title="Log", content="An aardvark.")
+    laptop.agent().save(title="New", content="Never deleted.")
+    if eraser_first:
+        desk.sync()
+    laptop.sync()
+
+    assert desk.sync().returned == [path]
+
+    assert [(request.kind, request.path) for request in desk.waiting()] == [("forget", path)]
+    desk.answer(True)
+    assert path not in agree(desk, laptop)
+
+
 def test_a_conflict_copy_differs_only_in_the_disputed_line(desk, laptop):
     path = desk.agent().save(title="Ports", content="Use port 80.")["path"]
     settle(desk, laptop)

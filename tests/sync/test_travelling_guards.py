@@ -7,6 +7,7 @@ import pytest
 from cardkeep.sync import incoming
 from tests.support.vaults import Refused, snapshot
 from tests.sync.machines import everything_in
+from tests.sync.passes import settle
 
 MARKER = ".cardkeep/hidden_folders/Private.guard"
 
@@ -225,3 +226,20 @@ def test_a_new_folder_with_a_namesake_of_a_hidden_note_stays_open_everywhere(des
         each.sync()
     assert guards(desk) == guards(laptop) == ["Private"]
     assert [path for path in laptop.files() if path.endswith(".guard")] == [MARKER]
+
+
+def test_a_guard_holds_although_the_pull_that_brings_it_waits(desk, laptop):
+    desk.write("Diary/Day.md", "A walrus.\n")
+    notes = [desk.write(f"Old/{number}.md", f"Note {number}.\n") for number in range(25)]
+    settle(desk, laptop)
+    for note in notes:
+        note.unlink()
+    desk.set(hidden_folders=["Diary"])
+    desk.sync()
+
+    assert laptop.sync().would_delete
+
+    assert laptop.agent().found("walrus") == []
+    laptop.answer(True)
+    settle(laptop, desk)
+    assert laptop.waiting() == desk.waiting() == []

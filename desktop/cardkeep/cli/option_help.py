@@ -29,6 +29,7 @@ _HELP = {
     "path": "the note's path in the vault",
     "permanent": "erase it with its history, with no way back",
     "preview": "only show what would be pushed",
+    "ask_again": "ask again about the held files that you have declined",
     "project": "the project that a title is meant in, instead of this folder's",
     "properties": "set a property, or with KEY= remove it; also takes a JSON object",
     "query": "words, or a whole question",

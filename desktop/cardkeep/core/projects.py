@@ -13,7 +13,7 @@ from cardkeep.notes.note import ALL_PROJECTS
 from cardkeep.notes.secrets import mask
 from cardkeep.search.catalog import Entry
 from cardkeep.system.paths import inside
-from cardkeep.system.repository import Repository, find_repository
+from cardkeep.system.repository import Checkout, find_repository
 
 _LONGEST_NAME = 200
 
@@ -63,7 +63,7 @@ class Projects(VaultService):
                 return here._replace(named="")
             return here._replace(named=self._spelled(named)) if named else here
 
-    def _repository_at(self, cwd: str) -> Repository | None:
+    def _repository_at(self, cwd: str) -> Checkout | None:
         """The repository of a folder, unless that is the home folder's or the vault's."""
         if not os.path.isabs(cwd) or "\0" in cwd:
             return None
@@ -75,7 +75,7 @@ class Projects(VaultService):
             else None
         )
 
-    def _named_after(self, found: Repository) -> Workplace:
+    def _named_after(self, found: Checkout) -> Workplace:
         """The first repository to save a memory keeps the short name; a namesake adds its owner."""
         name = _printable(found.name)
         full_names = [_printable(f"{owner}/{found.name}") for owner in found.owners]

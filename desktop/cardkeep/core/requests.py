@@ -269,6 +269,7 @@ class Sync(Request, frozen=True):
     """A request to sync once, or to preview what a sync would push."""
 
     preview: Annotated[bool, Meta(description="Only show what would be pushed")] = False
+    ask_again: bool = False
 
 
 class ShowContext(Request, frozen=True):

@@ -63,8 +63,8 @@ def sync_notices(vault: "OpenVault") -> list[Message]:
     if vault.approvals.has_waiting(PUSH):
         notices.append(
             Message.of(
-                "Sync holds back files that seem to contain a secret. Answer under Approvals, or "
-                "with cardkeep approvals."
+                "Sync holds back files that seem to contain a secret, or that git ignored until "
+                "now. Answer under Approvals, or with cardkeep approvals."
             )
         )
     return notices

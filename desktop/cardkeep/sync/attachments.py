@@ -1,4 +1,4 @@
-"""The images and other files that belong to a credential note, wherever they lie."""
+"""The images and other files that belong to a note that stays on the machine, wherever they lie."""
 
 import posixpath
 import re
@@ -8,33 +8,44 @@ from functools import cached_property
 from cardkeep.core.open_vault import OpenVault
 from cardkeep.notes.names import fold
 from cardkeep.notes.note import parse_note
-from cardkeep.search.catalog import everything
+from cardkeep.search.catalog import Catalog, Entry, everything
 
 _WAY_UP = re.compile(r"\A(?:\.{0,2}/)+")
 
 
-class Attachments:
-    """The test of whether a file is attached to a credential note, or to a synced note.
+def referrers(catalog: Catalog, path: str) -> list[Entry]:
+    entry = catalog.get(path)
+    return list(catalog.referrers(entry, everything)) if entry else []
 
-    `synced` are the credential notes that the person has agreed to sync.
+
+class Attachments:
+    """The test of whether a file is attached to a note that stays, or to a synced note.
+
+    `synced` are the credential notes that the person has agreed to sync, and `staying` the other
+    notes that do not go. `kept_back` has the bytes of the credential notes that the scan has met,
+    which may be newer than the catalog.
     """
 
-    def __init__(self, vault: OpenVault, synced: Iterable[str]) -> None:
+    def __init__(
+        self,
+        vault: OpenVault,
+        synced: Iterable[str],
+        staying: set[str],
+        kept_back: dict[str, bytes],
+    ) -> None:
         self._catalog = vault.catalog
         self._synced = set(synced)
-        self._kept_back: list[tuple[str, bytes]] = []
+        self._staying = staying
+        self._kept_back = kept_back
 
-    def stays(self, path: str, data: bytes) -> None:
-        """Record a credential note that is kept back. Its bytes may be newer than the catalog."""
-        self._kept_back.append((path, data))
-
-    def of_credential(self, path: str) -> bool:
+    def of_staying_note(self, path: str) -> bool:
+        if any(note.path in self._staying for note in referrers(self._catalog, path)):
+            return True
         parts = fold(path).split("/")
         return any("/".join(parts[start:]) in self._targets for start in range(len(parts)))
 
     def of_synced_note(self, path: str) -> bool:
-        entry = self._catalog.get(path)
-        notes = self._catalog.referrers(entry, everything) if entry else []
+        notes = (n for n in referrers(self._catalog, path) if n.path not in self._staying)
         return any(not note.credential or note.path in self._synced for note in notes)
 
     @cached_property
@@ -43,6 +54,6 @@ class Attachments:
         for entry in self._catalog.entries():
             if entry.credential and entry.path not in self._synced:
                 targets += entry.targets
-        for note in (parse_note(data, path) for path, data in self._kept_back):
+        for note in (parse_note(data, path) for path, data in self._kept_back.items()):
             targets += [*note.embeds, *(link.target for link in note.links)]
         return {_WAY_UP.sub("", posixpath.normpath(fold(target))) for target in targets}

@@ -1,6 +1,7 @@
 """What seems to be a secret in a file of any kind, or in its name."""
 
 import codecs
+import os
 import re
 import threading
 import time
@@ -8,7 +9,7 @@ from collections.abc import Iterator
 
 from cardkeep.limits import KIB, MAX_NOTE_BYTES, MIB
 from cardkeep.notes.masking import text_to_scan
-from cardkeep.notes.name_mask import names_in
+from cardkeep.notes.name_mask import NameMask, names_in, secret_names
 from cardkeep.notes.names import has_md
 from cardkeep.notes.note import parse_note
 from cardkeep.notes.secret_shapes import shaped_secrets
@@ -48,9 +49,7 @@ _DER_KEY = re.compile(rb"\x30(?:[\x20-\x7f]|\x81.|\x82..)\x02\x01[\x00\x01][\x02
 
 def findings_in(path: str, data: bytes, stop: threading.Event | None = None) -> Findings:
     """A file's findings. `stop` ends a long scan with `Stopped`."""
-    found: Findings = {}
-    for name in names_in(path):
-        found |= {value: f"{kind} in its name" for value, kind in _secrets(name).items()}
+    found = findings_in_name(path)
     if data.startswith(_KEY_STARTS) or _DER_KEY.match(data) or (data and _KEY_FILE.search(path)):
         return found | {version_of(data): "key file"}
     text = _text_of(path, data)
@@ -68,6 +67,17 @@ def findings_in(path: str, data: bytes, stop: threading.Event | None = None) -> 
         values = filter(is_random, _ENV_VALUE.findall(text))
         found = dict.fromkeys(values, "key or token") | found
     return found
+
+
+def findings_in_name(path: str) -> Findings:
+    found = (_secrets(name).items() for name in names_in(path))
+    return {value: f"{kind} in its name" for each in found for value, kind in each}
+
+
+def masked_path(path: str) -> str:
+    """A path as valid Unicode, without the secrets in its names."""
+    shown = os.fsencode(path).decode(errors="replace")
+    return NameMask(secret_names(names_in(shown))).hide(shown)
 
 
 def described(findings: Findings, data: bytes, most: int = 5) -> str:

@@ -1,6 +1,5 @@
-"""The files that wait because they newly seem to hold a secret, and the person's answers."""
+"""The files that wait because they may be private, and the person's answers."""
 
-import os
 import secrets
 import threading
 from collections.abc import Iterable
@@ -13,13 +12,16 @@ from cardkeep.core.allowed_secrets import AllowedSecrets, SecretMarks
 from cardkeep.core.approvals import Approval
 from cardkeep.core.open_vault import OpenVault, VaultService
 from cardkeep.core.sync_status import PUSH
+from cardkeep.notes.secrets import MASK
 from cardkeep.notes.text import version_of
-from cardkeep.sync.findings import Findings, described, findings_in
-from cardkeep.sync.rules import read_file
+from cardkeep.sync.findings import Findings, described, findings_in, findings_in_name, masked_path
+from cardkeep.sync.rules import ordinary_entry, read_file
 from cardkeep.system.state_file import StateFile
 
 IN_A_COMMIT = "in a commit that is not pushed yet: "
 """How the detail of a request starts if the secret is committed already."""
+UNCOVERED = "git ignored or encrypted it until a rule arrived or the note was moved"
+"""The detail of a request that is about no secret."""
 
 _UNDECODED = "\ufffd"
 _MOST_ASKED = 50
@@ -35,6 +37,12 @@ class Held:
     detail: str
     committed: bool = False
     """Whether a commit has them, which then holds back the whole push."""
+    place: str = ""
+    """The folder or file that the person is asked about instead, for all that lies there."""
+
+    @property
+    def subject(self) -> str:
+        return self.place or self.path
 
 
 class _Question(msgspec.Struct, frozen=True):
@@ -57,7 +65,7 @@ class _Answers(msgspec.Struct, frozen=True):
         return SecretMarks(self.salt).adding(f"{path}\0{value}" for value in values).hashes
 
     def question(self, held: Held) -> _Question:
-        return _Question(self.marks(held.path, held.values), held.committed)
+        return _Question(self.marks(held.subject, held.values), held.committed)
 
     def answering(self, questions: list[_Question], allow: bool) -> "_Answers":
         marks = {(mark, question.committed) for question in questions for mark in question.marks}
@@ -84,6 +92,10 @@ class Holds(VaultService):
         """The last version with findings of each file, since a held one is seen by every pass."""
 
     def findings(self, path: str, data: bytes, stop: threading.Event | None = None) -> Findings:
+        entry = ordinary_entry(self.vault, path, data)
+        # The indexer has scanned this text already, but it leaves out what the person has marked.
+        if entry and not (entry.has_secret or self.vault.service(AllowedSecrets).of(path).hashes):
+            return findings_in_name(path)
         version, found = self._suspects.get(path, ("", {}))
         if version != version_of(data) and (found := findings_in(path, data, stop)):
             self._suspects[path] = version_of(data), found
@@ -114,7 +126,7 @@ class Holds(VaultService):
         waiting = {request.version for request in approvals.pending() if request.kind == PUSH}
         for version, (held, _) in due.items():
             if version not in waiting:
-                path = os.fsencode(held.path).decode(errors="replace")
+                path = masked_path(held.subject)
                 detail = IN_A_COMMIT * committed + held.detail
                 approvals.ask(PUSH, path, "sync", "", version=version, detail=detail, wait=False)
 
@@ -130,12 +142,19 @@ class Holds(VaultService):
             self._store(answers.answering([answers.question(held) for held in files], allow))
         self.vault.approvals.drop_lapsed()
 
+    def ask_again(self) -> None:
+        """Drop the refusals, so that the next pass asks about those files once more."""
+        self.vault.approvals.drop_lapsed()  # The queue's own record of them goes first.
+        with self._lock:
+            self._store(replace(self._answers, declined=frozenset()))
+
     def has_lapsed(self, request: Approval) -> bool:
         question = self._answers.questions.get(request.version)
         if not (question and self._answers.is_open(question)):
             return True
-        # A name that is not valid Unicode cannot be found again. The next pass looks at it.
-        if question.committed or _UNDECODED in request.path:
+        # A name that is masked or no valid Unicode cannot be found again. The next pass looks.
+        is_shown_only = MASK in request.path or _UNDECODED in request.path
+        if question.committed or is_shown_only or request.detail == UNCOVERED:
             return False
         self.vault.folder.identity()  # Raises: requests do not lapse because the vault is away.
         marked = self.vault.service(AllowedSecrets).of(request.path)
@@ -180,6 +199,9 @@ class SecretCheck:
             self._found[key] = self._holds.findings(path, data, self._stop)
         return self._found[key]
 
+    def is_allowed(self, path: str, value: str) -> bool:
+        return self._holds.is_allowed(self._remote, path, value)
+
     def held(
         self,
         path: str,
@@ -190,7 +212,7 @@ class SecretCheck:
     ) -> Held | None:
         """What holds a file back, if anything. What its `earlier` versions have is not new."""
         found = self.findings(path, data).items()
-        new = {v: kind for v, kind in found if not self._holds.is_allowed(self._remote, path, v)}
+        new = {v: kind for v, kind in found if not self.is_allowed(path, v)}
         versions = iter(earlier)
         while new and (version := next(versions, None)):
             for value in self.findings(*version):

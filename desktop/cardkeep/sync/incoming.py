@@ -113,6 +113,7 @@ class Incoming:
             and (now := self._current(source))
             and not (self._is_untouched(source) or self._rules.is_private(source, now))
             and (self._is_untouched(path) or not self._folder.holds(path))
+            and not ignored(self._objects.repository, [self._prefix + source])
         }
 
     def _is_untouched(self, path: str) -> bool:

@@ -7,8 +7,9 @@ import msgspec
 from cardkeep.core.access import Access
 from cardkeep.core.requests import Sync
 from cardkeep.sync.git.remote import Remote
-from cardkeep.sync.holds import Held, SecretCheck
+from cardkeep.sync.holds import Held, Holds, SecretCheck
 from cardkeep.sync.outgoing import Outgoing
+from cardkeep.sync.privacy import Uncovered
 from cardkeep.sync.run import SyncCheckpoint, SyncResult, opened, printable
 from cardkeep.sync.syncer import Syncer
 from cardkeep.sync.unsent import Unsent, tracked_credentials
@@ -37,7 +38,11 @@ class SyncPreview(msgspec.Struct, frozen=True):
 
 
 def sync(access: Access, request: Sync) -> SyncResult | SyncPreview:
-    return preview(access)[0] if request.preview else access.vault.service(Syncer).run_pass()
+    if request.preview:
+        return preview(access)[0]
+    if request.ask_again:
+        access.vault.service(Holds).ask_again()
+    return access.vault.service(Syncer).run_pass()
 
 
 def preview(access: Access) -> tuple[SyncPreview, list[Held]]:
@@ -52,10 +57,13 @@ def preview(access: Access) -> tuple[SyncPreview, list[Held]]:
         ours, theirs = repository.commit_at(branch), remote.last_known()
         check, last = SecretCheck(vault, remote.url, objects.git.stop), SyncCheckpoint.of(vault)
         unsent = Unsent(vault, objects, check, ours, theirs)
-        outgoing = Outgoing(vault, objects, check, last.credentials, last.quotes)
+        uncovered = Uncovered(vault, repository, check)
+        uncovered.catch_up(last.change)
+        outgoing = Outgoing(vault, objects, check, uncovered, last.credentials, last.quotes)
         files = unsent.files | {edited.path for edited, _ in outgoing.files()}
-        held = unsent.held + outgoing.held
+        held = unsent.held + [file for file in outgoing.held if not file.place]
         suspects = {file.path for file in held}
+        waiting = [file.path for file in outgoing.held if file.place]
         noted = {e.path for e in access.catalog.entries() if e.has_secret and not e.credential}
         found = SyncPreview(
             remote=remote.name,
@@ -68,7 +76,7 @@ def preview(access: Access) -> tuple[SyncPreview, list[Held]]:
             tracked_credentials=printable(
                 {*tracked_credentials(vault, objects, ours), *unsent.credentials}
             ),
-            kept_back=printable(outgoing.kept_back),
+            kept_back=printable([*outgoing.kept_back, *outgoing.ignored, *waiting]),
             too_large=printable(outgoing.too_large),
             repositories=printable(outgoing.repositories),
         )

@@ -8,11 +8,12 @@ from cardkeep.core.open_vault import OpenVault
 from cardkeep.notes.names import has_md, original_of
 from cardkeep.notes.note import parse_note
 from cardkeep.notes.text import version_of
-from cardkeep.sync.attachments import Attachments
-from cardkeep.sync.git.filters import LFS, encrypts, filters_of, readable, smudged
+from cardkeep.sync.attachments import Attachments, referrers
+from cardkeep.sync.git.filters import LFS, encrypts, readable, smudged
 from cardkeep.sync.git.objects import Objects, TreeEntry
-from cardkeep.sync.git.worktree import TRANSIENT, Edited, edited_files, ignored
+from cardkeep.sync.git.worktree import TRANSIENT, Edited, edited_files
 from cardkeep.sync.holds import Held, SecretCheck
+from cardkeep.sync.privacy import GitRules, Uncovered
 from cardkeep.sync.quotes import Quotes, may_quote
 from cardkeep.sync.rules import OBSIDIAN_TRASH, is_credential, origins_of, read_file
 from cardkeep.sync.unsent import tracked_credentials
@@ -29,10 +30,13 @@ class Outgoing:
         vault: OpenVault,
         objects: Objects,
         check: SecretCheck,
+        uncovered: Uncovered,
         credentials: Iterable[str],
         quotes: Iterable[str],
     ) -> None:
         self.kept_back: list[str] = []
+        self.ignored: list[str] = []
+        """Files that git would take, though their text is that of an ignored one."""
         self.held: list[Held] = []
         self.too_large: list[str] = []
         self.unreadable: list[str] = []
@@ -45,10 +49,14 @@ class Outgoing:
         self._objects = objects
         self._repository = objects.repository
         self._check = check
+        self._uncovered = uncovered
+        self._rules = GitRules(objects.repository)
         self._earlier = set(credentials)
         self._kept: set[str] = set()
         self._quotes = Quotes(vault, self._earlier, quotes)
         self._consent = vault.settings().sync_credentials == "yes"
+        self._kept_texts: dict[str, bytes] = {}
+        self._new_attachments: list[str] = []
         self._sent: set[str] = set()
         self._gone: dict[str, bytes] = {}
         self._gone_entries: dict[str, TreeEntry | None] = {}
@@ -73,7 +81,7 @@ class Outgoing:
     def is_undecided(self, path: str) -> bool:
         """Whether the scan has found no reason to leave out a file, or a part of it."""
         left_out = (self.kept_back, self.too_large, self.unreadable, self.stale_indexes)
-        if any(path in paths for paths in (*left_out, self.abridged, self._renamed)):
+        if any(path in paths for paths in (*left_out, self.ignored, self.abridged, self._renamed)):
             return False
         return not TRANSIENT.search(path) and all(held.path != path for held in self.held)
 
@@ -81,14 +89,19 @@ class Outgoing:
         self, edits: list[Edited], read: Callable[[str], bytes | None]
     ) -> Iterator[tuple[Edited, bytes | None]]:
         """Those of the edits that may go, as `read` gives them."""
-        paths = [edited.path for edited in edits]
-        filters = self._filters({*paths, *(o for path in paths for o in origins_of(path))})
+        origins = {edited.path: origins_of(self.vault, edited.path) for edited in edits}
+        paths = set(origins).union(*origins.values())
+        filters, ignored = self._rules.filters(paths), self._rules.ignored(paths)
+        self._new_attachments = [edited.path for edited in edits if _is_new_attachment(edited)]
         committed = self._objects.read(edited.committed for edited in edits)
         deletions = []
         for edited in sorted(edits, key=_turn):
             path, old = edited.path, committed.get(edited.committed)
             # Obsidian's trash drops a note's folders, and with them the sign of a credential.
             if path.startswith(OBSIDIAN_TRASH) and not edited.committed:
+                continue
+            if ignored.intersection([path, *origins[path]]):
+                self.ignored.append(path)
                 continue
             try:
                 new = read(path)
@@ -102,8 +115,10 @@ class Outgoing:
                 old = smudged(self._objects, self._place(path), edited.committed)
             if self._stays(edited, old, new):
                 self._keep_back(edited, new or old)
-            elif _leaves_its_filter(edited, filters):
+            elif new is not None and _leaves_its_filter(path, origins[path], filters):
                 self.kept_back.append(path)
+            elif held := self._uncovered.held(path, origins[path]):
+                self._hold(held, edited, new or b"")
             elif new is None:
                 self._gone[path] = old or b""
                 self._gone_entries[path] = edited.committed
@@ -124,7 +139,7 @@ class Outgoing:
             if self._quotes.is_stale_index(path, old or b"", new):
                 self.stale_indexes.append(path)
                 return None
-            private = self._private_among if not filtered else self._ignored_among
+            private = self._rules.ignored if filtered else self._rules.private
             data = self._quotes.screened(path, old or b"", new, self.held, self._sent, private)
             if data != new:
                 self.abridged.add(path)
@@ -132,17 +147,20 @@ class Outgoing:
                     return None
         held = self._check.held(path, data, self._earlier_versions(edited))
         if held and not (filtered and encrypts(self._objects, self._place(path), data)):
-            self.held.append(held)
-            if not edited.committed:
-                self._renamed.update(p for p, was in self._gone.items() if _is_much_of(was, data))
+            self._hold(held, edited, data)
             return None
         self._sent.add(path)
         return data
 
+    def _hold(self, held: Held, edited: Edited, data: bytes) -> None:
+        self.held.append(held)
+        if not edited.committed:
+            self._renamed.update(p for p, was in self._gone.items() if _is_much_of(was, data))
+
     def _earlier_versions(self, edited: Edited) -> Iterator[tuple[str, bytes]]:
         """The committed texts that a file may have come from, the likeliest first."""
         head = self._repository.commit_at("HEAD")
-        for path in (edited.path, *origins_of(edited.path)):
+        for path in (edited.path, *origins_of(self.vault, edited.path)):
             yield from self._committed(path, self._objects.entry_at(head, self._place(path)))
         for path, entry in self._gone_entries.items():  # It may have been renamed.
             yield from self._committed(path, entry)
@@ -156,35 +174,22 @@ class Outgoing:
     def _place(self, path: str) -> str:
         return self._repository.prefix + path
 
-    def _filters(self, paths: Iterable[str]) -> dict[str, str]:
-        prefix = self._repository.prefix
-        found = filters_of(self._repository, (prefix + path for path in paths))
-        return {path.removeprefix(prefix): name for path, name in found.items()}
-
-    def _encrypted_among(self, paths: set[str]) -> set[str]:
-        """Those behind a filter that may be there to hide them."""
-        return {path for path, name in self._filters(paths).items() if name != LFS}
-
-    def _ignored_among(self, paths: set[str]) -> set[str]:
-        prefix = self._repository.prefix
-        found = ignored(self._repository, (prefix + path for path in _plain(paths)))
-        return {path.removeprefix(prefix) for path in found}
-
-    def _private_among(self, paths: set[str]) -> set[str]:
-        return self._ignored_among(paths) | self._encrypted_among(_plain(paths))
-
     @cached_property
     def _attachments(self) -> Attachments:
+        """It is first needed once the scan has judged every note."""
         head = self._repository.commit_at("HEAD") if self._consent else ""
         synced = tracked_credentials(self.vault, self._objects, head) if head else []
-        return Attachments(self.vault, synced)
+        catalog = self.vault.catalog
+        notes = {note.path for path in self._new_attachments for note in referrers(catalog, path)}
+        staying = {*self._rules.ignored(notes), *self.ignored, *(held.path for held in self.held)}
+        return Attachments(self.vault, synced, staying, self._kept_texts)
 
     def _keep_back(self, edited: Edited, data: bytes | None) -> None:
         self.kept_back.append(edited.path)
         if data and data.strip():
             self._kept.add(version_of(data))
             if not _is_new_attachment(edited):
-                self._attachments.stays(edited.path, data)
+                self._kept_texts[edited.path] = data
 
     def _stays(self, edited: Edited, old: bytes | None, new: bytes | None) -> bool:
         path = edited.path
@@ -195,8 +200,9 @@ class Outgoing:
         if is_credential(self.vault, path, new):
             return True
         if _is_new_attachment(edited):
-            private = self._attachments.of_credential(path) or self._came_from_credential(path, new)
-            return private and not self._attachments.of_synced_note(path)
+            attachments = self._attachments
+            private = attachments.of_staying_note(path) or self._came_from_credential(path, new)
+            return private and not attachments.of_synced_note(path)
         return old is None and self._came_from_credential(path, new)
 
     def _came_from_credential(self, path: str, data: bytes) -> bool:
@@ -216,17 +222,11 @@ def _is_new_attachment(edited: Edited) -> bool:
     return not edited.committed and not has_md(edited.path)
 
 
-def _leaves_its_filter(edited: Edited, filters: dict[str, str]) -> bool:
-    """Whether this is the trashed or conflict copy of an encrypted file, and has no filter."""
-    hidden = (filters.get(origin, LFS) != LFS for origin in origins_of(edited.path))
-    return not edited.committed and filters.get(edited.path, LFS) == LFS and any(hidden)
+def _leaves_its_filter(path: str, origins: list[str], filters: dict[str, str]) -> bool:
+    """Whether a file has its text from an encrypted one, and has no such filter itself."""
+    return filters.get(path, LFS) == LFS and any(filters.get(o, LFS) != LFS for o in origins)
 
 
 def _is_much_of(old: bytes, new: bytes) -> bool:
     lines = {line for line in parse_note(old, "").body.encode().splitlines() if line.strip()}
     return 2 * len(lines.intersection(new.splitlines())) > len(lines)
-
-
-def _plain(paths: set[str]) -> set[str]:
-    """The paths that stay within the vault. Git refuses a whole list for one that does not."""
-    return {path for path in paths if not {"", ".."} & set(path.split("/")) and "\0" not in path}

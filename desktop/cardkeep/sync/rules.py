@@ -2,6 +2,7 @@
 
 import errno
 import os
+import posixpath
 import re
 import stat
 
@@ -9,6 +10,8 @@ from cardkeep.core.open_vault import OpenVault
 from cardkeep.errors import OutsideVault
 from cardkeep.limits import MAX_FRONTMATTER_BYTES, MAX_NOTE_BYTES, MIB
 from cardkeep.notes.names import original_of
+from cardkeep.notes.text import version_of
+from cardkeep.search.catalog import Entry
 from cardkeep.vault import generated_files, layout
 from cardkeep.vault.disk import read_settled
 
@@ -21,8 +24,17 @@ COVERAGE = re.compile(
 )
 
 
+def ordinary_entry(vault: OpenVault, path: str, data: bytes) -> Entry | None:
+    """The catalog's entry, if it has read just these bytes as a sound note and no credential."""
+    entry = vault.catalog.get(path)
+    is_ordinary = entry and not (entry.problem or entry.credential)
+    return entry if entry and is_ordinary and entry.version == version_of(data) else None
+
+
 def is_credential(vault: OpenVault, path: str, data: bytes) -> bool:
     """Whether a file is a credential note, whatever its extension: a backup is as secret."""
+    if ordinary_entry(vault, path, data):
+        return vault.folder.in_credentials(path)
     head = data if len(data) <= MAX_NOTE_BYTES else data[:MAX_FRONTMATTER_BYTES]
     return vault.folder.note(head, path).is_credential
 
@@ -33,10 +45,13 @@ def names_credential(vault: OpenVault, path: str) -> bool:
     return entry.credential if entry else vault.folder.in_credentials(path)
 
 
-def origins_of(path: str) -> list[str]:
-    """The paths of the file that this is a conflict copy of, or that was trashed as this."""
+def origins_of(vault: OpenVault, path: str) -> list[str]:
+    """The paths that a conflict copy, a trashed note or an archived part has its text from."""
     original = original_of(path) or path
-    paths = (original, original.removeprefix(f"{layout.TRASH}/"))
+    paths = [original, original.removeprefix(f"{layout.TRASH}/")]
+    if (entry := vault.catalog.get(original)) and entry.archive_of:
+        memory = f"{posixpath.basename(entry.archive_of)}.md"
+        paths += [posixpath.join(posixpath.dirname(part), memory) for part in paths]
     return [origin for origin in dict.fromkeys(paths) if origin != path]
 
 

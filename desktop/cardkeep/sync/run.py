@@ -1,5 +1,6 @@
 """One sync run: commit, fetch, merge, push."""
 
+import os
 import shutil
 import threading
 from collections.abc import Iterable, Iterator
@@ -26,9 +27,12 @@ from cardkeep.sync.git.objects import Objects
 from cardkeep.sync.git.outside_files import OutsideChanges
 from cardkeep.sync.git.remote import Remote
 from cardkeep.sync.git.repository import Repository
+from cardkeep.sync.git.worktree import kept_local
 from cardkeep.sync.holds import SecretCheck
 from cardkeep.sync.merge_rules import MergeRules
 from cardkeep.sync.outgoing import Outgoing
+from cardkeep.sync.privacy import Uncovered
+from cardkeep.sync.returns import ask_about_returns
 from cardkeep.sync.staging import Staging
 from cardkeep.sync.subjects import merge_subject, subject_of
 from cardkeep.sync.unsent import Unsent, tracked_credentials
@@ -52,6 +56,8 @@ class SyncResult(msgspec.Struct):
     received: list[str] = []
     conflicts: list[str] = []
     """The conflict copies that the run made or brought."""
+    returned: list[str] = []
+    """Notes that one machine deleted, and that are back because another edited them."""
     would_delete: list[str] = []
     """The notes that a pull would delete, if it waits for the person."""
     lifted_guards: list[str] = []
@@ -59,7 +65,11 @@ class SyncResult(msgspec.Struct):
     ignored_markers: list[str] = []
     """The markers of guards that cannot travel, because git ignores them."""
     kept_back: list[str] = []
-    """Credential notes whose changes stay on this machine."""
+    """Credential notes, and other files that stay on this machine for a private note's sake."""
+    ignored: list[str] = []
+    """Files that git tracks or would add, whose changes stay because of an ignore rule."""
+    uncovered: list[str] = []
+    """Files that wait for the person because git has ignored or encrypted them until now."""
     held: list[str] = []
     """Files whose changes stay because they newly seem to hold a secret."""
     repositories: list[str] = []
@@ -127,6 +137,7 @@ class SyncRun:
                 require_consent(self._vault.store, remote)
             give_consent(self._vault.store, remote)
             self._check = SecretCheck(self._vault, remote.url, self._objects.git.stop)
+            self._uncovered = Uncovered(self._vault, self._repository, self._check)
             try:
                 if push:
                     self._vault.guards.write_markers()
@@ -143,6 +154,7 @@ class SyncRun:
             theirs = remote.fetch()
             remote.check_not_rewritten(ours := self._head(), theirs)
             if not self._repository.contains(ours, theirs):
+                self._take_guards(ours, theirs)
                 self._merge(self._commit(), theirs)
                 if self._result.would_delete:
                     return
@@ -165,6 +177,12 @@ class SyncRun:
             raise SyncFailure("The branch was switched during the sync.")
         return self._repository.commit_at(self._branch)
 
+    def _take_guards(self, ours: str, theirs: str) -> None:
+        """Put new guards into force before the merge, which may wait or fail."""
+        if guards := guards_marked_by(self._added(ours, theirs)):
+            new = self._added(self._repository.fork(ours, theirs), theirs)
+            self._vault.guards.tighten(guards & guards_marked_by(new))
+
     def _with_guards(self, ours: str, theirs: str) -> str:
         """The commit to push, which has a marker for each guarded folder that it adds notes to."""
         guards = self._vault.guards
@@ -183,8 +201,15 @@ class SyncRun:
         # commit, without holding up the writer.
         for _ in range(_SCANS):
             change = incoming.last_change(vault)
+            vault.indexer.wait_until_current(_INDEXING_SECONDS)
+            self._uncovered.catch_up(checkpoint.change)
             outgoing = Outgoing(
-                vault, objects, self._check, checkpoint.credentials, checkpoint.quotes
+                vault,
+                objects,
+                self._check,
+                self._uncovered,
+                checkpoint.credentials,
+                checkpoint.quotes,
             )
             staging = Staging(objects, head, outgoing)
             if outgoing.stale_indexes:
@@ -192,12 +217,9 @@ class SyncRun:
             if incoming.last_change(vault) == change and staging.is_settled:
                 break
         tree = staging.tree()
+        self._uncovered.save()
         self._check.ask(outgoing.held)
-        self._result.held = printable(held.path for held in outgoing.held)
-        self._result.repositories = printable(outgoing.repositories)
-        self._result.kept_back = printable(outgoing.kept_back)
-        self._result.too_large = printable(outgoing.too_large)
-        self._result.unreadable = printable(outgoing.unreadable)
+        self._report(outgoing)
         if differences := objects.differences(head, tree) if tree else []:
             paths = {self._repository.shown(difference.path) for difference in differences}
             subject = subject_of(vault, checkpoint.change, paths)
@@ -207,6 +229,16 @@ class SyncRun:
         if (latest := SyncCheckpoint(change, outgoing.credentials, outgoing.quotes)) != checkpoint:
             latest.save(vault)
         return head
+
+    def _report(self, outgoing: Outgoing) -> None:
+        result = self._result
+        result.held = printable(held.path for held in outgoing.held if not held.place)
+        result.uncovered = printable({held.place for held in outgoing.held if held.place})
+        result.ignored = printable(outgoing.ignored)
+        result.repositories = printable(outgoing.repositories)
+        result.kept_back = printable(outgoing.kept_back)
+        result.too_large = printable(outgoing.too_large)
+        result.unreadable = printable(outgoing.unreadable)
 
     def _merge(self, ours: str, theirs: str) -> None:
         vault, objects = self._vault, self._objects
@@ -224,11 +256,12 @@ class SyncRun:
         advance = Advance(
             self._branch, ours, merged.commit, True, incoming.mark(vault), files.ignored
         )
-        vault.guards.tighten(guards_marked_by(self._added(ours, merged.commit)))
+        self._uncovered.expect(objects.differences(ours, merged.commit))
         advancing.announce(objects, advance)
         edits = incoming.bring(self._access(), files)
         advancing.complete(objects, advance)
         notes = [edit for edit in edits if not edit.derived]
+        self._result.returned += ask_about_returns(vault, objects, ours, theirs, notes)
         # Generated files that arrive alone are taken as they are. Machines count their own
         # credential notes in them, and would otherwise correct each other for ever.
         if notes or merged.commit != theirs:
@@ -244,6 +277,9 @@ class SyncRun:
         self._result.behind = self._repository.count(theirs, ours)
         tracked = tracked_credentials(self._vault, self._objects, ours)
         self._result.tracked_credentials = printable(tracked)
+        marked = filter(None, map(self._repository.in_vault, kept_local(self._repository)))
+        present = (path for path in marked if os.path.lexists(self._vault.folder.root / path))
+        self._result.ignored = printable({*self._result.ignored, *present})
         if self._vault.folder.holds(MARKERS):
             markers = f":(literal){self._repository.prefix}{MARKERS}"
             options = ("-z", "--others", "--ignored", "--exclude-standard")

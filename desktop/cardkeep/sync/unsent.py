@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from cardkeep.core.open_vault import OpenVault
+from cardkeep.sync.findings import masked_path
 from cardkeep.sync.git.failures import CredentialsCommitted, FilterFailed, SecretCommitted
 from cardkeep.sync.git.filters import GIT_CRYPT, filters_of, is_ciphertext, readable, smudged
 from cardkeep.sync.git.objects import SUBMODULE, Difference, Objects, TreeEntry
@@ -63,7 +64,7 @@ class Unsent:
             raise SecretCommitted(
                 "A commit that is not pushed yet seems to hold a secret ({path}). Take it out, "
                 "push it yourself, or allow the request about it if you have not answered yet.",
-                path=self.held[0].path.encode(errors="replace").decode(),
+                path=masked_path(self.held[0].path),
             )
 
     def _scan(self, change: Difference, stored: bytes) -> Held | None:
@@ -90,7 +91,7 @@ class Unsent:
         """The versions that a file may have come from. Each is pushed, or has been scanned."""
         yield from self._readable(change.path, change.old)
         prefix = self._repository.prefix
-        origins = [prefix + origin for origin in origins_of(change.path.removeprefix(prefix))]
+        origins = [prefix + o for o in origins_of(self._vault, change.path.removeprefix(prefix))]
         for path in (change.path, *origins):
             yield from self._readable(path, self._objects.entry_at(self._theirs, path))
         versions = [(d.path, d.new) for d in self._changes if d.path in origins]
@@ -123,4 +124,5 @@ def tracked_credentials(vault: OpenVault, objects: Objects, commit: str) -> list
     """The credential notes in a commit, among those that the vault has or has just had."""
     present = {entry.path for entry in vault.catalog.entries() if entry.credential}
     names = filter(None, map(objects.repository.in_vault, objects.paths(commit)))
-    return [name for name in names if name in present or vault.folder.in_credentials(name)]
+    is_for_credentials = cache(lambda folder: vault.folder.in_credentials(f"{folder}/"))
+    return [n for n in names if n in present or is_for_credentials(n.rpartition("/")[0])]

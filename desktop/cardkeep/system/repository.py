@@ -12,7 +12,7 @@ _HOST = re.compile(r"^(?:[\w+.-]+://[^/]*|[^/\\]{2,}:)")
 """The start of a remote's address, which may hold a password."""
 
 
-class Repository(NamedTuple):
+class Checkout(NamedTuple):
     """A checkout, and what its repository is called."""
 
     root: str
@@ -22,7 +22,7 @@ class Repository(NamedTuple):
     """The part before that name in each remote that has it, as a fork has two. Origin's first."""
 
 
-def find_repository(folder: str) -> Repository | None:
+def find_repository(folder: str) -> Checkout | None:
     """Every call asks this, so it only looks whether a checkout's files have changed."""
     while not os.path.lexists(dot_git := os.path.join(folder, ".git")):
         if folder == (folder := os.path.dirname(folder)):
@@ -36,7 +36,7 @@ def find_repository(folder: str) -> Repository | None:
 
 
 @lru_cache(256)
-def _named(root: str, shared_folder: str, stamp: object) -> Repository:
+def _named(root: str, shared_folder: str, stamp: object) -> Checkout:
     """`stamp` only keys the cache."""
     shared = Path(shared_folder)
     try:
@@ -46,10 +46,10 @@ def _named(root: str, shared_folder: str, stamp: object) -> Repository:
     if not remotes:
         # A worktree's shared folder is the main checkout's .git, or a bare repository.
         holder = shared.parent if shared.name.startswith(".") else shared
-        return Repository(root, holder.name.removesuffix(".git"))
+        return Checkout(root, holder.name.removesuffix(".git"))
     name = remotes[0][1]
     owners = (owner for owner, other in remotes if owner and other.lower() == name.lower())
-    return Repository(root, name, tuple(dict.fromkeys(owners)))
+    return Checkout(root, name, tuple(dict.fromkeys(owners)))
 
 
 def _shared_folder(dot_git: str) -> str:

@@ -6,6 +6,7 @@ from cardkeep.sync.operation import SyncPreview
 from cardkeep.sync.run import SyncResult
 
 _REPOSITORIES = "Not synced, as they are git repositories of their own"
+_KEPT = "Kept on this machine, as credential notes or with a private note"
 
 
 @lines_of.register
@@ -29,10 +30,15 @@ def _synced(done: SyncResult, for_agent: bool) -> Lines:
         yield "It holds here until you answer with cardkeep approvals."
     yield listed("Guards that do not travel, as git ignores their markers", done.ignored_markers)
     yield listed("Conflict copies", done.conflicts)
-    if done.held:
-        yield listed("Held back, as they seem to hold a secret", done.held)
-        yield "Remove the secret, or answer with cardkeep approvals if you have not yet."
-    yield listed("Credential notes kept on this machine", done.kept_back)
+    if done.returned:
+        yield listed("Deleted on one machine, and back because another edited them", done.returned)
+        yield "Read them, and then delete or keep them with cardkeep approvals."
+    yield listed("Held back, as they seem to hold a secret", done.held)
+    yield listed("Held back, as git ignored or encrypted them until now", done.uncovered)
+    if done.held or done.uncovered:
+        yield "Answer with cardkeep approvals. If you have declined, sync --ask-again asks anew."
+    yield listed("Changed only on this machine, as git ignores them here", done.ignored)
+    yield listed(_KEPT, done.kept_back)
     yield listed(_REPOSITORIES, done.repositories)
     yield listed("Too large to sync", done.too_large)
     yield listed("Could not be read", done.unreadable)
@@ -47,5 +53,5 @@ def _sync_preview(preview: SyncPreview, for_agent: bool) -> Lines:
     yield listed("Seem to hold secrets, but would not wait", others)
     yield listed(_REPOSITORIES, preview.repositories)
     yield listed("Credential notes already tracked", preview.tracked_credentials)
-    yield listed("Credential notes kept on this machine", preview.kept_back)
+    yield listed(_KEPT, preview.kept_back)
     yield listed("Too large to sync", preview.too_large)

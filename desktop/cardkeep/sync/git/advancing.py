@@ -13,6 +13,7 @@ from cardkeep.sync.git.failures import SyncFailure
 from cardkeep.sync.git.locks import claiming, lock_of, locked
 from cardkeep.sync.git.objects import Objects
 from cardkeep.sync.git.outside_files import OutsideChanges
+from cardkeep.sync.git.worktree import kept_local
 from cardkeep.system.home import patiently
 from cardkeep.system.state_file import StateFile
 
@@ -93,7 +94,7 @@ def _next_index(objects: Objects, advance: Advance, index: Path) -> tuple[bytes,
     before = _bytes_of(draft)
     staged = {difference.path for difference in objects.staged(advance.old)}
     differences = objects.differences(advance.old, advance.new)
-    local = _kept_local(objects, draft) if advance.merge else set()
+    local = kept_local(objects.repository, draft) if advance.merge else set()
     objects.edit(draft, {d.path: d.new for d in differences if d.path not in staged})
     objects.git.run("update-index", "-q", "--unmerged", "--refresh", index=draft)
     if advance.ignored:
@@ -102,16 +103,6 @@ def _next_index(objects: Objects, advance: Advance, index: Path) -> tuple[bytes,
     if feed := terminated(d.path for d in differences if d.new and d.path in local):
         objects.git.run("update-index", "--skip-worktree", "-z", "--stdin", feed=feed, index=draft)
     return before, draft
-
-
-def _kept_local(objects: Objects, index: Path) -> set[str]:
-    """The files marked skip-worktree, whose local text neither a pass nor `git add` takes.
-
-    An ignored file gets that mark when another machine's file arrives at its path, because git
-    ignores no file that it tracks.
-    """
-    lines = objects.git.run("ls-files", "-t", "-z", index=index).fields
-    return {line[2:] for line in lines if line[0] == "S"}
 
 
 def _fill(lock: Path, draft: Path) -> None:

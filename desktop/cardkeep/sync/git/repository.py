@@ -2,7 +2,7 @@
 
 import re
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from cardkeep.sync.git.command import Git, failure_of
@@ -34,6 +34,7 @@ class Repository:
     git_dir: Path
     common_dir: Path
     """Where the branches are. It differs from `git_dir` in a linked work tree."""
+    _ancestry: dict[tuple[str, str], bool] = field(default_factory=dict, compare=False)
 
     @classmethod
     def around(cls, vault: Path, stop: threading.Event) -> "Repository":
@@ -98,11 +99,18 @@ class Repository:
         """Whether `earlier` is `commit` or one of its ancestors."""
         if not earlier or not commit or commit == earlier:
             return earlier in ("", commit)
-        return self.git.attempt("merge-base", "--is-ancestor", earlier, commit).code == 0
+        if (pair := (earlier, commit)) not in self._ancestry:
+            self._ancestry[pair] = not self.git.attempt("merge-base", "--is-ancestor", *pair).code
+        return self._ancestry[pair]
 
     def fork(self, one: str, other: str) -> str:
         """The merge base of two commits, or "" if they have none."""
         return self.git.attempt("merge-base", one, other).text if one and other else ""
+
+    def forks(self, ours: str, theirs: str) -> list[str]:
+        """The earlier commits of ours from which those that only `theirs` has set out."""
+        listed = self.git.run("rev-list", "--boundary", *span(theirs, ours), "--").text.split()
+        return [line[1:] for line in listed if line[0] == "-" and line[1:] != ours]
 
     def count(self, commit: str, without: str) -> int:
         """How many commits `commit` has that `without` lacks."""

@@ -1,13 +1,16 @@
 """What differs between the vault's files and its last commit, and committing a choice of it."""
 
 import os
+import posixpath
 import re
 import shutil
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
-from cardkeep.sync.git.command import terminated
+from cardkeep.sync.git.command import failure_of, terminated
 from cardkeep.sync.git.failures import HookRefused, Unfinished, staged_file
 from cardkeep.sync.git.filters import requiring
 from cardkeep.sync.git.objects import PLAIN, Difference, Objects, TreeEntry
@@ -55,14 +58,44 @@ def edited_files(repository: Repository) -> list[Edited]:
 
 def ignored(repository: Repository, paths: Iterable[str]) -> set[str]:
     """Those of these paths that git's rules ignore, even if it has come to track them."""
-    # Here git takes no option for literal paths, and a leading colon would be special.
-    feed = terminated(f"./{path}" for path in paths)
-    found = (
-        repository.git.attempt("check-ignore", "--no-index", "-z", "--stdin", feed=feed).fields
-        if feed
-        else []
-    )
-    return {path.removeprefix("./") for path in found}
+
+    @cache
+    def is_linked(folder: str) -> bool:
+        above = posixpath.dirname(folder)
+        return bool(folder) and (os.path.islink(repository.top / folder) or is_linked(above))
+
+    # Git gives up at a path beyond a link. It takes no option for literal paths here, and a
+    # leading colon would be special.
+    if not (feed := terminated(f"./{p}" for p in paths if not is_linked(posixpath.dirname(p)))):
+        return set()
+    reply = repository.git.attempt("check-ignore", "--no-index", "-z", "--stdin", feed=feed)
+    if reply.code > 1:
+        raise failure_of("check-ignore", reply)
+    return {path.removeprefix("./") for path in reply.fields}
+
+
+def ignored_places(repository: Repository) -> list[str]:
+    """The outermost ignored folder or file around each of the vault's files that stay for that."""
+    options = ("--porcelain", *_STATUS[1:], "--ignored=matching")
+    lines = repository.git.run("status", *options, "--", repository.pathspec).fields
+    paths = set()
+    for path in (line[3:].rstrip("/") for line in lines):
+        while path and repository.in_vault(path):
+            paths.add(path)
+            path = posixpath.dirname(path)
+    found = ignored(repository, paths)
+    outermost = (path for path in found if posixpath.dirname(path) not in found)
+    return [path.removeprefix(repository.prefix) for path in outermost]
+
+
+def kept_local(repository: Repository, index: Path | None = None) -> set[str]:
+    """The files marked skip-worktree, whose local text neither a pass nor `git add` takes.
+
+    An ignored file gets that mark when another machine's file arrives at its path, because git
+    ignores no file that it tracks.
+    """
+    lines = repository.git.run("ls-files", "-t", "-z", index=index).fields
+    return {line[2:] for line in lines if line[0] == "S"}
 
 
 class Stage:

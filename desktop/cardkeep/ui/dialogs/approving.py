@@ -24,7 +24,8 @@ from cardkeep.notes.merge import Line
 from cardkeep.notes.names import stem_of
 from cardkeep.operations.forget import PERMANENT
 from cardkeep.sync.deletions import HeldPull
-from cardkeep.sync.holds import IN_A_COMMIT
+from cardkeep.sync.holds import IN_A_COMMIT, UNCOVERED
+from cardkeep.sync.returns import RETURNED
 from cardkeep.ui.dialogs.base import Dialog
 from cardkeep.ui.dialogs.deleting import DeletePreview
 from cardkeep.ui.parts.basics import label, styled
@@ -165,7 +166,14 @@ class ApprovalDialog(Dialog):
         effect = tr(
             "Whoever can read the remote will see what you push, and git's history keeps it."
         )
-        if detail.startswith(IN_A_COMMIT):
+        if detail == UNCOVERED:
+            found = tr(
+                "Git ignored or encrypted {path} until another machine changed the rules or the "
+                "note was moved.",
+                path=self.request.path,
+            )
+            until = tr("Your other files sync meanwhile.")
+        elif detail.startswith(IN_A_COMMIT):
             until = tr("It is in a commit of yours, so nothing is pushed while it is there.")
         else:
             until = tr(
@@ -254,6 +262,8 @@ class _Kind(NamedTuple):
 def _deletion_wish(request: Approval, **facts: str) -> str:
     if request.detail == PERMANENT:
         return tr("{agent} asks to erase “{title}” for good", **facts)
+    if request.detail == RETURNED:
+        return tr("“{title}” is back, as another machine edited it. Delete it again?", **facts)
     return tr("{agent} asks to delete “{title}”", **facts)
 
 

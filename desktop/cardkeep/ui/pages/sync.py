@@ -5,6 +5,7 @@ from functools import partial
 from cardkeep.core.sync_status import ASKING
 from cardkeep.curation.syncing import conflict_copies
 from cardkeep.sync.git.failures import Unconfirmed
+from cardkeep.sync.holds import Holds
 from cardkeep.ui.dialogs.comparing import compare_files
 from cardkeep.ui.dialogs.syncing import SyncDialog, file_rows, tracked_warning
 from cardkeep.ui.pages.page import Page
@@ -39,7 +40,9 @@ class SyncPage(Page):
         nothing = tr("Conflicts, and files that are not synced, will be listed here.")
         self.list = RowList[str](tr("Conflicts and files that are not synced"), nothing)
         self._compare_button = button(tr("Compare…"), self._compare, "primary")
-        parts = box, self.problem, self.question, self.list, row(None, self._compare_button)
+        self.ask_again = button(tr("Ask again about held files"), self._ask_again)
+        actions = row(None, self.ask_again, self._compare_button)
+        parts = box, self.problem, self.question, self.list, actions
         self.lay_out(*parts, grow=self.list)
         self.list.chosen.connect(self._show_choice)
         self.list.opened.connect(self._compare)
@@ -64,6 +67,7 @@ class SyncPage(Page):
         self._on.setVisible(not state.syncs)
         self._off.setVisible(state.syncs)
         self._now.setVisible(state.syncs and state.sync.state != Unconfirmed.state)
+        self.ask_again.setVisible(state.syncs and bool(state.synced.held or state.synced.uncovered))
         self._show_problem(state)
         question = tr("Should they be pushed too, with their later changes?")
         tracked = state.synced.tracked_credentials
@@ -93,6 +97,13 @@ class SyncPage(Page):
             self, {"sync_credentials": answer}, lambda _: self.session.sync_now()
         )
 
+    def _ask_again(self) -> None:
+        self.session.write(
+            self,
+            lambda access: access.vault.service(Holds).ask_again(),
+            lambda _: self.session.sync_now(),
+        )
+
     def _fill(self, copies: dict[str, str]) -> None:
         self._copies, result = copies, self.session.state.synced
         conflict = tr("Both sides changed this note. This is the other version.")
@@ -100,6 +111,8 @@ class SyncPage(Page):
             file_rows((list(copies), conflict), flagged=True)
             + file_rows(
                 (result.held, tr("Held back, as it seems to hold a secret")),
+                (result.uncovered, tr("Held back, as git ignored or encrypted it until now")),
+                (result.ignored, tr("Git ignores this here, so your changes stay")),
                 (result.ignored_markers, tr("Git ignores this, so the guard does not travel")),
                 (result.repositories, tr("Not synced, as it is a git repository of its own")),
                 (result.unreadable, tr("Could not be read")),
