@@ -38,7 +38,7 @@ def ended(monkeypatch):
     def watched(*arguments):
         try:
             return call_tool(*arguments)
-        except waiting.Cancelled:
+        except waiting.CallCancelled:
             event.set()
             raise
 

@@ -15,7 +15,7 @@ from cardkeep.core.requests import Decide
 from cardkeep.errors import Message, NotFound, TooLong
 from cardkeep.system.signals import Signal
 from cardkeep.system.state_file import StateFile
-from cardkeep.system.waiting import Cancelled, report_wait, stop_if_cancelled
+from cardkeep.system.waiting import CallCancelled, report_wait, stop_if_cancelled
 
 if TYPE_CHECKING:
     from cardkeep.core.access import Access
@@ -205,7 +205,7 @@ class Approvals:
             self.changed.emit(None)
         try:
             return self._wait(id_, client_key, asked) if wait else asked.outcome or "pending"
-        except Cancelled:
+        except CallCancelled:
             if not twins:
                 self._withdraw(id_, client_key)
             raise

@@ -31,7 +31,7 @@ from cardkeep.server.greeting import COMPLETE, META_CAPABILITIES, META_VERSION
 from cardkeep.server.ipc.connection import GOODBYE, LISTED, Connection
 from cardkeep.server.protocol import build_server, error_of
 from cardkeep.server.tools import TOOLS, Json
-from cardkeep.system.waiting import Cancelled, Waiter
+from cardkeep.system.waiting import CallCancelled, Waiter
 
 log = logging.getLogger(__name__)
 
@@ -210,7 +210,7 @@ class StdioSession:
                 reply = _error_line(request.id, error_of(error).error)
             else:
                 reply = _result_line(request, tool_failure(error))
-        except Cancelled:
+        except CallCancelled:
             reply = b""
         if self._waiters.get(request.id) is waiter:
             self._waiters.pop(request.id, None)

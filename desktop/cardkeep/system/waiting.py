@@ -15,7 +15,7 @@ T = TypeVar("T")
 _LOOK_SECONDS = 0.1
 
 
-class Cancelled(BaseException):
+class CallCancelled(BaseException):
     """Ends a cancelled call. It is no `Exception`, so that nothing takes it for a failure."""
 
 
@@ -47,7 +47,7 @@ _waiter: ContextVar[Waiter | None] = ContextVar("waiter", default=None)
 
 def stop_if_cancelled() -> None:
     if (waiter := _waiter.get()) and waiter.has_cancelled and waiter.can_cancel:
-        raise Cancelled
+        raise CallCancelled
 
 
 def begin_change() -> None:
