@@ -48,17 +48,20 @@ def test_a_folder_that_became_a_link_hides_no_rule(desk, remote, tmp_path):
     assert "walrus" not in everything_in(remote)
 
 
-@pytest.mark.parametrize("cover", ["ignored", "encrypted"])
+@pytest.mark.parametrize(
+    ("cover", "layout"), [("ignored", "indexed"), ("encrypted", "indexed"), ("ignored", "cards")]
+)
 @pytest.mark.parametrize("fate", ["archived", "forgotten twice", "renamed"])
-def test_the_text_does_not_leave_under_another_name(desk, remote, cover, fate):
+def test_the_text_does_not_leave_under_another_name(desk, remote, cover, layout, fate):
+    desk.set(layout=layout, soft_limit=1000, hard_limit=1000)
+    agent = desk.agent()
+    path = agent.save(title="Log", content="The first walrus.")["path"]
     if cover == "ignored":
-        ignore(desk, "/03-Knowledge/Log.md")
+        ignore(desk, f"/{path}")
     else:
         desk.git("config", "filter.hide.clean", "base64")
         desk.git("config", "filter.hide.smudge", "base64 -d")
-        desk.write(".gitattributes", "/03-Knowledge/Log.md filter=hide\n")
-    desk.set(soft_limit=1000, hard_limit=1000)
-    agent = desk.agent()
+        desk.write(".gitattributes", f"/{path} filter=hide\n")
     for number in range(6 if fate == "archived" else 2):
         agent.save(title="Log", content=f"walrus {number} " + "and so on " * 20)
         if fate == "forgotten twice":
@@ -74,7 +77,7 @@ def test_the_text_does_not_leave_under_another_name(desk, remote, cover, fate):
     if fate == "renamed":
         desk.answer(True)
         desk.sync()
-        assert "walrus" in git(remote, "show", "main:03-Knowledge/Journal.md")
+        assert "walrus" in git(remote, "show", f"main:{path}".replace("Log", "Journal"))
 
 
 @pytest.mark.parametrize("inside", [False, True])

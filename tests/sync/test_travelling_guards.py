@@ -243,3 +243,12 @@ def test_a_guard_holds_although_the_pull_that_brings_it_waits(desk, laptop):
     laptop.answer(True)
     settle(laptop, desk)
     assert laptop.waiting() == desk.waiting() == []
+
+
+def test_a_guard_within_a_credentials_folder_keeps_no_marker_back(desk, laptop):
+    desk.set(hidden_folders=["A/credentials/old", "Diary"])
+    desk.write("Diary/Day.md", "A walrus.\n")
+
+    settle(desk, laptop)
+
+    assert laptop.agent().found("walrus") == []

@@ -7,6 +7,7 @@ import re
 import stat
 
 from cardkeep.core.open_vault import OpenVault
+from cardkeep.core.travelling_guards import guards_marked_by
 from cardkeep.errors import OutsideVault
 from cardkeep.limits import MAX_FRONTMATTER_BYTES, MAX_NOTE_BYTES, MIB
 from cardkeep.notes.names import original_of
@@ -33,6 +34,8 @@ def ordinary_entry(vault: OpenVault, path: str, data: bytes) -> Entry | None:
 
 def is_credential(vault: OpenVault, path: str, data: bytes) -> bool:
     """Whether a file is a credential note, whatever its extension: a backup is as secret."""
+    if guards_marked_by([path]):  # A marker's path may name a credentials folder.
+        return False
     if ordinary_entry(vault, path, data):
         return vault.folder.in_credentials(path)
     head = data if len(data) <= MAX_NOTE_BYTES else data[:MAX_FRONTMATTER_BYTES]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 
 from cardkeep.core.open_vault import OpenVault
+from cardkeep.core.travelling_guards import guards_marked_by
 from cardkeep.sync.findings import masked_path
 from cardkeep.sync.git.failures import CredentialsCommitted, FilterFailed, SecretCommitted
 from cardkeep.sync.git.filters import GIT_CRYPT, filters_of, is_ciphertext, readable, smudged
@@ -125,4 +126,5 @@ def tracked_credentials(vault: OpenVault, objects: Objects, commit: str) -> list
     present = {entry.path for entry in vault.catalog.entries() if entry.credential}
     names = filter(None, map(objects.repository.in_vault, objects.paths(commit)))
     is_for_credentials = cache(lambda folder: vault.folder.in_credentials(f"{folder}/"))
-    return [n for n in names if n in present or is_for_credentials(n.rpartition("/")[0])]
+    found = (n for n in names if n in present or is_for_credentials(n.rpartition("/")[0]))
+    return [name for name in found if not guards_marked_by([name])]
