@@ -74,6 +74,7 @@ def test_the_text_does_not_leave_under_another_name(desk, remote, cover, layout,
 
     assert result.ignored + result.kept_back + result.uncovered
     assert "walrus" not in everything_in(remote)
+    assert "archive 1" not in everything_in(remote)
     if fate == "renamed":
         desk.answer(True)
         desk.sync()

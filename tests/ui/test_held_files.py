@@ -49,3 +49,17 @@ def test_the_preview_answers_so_that_no_pass_asks_again(app, keeper, remote):
     assert not keeper.manager.pending_approvals()
     assert "green" in everything_in(remote)
     assert PASSWORD not in everything_in(remote)
+
+
+def test_a_refusal_is_taken_back_on_the_sync_page(app, keeper, remote):
+    keeper.set(sync_enabled=True)
+    keeper.open_vault.service(Syncer).run_pass()
+    page = app.start().go(SyncPage)
+    app.click(app.dialog(ApprovalDialog), tr("Keep it here"))
+    app.until(lambda: not keeper.manager.pending_approvals())
+
+    app.click(page, tr("Ask again about held files"))
+
+    app.until(keeper.manager.pending_approvals)
+    app.click(app.dialog(ApprovalDialog), tr("Push it"))
+    app.until(lambda: PASSWORD in everything_in(remote))

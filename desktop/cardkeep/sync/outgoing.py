@@ -2,7 +2,7 @@
 
 import errno
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 from cardkeep.core.open_vault import OpenVault
 from cardkeep.notes.names import has_md, original_of
@@ -139,7 +139,7 @@ class Outgoing:
             if self._quotes.is_stale_index(path, old or b"", new):
                 self.stale_indexes.append(path)
                 return None
-            private = self._rules.ignored if filtered else self._rules.private
+            private = partial(self._private_among, in_the_clear=not filtered)
             data = self._quotes.screened(path, old or b"", new, self.held, self._sent, private)
             if data != new:
                 self.abridged.add(path)
@@ -151,6 +151,11 @@ class Outgoing:
             return None
         self._sent.add(path)
         return data
+
+    def _private_among(self, paths: set[str], *, in_the_clear: bool) -> set[str]:
+        """The notes that a generated file must not quote."""
+        covered = self._rules.private(paths) if in_the_clear else self._rules.ignored(paths)
+        return covered.union(self.ignored, self.kept_back)
 
     def _hold(self, held: Held, edited: Edited, data: bytes) -> None:
         self.held.append(held)
