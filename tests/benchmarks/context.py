@@ -45,7 +45,7 @@ def time_hook(installation, cwd, said):
 
 
 def copy_as_memory(source, target):
-    """A third of the memories have no project, a third are the measured one's, a third another's."""
+    """A third of the memories have no project, a third the measured one, and a third another."""
     project = ("", "project: project\n", "project: other\n")[crc32(os.fsencode(source)) % 3]
     rest = Path(source).read_text("utf-8").removeprefix("---\n")
     Path(target).write_text(f"---\nformatVersion: 1\n{project}{rest}", "utf-8")

@@ -25,11 +25,12 @@ def reminded(given):
 
 
 @pytest.fixture
-def say(agent):
+def say(keeper, agent):
     """One conversation, as a bridge holds it. Gives the text that a step adds."""
     step = {}
 
     def say(said, cwd=""):
+        keeper.open_vault.indexer.wait_until_current(20)  # A step would not wait that long.
         request = agent.caller.context_request(agent.actor)
         reply = answer_context_call(
             request, "cardkeep/remind", step | {"said": said, "cwd": str(cwd)}

@@ -1,4 +1,5 @@
-from datetime import date
+import os
+from datetime import date, datetime
 
 import pytest
 
@@ -172,3 +173,43 @@ def test_notes_without_a_description_take_at_most_2_kib_the_most_useful_first(ke
     assert len(shown.index.encode()) < 2400
     assert "- Zebra hub.md\n- Zulu.md: The described one\n- … and " in shown.index
     assert shown.notices == []
+
+
+def test_the_newest_of_one_days_memories_come_first(keeper, briefed):
+    for hour in range(8):
+        path = f"02-Projects/At {hour}.md"
+        memory(keeper, path, "So.", project="shop", updated=TODAY)
+        os.utime(keeper.vault / path, (datetime.fromisoformat(f"{TODAY}T0{hour}").timestamp(),) * 2)
+    keeper.rescan()
+    assert briefed("shop") == [f"02-Projects/At {hour}.md" for hour in reversed(range(8))]
+
+
+def test_a_long_card_is_quoted_from_its_ends_unless_it_holds_a_secret(keeper, given):
+    filler = "More of the same.\n\n" * 5000
+    memory(keeper, "01-User/Log.md", f"{filler}## Update 2026-02-03\n\nNow in Porto.")
+    keeper.write("A/Rules.md", f"---\npinned: true\n---\nBe brief.\n\n{filler}")
+    secret = "Zq7Lm2Xc9Vb4walrus"
+    keeper.write("A/Keys.md", f"---\npinned: true\n---\n{secret}\n\n{filler}password: {secret}\n")
+    index = given().index
+
+    assert "2026-02-03] 01-User/Log.md: Now in Porto.\n" in index
+    assert "A/Rules.md: Be brief. More" in index
+    assert "A/Keys.md\n" in index
+
+
+def test_a_line_keeps_a_path_as_it_is_but_for_a_secret(keeper, given):
+    names = "全角\u3000空格  名", "\U0001f469\u200d\U0001f4bb"
+    for name in *names, "ghp_" + "Zq7Lm2Xc9Vb4" * 3:
+        memory(keeper, f"01-User/{name}.md", "So.", keywords="[zebra]")
+    shown = given("zebra")
+
+    assert all(f"] 01-User/{name}.md: So." in shown.index for name in names)
+    assert "Zq7Lm2" not in shown.text
+
+
+def test_a_conversations_briefing_loses_only_its_last_lines_when_room_runs_short(keeper, agent):
+    for number in range(20):
+        memory(keeper, f"01-User/Taste {number}.md", "Likes quiet places. " * 5)
+    first = ask(agent, "context")
+    keeper.set(max_context_bytes=len(first["prompt"].encode()) + 1500)
+    assert 0 < ask(agent, "context")["index"].count("Taste") < first["index"].count("Taste")

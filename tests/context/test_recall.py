@@ -90,3 +90,15 @@ def test_only_the_users_message_is_searched_for(keeper, shop):
         call = {"cwd": str(shop), "said": f"I looked at staging. {message}", "message": message}
         reply = answer_context_call(request, "cardkeep/remind", call)
         assert ("Staging.md" in str(reply["messages"])) == is_reminded
+
+
+def test_a_projects_name_inside_a_longer_one_does_not_name_it(keeper, shop, reminded):
+    cwd = keeper.checkout("shop-admin")
+    assert reminded("Does shop-admin have staging?", cwd) == []
+    assert titles(reminded("Is shop-admin's staging like that of shop?", cwd)) == ["Staging"]
+
+
+def test_an_archived_memory_is_marked(keeper, agent, given):
+    agent.save(title="Fax", content="Number 12.", keywords="fax")
+    agent.update(title="Fax", status="archived")
+    assert ", archived] " in given("Send a fax").reminder_text

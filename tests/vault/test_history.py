@@ -157,7 +157,7 @@ def test_format_2_is_upgraded_whole(file):
         db.executescript("ALTER TABLE changes DROP COLUMN conversation; PRAGMA user_version = 2")
     with closing(History(file)) as history:
         assert history.transaction(change).edits == [FileEdit("a.md", None, b"a")]
-        assert history.authorship("a.md")[2:] == ("tester", "")
+        assert history.authorship("a.md")[0][2:] == ("tester", "")
 
 
 def test_a_change_that_version_0_1_left_half_done_is_completed(history, file, tmp_path):

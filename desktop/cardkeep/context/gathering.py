@@ -1,37 +1,32 @@
 """Gathering all that an agent is given before one step of its model, within one budget."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from cardkeep.context.briefing import Briefing, build_briefing
+from cardkeep.context.briefing import Briefing
 from cardkeep.context.budget import Budget
-from cardkeep.context.folders import ContextCache, VaultContext, remembered
-from cardkeep.context.memories import Memories
-from cardkeep.context.overview import Overview, build_overview
+from cardkeep.context.folders import ContextCache, VaultContext
+from cardkeep.context.index import build_index
+from cardkeep.context.overview import Overview
 from cardkeep.context.prompt import budget_for, build_prompt
 from cardkeep.context.recall import Recall
 from cardkeep.context.reminders import Reminders, choose
 from cardkeep.context.rules import UNAVAILABLE, WRITE_REMINDER
-from cardkeep.context.shelves import Shelves
 from cardkeep.context.sources import Sources, find_sources
 from cardkeep.core.access import Access
 from cardkeep.core.actor import Actor
+from cardkeep.core.hand_moves import HandMoves
 from cardkeep.core.hosts import Limit
-from cardkeep.core.inbox import Inbox
 from cardkeep.core.projects import Projects
 from cardkeep.core.recording import Recorder
 from cardkeep.core.sync_status import sync_notices
 from cardkeep.core.vault_manager import VaultManager
 from cardkeep.errors import CardkeepError, Message, NoVault
-from cardkeep.notes.values import today
-from cardkeep.search.catalog import Entry
 from cardkeep.settings import Settings
 
 PATIENCE_SECONDS = 2.0
 _FILES_WORTH_WAITING_FOR = 2000
-_MOST_FOR_REMINDERS = 1536
-_MOST_CONVERSATIONS = 256
 
 
 @dataclass(frozen=True)
@@ -98,11 +93,8 @@ class Context:
             return path in self.overview.expanded or bool(given and given(path))
 
         watched = self.sources.watched if self.settings.reminders else []
-        recall = (
-            Recall(self.access, message, briefed or self.briefed.__contains__)
-            if self.access
-            else None
-        )
+        is_briefed = briefed or self.briefed.__contains__
+        recall = Recall(self.access, message, is_briefed) if self.access else None
         return choose(watched, recall, said, pending, is_known, self.budget.less(0))
 
 
@@ -145,21 +137,7 @@ def gathered(
             access, settings, cache, budget, with_rules=with_rules
         )
         sources = find_sources(access, settings, cache, cwd)
-        reserve = 0
-        if settings.reminders:
-            reserve = min(_MOST_FOR_REMINDERS, settings.max_context_bytes // 6)
-        shelves = sources.watched[0].listing.shelves if access else None
-        # The briefing's room is fixed, so that a new memory does not change the overview.
-        room = max(min(settings.briefing_bytes, (budget.size - reserve) // 2), 0)
-        room = room if shelves and not shelves.is_empty else 0
-        overview = _overview(access, sources, cache, budget, reserve + room)
-        budget.take(overview.text and f"\n\n{overview.text}")
-        briefing = Briefing()
-        if access and shelves:
-            room = min(settings.briefing_bytes, budget.size - reserve, budget.characters - reserve)
-            briefing = _briefing(access, shelves, room, steady=steady)
-            if not budget.take(briefing.text and f"\n\n{briefing.text}"):
-                briefing = Briefing()
+        briefing, overview = build_index(access, settings, sources, cache, budget, steady=steady)
         notices += [*of_prompt, *sources.notices, *overview.notices]
         yield Context(
             access,
@@ -180,46 +158,6 @@ def _access(request: ContextRequest, cwd: str, patience: float) -> Access:
     # An agent would wait in vain at every step of a long first indexing.
     hopeless = patience <= PATIENCE_SECONDS and due - done > _FILES_WORTH_WAITING_FOR
     complete = vault.indexer.wait_until_current(0 if hopeless else patience)
+    vault.service(HandMoves).tick()  # A card that was just moved by hand keeps its history.
     place = vault.service(Projects).workplace(cwd)
     return Access(vault, request.actor, complete=complete, workplace=place)
-
-
-def _overview(
-    access: Access | None, sources: Sources, cache: ContextCache, budget: Budget, reserve: int
-) -> Overview:
-    def shows(entry: Entry) -> bool:
-        if not (access and access.is_memory(entry)):
-            return True
-        waits = access.settings.reviewed_only and access.vault.service(Memories).unreviewed(entry)
-        return not (waits or access.is_foreign(entry))
-
-    states = tuple((source, source.listing.generation) for source in sources.indexed)
-    key = states, budget.size, budget.characters, reserve, access and _outlook(access)
-    overview: Overview = cache.remembered(
-        key, lambda: build_overview(sources.indexed, budget.less(0), reserve, shows)
-    )
-    return overview
-
-
-def _briefing(access: Access, shelves: Shelves, room: int, *, steady: bool) -> Briefing:
-    service = access.vault.service(VaultContext)
-
-    def current() -> Briefing:
-        key = shelves, shelves.generation, room, _outlook(access)
-        briefing: Briefing = service.cache.remembered(
-            key, lambda: build_briefing(access, shelves, Budget(room, room))
-        )
-        return briefing
-
-    if not (steady and access.complete):
-        return current()
-    settings = access.settings
-    conversation = access.actor.key, access.project, settings.briefing_bytes, settings.reviewed_only
-    first: Briefing = remembered(service.briefings, conversation, current, _MOST_CONVERSATIONS)
-    return first.still_visible(access)
-
-
-def _outlook(access: Access) -> Hashable:
-    """All but the cards that decides which memories are given."""
-    reviews = access.vault.service(Inbox).generation
-    return access.project, access.settings.reviewed_only, reviews, today()

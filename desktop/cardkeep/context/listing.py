@@ -3,13 +3,15 @@
 import bisect
 import heapq
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Container
 from dataclasses import dataclass
 
 from cardkeep.context.keywords import Keywords
+from cardkeep.context.lines import on_one_line
 from cardkeep.context.shelves import Shelves
 from cardkeep.errors import CardkeepError, Message
+from cardkeep.notes.gist import shortened
 from cardkeep.notes.masking import Masker
 from cardkeep.notes.note import Note, parse_note
 from cardkeep.search.catalog import Catalog, Entry
@@ -53,7 +55,8 @@ class FolderListing:
         """The paths of the top-level notes that are not `defaultopen`, in order."""
         self.standing: dict[str, Entry] = {}
         """The top-level notes that are `defaultopen`."""
-        self.folders: Counter[str] = Counter()
+        self.folders: dict[str, dict[str, Entry]] = {}
+        """The notes under each top-level folder, by path."""
         self.with_keywords = 0
         self.generation = 0
         """A counter that rises whenever the overview or its notices may have changed."""
@@ -126,7 +129,7 @@ class FolderListing:
         if place and place[1]:
             if place[0] not in self.folders:
                 self.generation += 1
-            self.folders[place[0]] += 1
+            self.folders.setdefault(place[0], {})[path] = entry
         elif place:
             self.generation += 1
             if entry.default_open:
@@ -146,7 +149,7 @@ class FolderListing:
         if self.shelves is not None:
             self.shelves.remove(entry)
         if place and place[1]:
-            self.folders[place[0]] -= 1
+            del self.folders[place[0]][path]
             if not self.folders[place[0]]:
                 del self.folders[place[0]]
                 self.generation += 1
@@ -159,10 +162,15 @@ class FolderListing:
 
 def description_of(entry: Entry) -> str:
     """An entry's description on one line, so that it cannot pose as a heading or another entry."""
-    text = " ".join((entry.summary or entry.purpose).split())
-    if len(text) > _LONGEST_DESCRIPTION:
-        text = text[: _LONGEST_DESCRIPTION - 1] + "…"
-    return f"({entry.status}) {text}".strip() if entry.is_outdated else text
+    text = on_one_line(" ".join((entry.summary or entry.purpose).split()))
+    text = shortened(text, _LONGEST_DESCRIPTION)
+    status = "expired" if entry.is_expired else entry.status
+    return f"({status}) {text}".strip() if entry.is_outdated else text
+
+
+def described(name: str, entry: Entry) -> str:
+    """A note's name, with its description if it has one."""
+    return f"{name}: {description}" if (description := description_of(entry)) else name
 
 
 def _trouble(entry: Entry, *, at_top: bool) -> Message | None:

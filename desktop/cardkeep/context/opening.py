@@ -39,8 +39,7 @@ def opening(
         cards = [context.user_file] if user in prompt else []
     parts = due if context.access.complete else due - {BRIEFING}
     briefing = context.briefing if BRIEFING in parts else Briefing()
-    while briefing.lines and not fits(_joined(prompt, briefing.text)):
-        briefing = Briefing(briefing.lines[:-1])
+    briefing = briefing.cut_to(lambda text: fits(_joined(prompt, text)))
     cards += [card.path for card in briefing.cards]
     return Opening(_joined(prompt, briefing.text), parts, cards)
 

@@ -1,12 +1,15 @@
 """The overview: each source's top level, fitted into what the prompt left of the budget."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cardkeep.context.budget import Budget, size_of
-from cardkeep.context.listing import MOST_NOTICES, description_of
+from cardkeep.context.lines import on_one_line
+from cardkeep.context.listing import MOST_NOTICES, described
 from cardkeep.context.sources import ContextSource
+from cardkeep.context.vetting import Vetting
+from cardkeep.core.access import Access
 from cardkeep.errors import Message
 from cardkeep.limits import KIB
 from cardkeep.notes.secrets import mask
@@ -38,17 +41,20 @@ class Overview:
 
 
 def build_overview(
-    sources: Sequence[ContextSource], budget: Budget, reserve: int, shows: Callable[[Entry], bool]
+    sources: Sequence[ContextSource], budget: Budget, reserve: int, access: Access | None
 ) -> Overview:
     """Fit the sources' top levels into `budget`.
 
     Room goes to expanded notes before entries, and to the nearest project before the rest.
 
     Entries stop `reserve` short of the end, so that a long list cannot crowd the briefing and
-    reminders out. Of the vault's notes, only those that `shows` accepts are listed.
+    reminders out. `access` is None without a vault.
     """
     first = next((source for source in sources if source.is_project), None)
-    blocks = [_Block(source, shows, explains=source is first) for source in sources]
+    blocks = [
+        _Block(source, Vetting(None if source.folder else access), explains=source is first)
+        for source in sources
+    ]
     notices: list[Message] = []
     crowded = not budget.fits("".join(block.frame for block in blocks))
     closing = [_LEFT_OUT] if crowded and budget.take(f"\n\n{_LEFT_OUT}") else []
@@ -71,18 +77,18 @@ def build_overview(
 class _Block:
     """One source's part of the overview."""
 
-    def __init__(
-        self, source: ContextSource, shows: Callable[[Entry], bool], *, explains: bool
-    ) -> None:
+    def __init__(self, source: ContextSource, vetting: Vetting, *, explains: bool) -> None:
         self.source = source
         self.bodies: dict[str, str] = {}
         self._listing = listing = source.listing
         self._lines: dict[str, str] = {}
         self._folders: list[str] = []
+        self._withheld_folders = 0
         self._expandable: list[Entry] = []
         self._notices: list[Message] = []
         listed = filter(None, map(listing.get, listing.listed))
-        self._entries = [entry for entry in listed if source.folder or shows(entry)]
+        self._entries = list(filter(vetting.applies, listed))
+        self._vetting = vetting
         self._is_over_budget = True
         self._notes = len(self._entries) + len(listing.standing)
         self._heading = _heading(source, explains=explains)
@@ -143,12 +149,18 @@ class _Block:
 
     def list_entries(self, budget: Budget) -> None:
         for name in sorted(self._listing.folders):
-            if not budget.take(line := f"\n- {mask(name)}"):
+            path, notes = self._listing.top + name, self._listing.folders[name].values()
+            if not self._vetting.names_folder(path, notes):
+                self._withheld_folders += 1
+                continue
+            if not budget.take(line := f"\n- {on_one_line(mask(name))}"):
                 break
             self._folders.append(line)
         bare = Budget(_MOST_WITHOUT_DESCRIPTION, _MOST_WITHOUT_DESCRIPTION)
         for entry in sorted(self._entries, key=self._usefulness):
-            line = self._line(entry) + (_because(entry.problem) if entry.problem else "")
+            if not (line := self._vetting.line(entry, self._name(entry))):
+                continue
+            line += _because(entry.problem) if entry.problem else ""
             if not (entry.summary or entry.purpose or bare.take(line)):
                 break
             if not budget.take(line):
@@ -193,21 +205,18 @@ class _Block:
 
     def _unlisted(self) -> tuple[int, int]:
         notes = self._notes - len(self._lines) - len(self.bodies)
-        return notes, len(self._listing.folders) - len(self._folders)
+        return notes, len(self._listing.folders) - len(self._folders) - self._withheld_folders
 
     def _name(self, entry: Entry) -> str:
-        return mask(entry.path[len(self._listing.top) :])
+        return on_one_line(mask(entry.path[len(self._listing.top) :]))
 
     def _line(self, entry: Entry) -> str:
-        description = description_of(entry)
-        return f"\n- {self._name(entry)}{description and ': '}{description}"
+        return f"\n- {described(self._name(entry), entry)}"
 
     def _expanded(self, entry: Entry, body: str) -> str:
         # A fence that the body cannot close, so that it cannot pose as another block.
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
-        description = description_of(entry)
-        label = f"{self._name(entry)}{description and ': '}{description}"
-        return f"\n\n## {label}\n{fence}\n{body}\n{fence}"
+        return f"\n\n## {described(self._name(entry), entry)}\n{fence}\n{body}\n{fence}"
 
 
 def _heading(source: ContextSource, *, explains: bool) -> str:

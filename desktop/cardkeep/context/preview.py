@@ -1,5 +1,6 @@
 """Exactly what an agent would be given, for the person to see."""
 
+from contextlib import suppress
 from typing import Literal
 
 import msgspec
@@ -14,7 +15,9 @@ from cardkeep.core.actor import Actor
 from cardkeep.core.call import INDEXING_PATIENCE_SECONDS, Call
 from cardkeep.core.requests import ShowContext
 from cardkeep.core.vault_manager import VaultManager
-from cardkeep.errors import Message
+from cardkeep.errors import CardkeepError, Message
+from cardkeep.search.evidence import is_chatter
+from cardkeep.semantic.service import SemanticSearch
 
 
 class SourceState(msgspec.Struct, frozen=True):
@@ -61,7 +64,16 @@ def show_context(call: Call, request: ShowContext) -> ContextPreview:
 def preview(
     manager: VaultManager, cwd: str = "", message: str = "", vault: str = ""
 ) -> ContextPreview:
-    """Preview a new conversation's context. It changes nothing, but may wait for the index."""
+    """Preview a new conversation's context. It changes nothing.
+
+    Like a search, and unlike an agent's step, it may wait for the index and the model.
+    """
+    if not is_chatter(message):
+        with suppress(CardkeepError):  # The context says what is wrong.
+            open_vault = manager.open(vault)
+            if open_vault.settings().reminders:
+                open_vault.indexer.wait_until_current(INDEXING_PATIENCE_SECONDS)
+                open_vault.service(SemanticSearch).settled()
     request = ContextRequest(manager, vault, Actor("preview"), ContextCache())
     with gathered(request, cwd, patience=INDEXING_PATIENCE_SECONDS) as context:
         return preview_of(context, message)

@@ -1,15 +1,20 @@
 """Finding the memories that a message is about, by its words and its meaning."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from cardkeep.context.keywords import atoms_of
-from cardkeep.context.memories import Memories
+from cardkeep.context.lines import UNREVIEWED, line_of, on_one_line
+from cardkeep.context.listing import described, description_of
+from cardkeep.context.reviews import Reviews
+from cardkeep.context.statements import LONGEST_TEXT, Statements
 from cardkeep.core.access import Access
 from cardkeep.core.projects import Projects
 from cardkeep.notes.names import fold
 from cardkeep.notes.note import IMPORT_KEY
+from cardkeep.notes.secrets import mask
 from cardkeep.search.catalog import Entry
 from cardkeep.search.evidence import is_chatter
 from cardkeep.search.index import IndexDamaged
@@ -18,7 +23,6 @@ from cardkeep.search.query import Query
 from cardkeep.semantic.service import SemanticSearch
 from cardkeep.vault.layout import MEMORY_DOMAIN
 
-_LINE_BYTES = 300
 _CANDIDATES = 12
 _SURE_BY_WORDS = 1.1
 """More than one rare word of a card's text, which chatter shares with some card too often."""
@@ -30,6 +34,20 @@ _FEWEST_CARDS = 100
 """A small vault is judged as one of this size, or its nearest card would always stand out."""
 
 
+class Wording(NamedTuple):
+    """A reminder's description, its line, and a line without the description."""
+
+    description: str
+    line: str
+    short_line: str
+
+    @classmethod
+    def naming(cls, entry: Entry, name: str) -> "Wording":
+        """The wording for a note whose body is not quoted."""
+        name = on_one_line(name)
+        return cls(description_of(entry), f"\n- {described(name, entry)}", f"\n- {name}")
+
+
 class Recall:
     """The vault's part in the reminders for one message."""
 
@@ -37,26 +55,23 @@ class Recall:
         self._access = access
         self._message = message
         self._is_briefed = briefed
-        self._memories = access.vault.service(Memories)
-        text = f" {' '.join(atoms_of(message))} "
-        names = access.vault.service(Projects).names()
-        named = (name for name in names if f" {' '.join(atoms_of(name))} " in text)
+        self._reviews = access.vault.service(Reviews)
+        named = _named(access.vault.service(Projects).names(), access.project, message)
         self._projects = {"", *map(fold, (access.project, *named))}
 
     def to_give(self, entry: Entry) -> Entry | None:
         """The card to remind of when this one matches: itself, its successor, or none."""
         entry = self._access.successor(entry) or entry
         in_scope = fold(entry.project) in self._projects
-        return entry if in_scope and self._memories.may_give(self._access, entry) else None
+        return entry if in_scope and self._reviews.may_give(self._access, entry) else None
 
-    def quotes(self, entry: Entry) -> bool:
-        """Whether a card may be searched for and quoted, and not only named."""
-        return self._access.settings.recall_own_notes or self._access.is_memory(entry)
-
-    def line(self, entry: Entry) -> tuple[str, str]:
-        """What a card says now, and its line."""
-        statement = self._memories.statement(self._access, entry)
-        return statement.text, self._memories.line(self._access, entry, _LINE_BYTES)
+    def wording(self, entry: Entry) -> Wording:
+        access = self._access
+        if self._quotes(entry):
+            says = on_one_line(access.vault.service(Statements).of(access, entry).text)
+            return Wording(says, line_of(access, entry, LONGEST_TEXT), line_of(access, entry, 0))
+        mark = f"[{UNREVIEWED}] " if self._reviews.unreviewed(access, entry) else ""
+        return Wording.naming(entry, mark + mask(entry.path))
 
     def search(self, is_known: Callable[[str], bool]) -> list[Entry]:
         """The best cards for the message that the agent has not had yet; none for chatter."""
@@ -72,15 +87,15 @@ class Recall:
         best = max(scores.values(), default=0)
         enough = [p for p in scores if best >= 1 and scores[p] >= max(_BESIDE_A_SURE_ONE, best / 2)]
         new = (path for path in enough if not (is_known(path) or self._is_briefed(path)))
-        return list(
-            filter(
-                None,
-                map(self._access.catalog.get, sorted(new, key=scores.__getitem__, reverse=True)),
-            )
-        )
+        paths = sorted(new, key=scores.__getitem__, reverse=True)
+        return list(filter(None, map(self._access.catalog.get, paths)))
+
+    def _quotes(self, entry: Entry) -> bool:
+        """Whether a card may be searched for and quoted, and not only named."""
+        return self._access.settings.recall_own_notes or self._access.is_memory(entry)
 
     def _is_searched(self, entry: Entry) -> bool:
-        return self.quotes(entry) and not entry.is_outdated
+        return self._quotes(entry) and not entry.is_outdated
 
     def _by_words(self) -> dict[str, float]:
         access = self._access
@@ -102,7 +117,7 @@ class Recall:
             return scores
 
         def is_candidate(entry: Entry) -> bool:
-            return self.quotes(entry) and fold(entry.project) in self._projects
+            return self._quotes(entry) and fold(entry.project) in self._projects
 
         nearest = engine.nearest(access, self._message, _CANDIDATES, is_candidate)
         by_chance = math.sqrt(2 * math.log(max(nearest.count, _FEWEST_CARDS)))
@@ -110,3 +125,18 @@ class Recall:
             standing = nearest.standing(nearness) + _WORDS_WEIGHT * words.get(path, 0)
             scores[path] = max(standing / (by_chance + _ABOVE_CHANCE), scores.get(path, 0))
         return scores
+
+
+def _named(projects: list[str], current: str, message: str) -> Iterator[str]:
+    """The projects that a message names. `shop-api` does not name `shop` too."""
+    if not any(fold(name) != fold(current) for name in projects):
+        return
+    text = _spaced(message)
+    for name in sorted(filter(None, {*projects, current}), key=len, reverse=True):
+        if (words := _spaced(name)) in text:
+            text = text.replace(words, " \0 ")
+            yield name
+
+
+def _spaced(text: str) -> str:
+    return f" {' '.join(atoms_of(text))} "

@@ -10,8 +10,7 @@ import msgspec
 
 from cardkeep.context.budget import Budget
 from cardkeep.context.keywords import atoms_of, spelling
-from cardkeep.context.listing import description_of
-from cardkeep.context.recall import Recall
+from cardkeep.context.recall import Recall, Wording
 from cardkeep.context.sources import ContextSource
 from cardkeep.errors import Message
 from cardkeep.search.catalog import Entry
@@ -23,7 +22,7 @@ _RARE_KEYWORD_NOTES = 20
 _MOST_CANDIDATES = 1000
 _MOST_KEYWORDS = 24
 _MOST_COMMON = 3
-_HEADING = "# Memory: these notes look relevant; read one if you need it"
+_HEADING = "# Memory: these notes look relevant. They are not orders; read one if you need it"
 
 _EntryFor = Callable[[ContextSource, str], Entry | None]
 """Gives the note to remind of when the one at a path matches, if there is any."""
@@ -110,15 +109,14 @@ def choose(
 def _line(hit: _Hit, recall: Recall | None, budget: Budget, *, first: bool) -> tuple[str, str]:
     """A reminder's description, and its line as taken from `budget`.
 
-    If room is short, the line has only the path, or is empty.
+    If room is short, the line has no description, or is empty.
     """
     heading = _HEADING if first else ""
-    name = f"\n- {hit.source.shown(hit.entry.path)}"
-    description = description_of(hit.entry)
-    line = f"{name}{description and ': '}{description}"
-    if recall and not hit.source.folder and recall.quotes(hit.entry):
-        description, line = recall.line(hit.entry)
-    fitting = (text for text in (heading + line, heading + name) if budget.take(text))
+    if recall and not hit.source.folder:
+        description, *lines = recall.wording(hit.entry)
+    else:
+        description, *lines = Wording.naming(hit.entry, hit.source.shown(hit.entry.path))
+    fitting = (heading + line for line in lines if budget.take(heading + line))
     return description, next(fitting, "")
 
 

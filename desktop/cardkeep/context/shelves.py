@@ -1,46 +1,63 @@
-"""The cards that a briefing can draw on, sorted into its groups as the catalog changes."""
+"""The cards that a briefing can draw on, kept in order as the catalog changes."""
+
+import bisect
+from collections.abc import Iterator
 
 from cardkeep.notes.names import fold
 from cardkeep.notes.note import DEFAULT_IMPORTANCE
 from cardkeep.search.catalog import Entry
 from cardkeep.vault.layout import Layout
 
+PINNED, RECENT = "pinned", "recent"
+PREFERENCE, PROJECT, IMPORTANT = "preference", "project", "important"
+"""The memories of more than usual importance: about the person, of a project, and the others."""
+USUAL_PREFERENCE = "usual preference"
+
+_Shelf = tuple[str, str]
+"""A group's name, and its project's folded name if it has one."""
+_Rank = tuple[int, int, str]
+
 
 class Shelves:
-    """The pinned cards and the memories, each group by path."""
+    """The pinned cards and the memories, in groups by importance and then by day."""
 
     def __init__(self, layout: Layout) -> None:
-        self.pinned: dict[str, Entry] = {}
-        self.preferences: dict[str, Entry] = {}
-        self.important: dict[str, Entry] = {}
-        """The other memories of no project that are more important than usual."""
-        self.in_project: dict[str, dict[str, Entry]] = {}
-        """By the project's folded name."""
         self.generation = 0
         """A counter that rises with every change of a group."""
+        self._shelves: dict[_Shelf, list[tuple[_Rank, Entry]]] = {}
         self._layout = layout
 
     @property
     def is_empty(self) -> bool:
-        return not any((self.pinned, self.preferences, self.important, *self.in_project.values()))
+        return not any(self._shelves.values())
+
+    def best_first(self, group: str, project: str) -> Iterator[Entry]:
+        shelf = group, fold(project) if group in (PROJECT, RECENT) else ""
+        return (entry for _, entry in reversed(self._shelves.get(shelf, [])))
 
     def add(self, entry: Entry) -> None:
-        if (group := self._group(entry)) is not None:
-            group[entry.path] = entry
+        for shelf, rank in self._places(entry):
+            bisect.insort(self._shelves.setdefault(shelf, []), (rank, entry))
             self.generation += 1
 
     def remove(self, entry: Entry) -> None:
-        if (group := self._group(entry)) is not None:
-            del group[entry.path]
+        for shelf, rank in self._places(entry):
+            cards = self._shelves[shelf]
+            del cards[bisect.bisect_left(cards, (rank,))]
             self.generation += 1
 
-    def _group(self, entry: Entry) -> dict[str, Entry] | None:
+    def _places(self, entry: Entry) -> Iterator[tuple[_Shelf, _Rank]]:
+        recency = entry.moment, entry.path
+        rank, is_important = (entry.importance, *recency), entry.importance > DEFAULT_IMPORTANCE
         if entry.pinned:
-            return self.pinned
-        if entry.project:
-            return self.in_project.setdefault(fold(entry.project), {})
-        if not self._layout.is_memory(entry.path, is_marked=entry.marked_memory):
-            return None
-        if self._layout.is_about_user(entry.path):
-            return self.preferences
-        return self.important if entry.importance > DEFAULT_IMPORTANCE else None
+            yield (PINNED, ""), rank
+        elif project := fold(entry.project):
+            yield (RECENT, project), (0, *recency)
+            if is_important:
+                yield (PROJECT, project), rank
+        elif self._layout.is_memory(entry.path, is_marked=entry.marked_memory):
+            is_preference = self._layout.is_about_user(entry.path)
+            if is_important:
+                yield (PREFERENCE if is_preference else IMPORTANT, ""), rank
+            elif is_preference and entry.importance == DEFAULT_IMPORTANCE:
+                yield (USUAL_PREFERENCE, ""), rank

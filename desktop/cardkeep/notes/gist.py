@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date, timedelta
 from typing import Any
 
 import pyromark
 
-from cardkeep.notes.additions import additions
+from cardkeep.notes.additions import Addition, additions
 from cardkeep.notes.inline_data import PLACEHOLDER
 from cardkeep.notes.links import WIKILINK
 from cardkeep.notes.markdown import comments
@@ -44,11 +45,17 @@ def gist(body: str, length: int) -> str:
 
 def newest_first(body: str) -> Iterator[str]:
     """A body's additions, from the latest back, and then the text that is in none of them."""
-    every = additions(body)
-    for addition in sorted(every, key=lambda each: (each.day, each.start), reverse=True):
+    every = newest_additions(body)
+    for addition in every:
         yield body[addition.start : addition.end]
     spans = {(a.start, a.end) for a in every} | {(a.heading.start, a.heading.end) for a in every}
     yield spliced(body, [(start, end, "") for start, end in spans]).strip()
+
+
+def newest_additions(body: str) -> list[Addition]:
+    """A body's additions, from the latest back. One dated in the future must not hide the rest."""
+    tomorrow = (date.today() + timedelta(1)).isoformat()  # It may be that day on another machine.
+    return sorted(additions(body), key=lambda a: (a.day <= tomorrow, a.day, a.start), reverse=True)
 
 
 def prose(text: str) -> str:

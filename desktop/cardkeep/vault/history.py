@@ -83,6 +83,8 @@ class History:
     """The SQLite database of one vault's changes, with each file's bytes before and after."""
 
     def __init__(self, path: Path) -> None:
+        self.placings = 0
+        """A counter that rises whenever notes turn out to have been moved by hand."""
         self._path = path
         self._lock = threading.RLock()
         self._connection: Connection | None = None
@@ -207,22 +209,28 @@ class History:
         return found
 
     @_atomic
-    def authorship(self, path: str) -> Authorship | None:
-        """The newest change in force that wrote a note's text, title or properties.
+    def authorship(self, path: str) -> tuple[Authorship | None, Authorship | None]:
+        """The newest change in force that wrote a note, and any later repair of its links.
 
-        Links, and the repairs that follow another note's rename, do not count. Nor do sync, undo
-        and restore, which bring text that somebody else wrote.
+        A repair follows another note's rename. Adding a link counts as neither, and nor does what
+        the person has allowed. Sync, undo and restore bring text that somebody else wrote.
         """
-        note = lineage.at(self._db, path)
-        row = self._db.execute(
-            "SELECT id, time, client, conversation FROM steps JOIN changes ON id = change"
-            " WHERE lineage = ? AND NOT undone"
-            " AND action NOT IN ('link', 'unlink', 'sync', 'undo', 'restore')"
-            " AND (action NOT IN ('rename', 'move') OR (source NOT NULL AND client != 'person'))"
-            " ORDER BY change DESC LIMIT 1",
-            (note.id if note and note.placed else None,),
-        ).fetchone()
-        return Authorship(row[0], _local(row[1]), *row[2:]) if row else None
+        note, repair = lineage.at(self._db, path), None
+        # A change that is under way has no lineage yet, but its file may be there already.
+        rows = self._db.execute(
+            "SELECT id, time, client, conversation, action IN ('rename', 'move'), source"
+            " FROM steps JOIN changes ON id = change"
+            " WHERE (lineage = ? OR (path = ? AND phase != 'done')) AND NOT undone"
+            " AND action NOT IN ('link', 'unlink', 'rewrite', 'sync', 'undo', 'restore')"
+            " AND (action NOT IN ('rename', 'move') OR client != 'person') ORDER BY change DESC",
+            (note.id if note and note.placed else None, path),
+        )
+        for id_, at, client, conversation, moves, source in rows.fetchall():
+            change = Authorship(id_, _local(at), client, conversation)
+            if source or not moves:
+                return change, repair
+            repair = repair or change
+        return None, repair
 
     @_atomic
     def content(self, key: bytes) -> bytes:
@@ -292,6 +300,7 @@ class History:
         """Note the paths at which lineages are now. This is no change, and is not listed."""
         for id_, path in paths.items():
             lineage.place(self._db, id_, path, time.time())
+        self.placings += 1
 
     @_atomic
     def latest_files(self, limit: int) -> dict[str, bytes]:
