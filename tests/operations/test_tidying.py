@@ -4,7 +4,7 @@ import pytest
 
 from cardkeep.core.requests import Stats, Undo
 from cardkeep.operations import pairs as finding
-from cardkeep.search.screening import screened
+from cardkeep.search.shortlist import shortlist
 from tests.support.saves import replay
 from tests.support.vaults import snapshot
 
@@ -110,6 +110,6 @@ def test_the_screening_puts_one_card_of_every_pair_before_any_second_one(keeper)
     for path in paths:
         keeper.write(path, texts[int(path[1])])
     keeper.open_vault.indexer.wait_until_current(20)
-    found = keeper.open_vault.indexes.words.read(lambda cards: screened(cards, paths, 0.08))
+    found = keeper.open_vault.indexes.words.read(lambda cards: shortlist(cards, paths, 0.08))
     assert sorted(found) == sorted(paths)
     assert {path[1] for path in found[:3]} == set("012")

@@ -18,9 +18,9 @@ from cardkeep.errors import Invalid
 from cardkeep.notes.names import file_stem, fold, stem_of
 from cardkeep.notes.note import Note
 from cardkeep.notes.roles import Role
+from cardkeep.operations.card import attachments_of
 from cardkeep.operations.erasing import conflict_copies_of
 from cardkeep.operations.forget import discard
-from cardkeep.operations.read import attachments_of
 from cardkeep.operations.save import new_card
 from cardkeep.search.catalog import Entry
 from cardkeep.vault.file_edits import FileEdit

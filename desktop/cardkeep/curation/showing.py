@@ -17,7 +17,7 @@ from cardkeep.notes.note import Note
 from cardkeep.notes.relation_lines import INCOMING_WORDS
 from cardkeep.notes.roles import Role
 from cardkeep.notes.text import line_end, line_start
-from cardkeep.operations.read import links_of
+from cardkeep.operations.card import links_of
 
 LONGEST_PREVIEW = 30_000
 _MOST_IMAGES = 30

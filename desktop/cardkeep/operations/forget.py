@@ -15,6 +15,7 @@ from cardkeep.core.requests import Forget
 from cardkeep.errors import Conflict, NotFound
 from cardkeep.notes.names import stem_of
 from cardkeep.notes.note import Note
+from cardkeep.operations.card import links_of
 from cardkeep.operations.erasing import (
     conflict_copies_of,
     deleted_note,
@@ -23,7 +24,6 @@ from cardkeep.operations.erasing import (
     out_of_reach,
     parts_left_by,
 )
-from cardkeep.operations.read import links_of
 from cardkeep.vault.file_edits import FileEdit
 from cardkeep.vault.folder import is_under
 from cardkeep.vault.layout import TRASH

@@ -16,7 +16,7 @@ from cardkeep.core.projects import Workplace
 from cardkeep.operations.similar import NEAREST, is_in_reach, ranked
 from cardkeep.search.catalog import Entry, everything
 from cardkeep.search.index import IndexDamaged
-from cardkeep.search.screening import screened
+from cardkeep.search.shortlist import shortlist
 from cardkeep.search.similar import stored_subject
 from cardkeep.semantic.service import SemanticSearch
 
@@ -106,7 +106,7 @@ class PairFinder(VaultService):
         """Put those of many cards that may be in a pair in the backlog, the likeliest first."""
         cards = filter(_takes_part, self.vault.catalog.entries())
         newest = {e.path for e in nlargest(_MOST_SCREENED, cards, key=lambda e: e.moment)}
-        screen = partial(screened, paths=newest, least=_SCREENED_COSINE)
+        screen = partial(shortlist, paths=newest, least=_SCREENED_COSINE)
         likely = [path for path in self.vault.indexes.words.read(screen) if path in due]
         # The screening is rough and goes by words, so it clears cards only where it must.
         others = due if self._model or len(due) <= _ALL_COMPARED else due - newest

@@ -1,16 +1,12 @@
 """memory_read: one card or several, with their links, in pages if they are long."""
 
-import os
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache, cached_property
-from typing import Any
 
 import msgspec
 from msgspec.structs import asdict, replace
 
 from cardkeep.core.access import Access, NeedsGrant
-from cardkeep.core.conflict_copies import copy_warnings
 from cardkeep.core.indexed_layout.generated import as_of_now
 from cardkeep.core.lookup import find_address, vault_mismatch
 from cardkeep.core.requests import Read
@@ -18,16 +14,12 @@ from cardkeep.core.room import shortened
 from cardkeep.errors import CardkeepError, Conflict, Invalid, Message, TooLong
 from cardkeep.notes.contents import ListedHeading, contents
 from cardkeep.notes.inline_data import without_data
-from cardkeep.notes.links import RELATED
-from cardkeep.notes.masking import Masker
 from cardkeep.notes.note import Note
-from cardkeep.notes.relation_lines import INCOMING_WORDS
-from cardkeep.notes.roles import Role
 from cardkeep.notes.secrets import mask
 from cardkeep.notes.sections import find_section, no_such_section
 from cardkeep.notes.text import line_end, start_of_line
+from cardkeep.operations.card import Card, card_without_text
 from cardkeep.operations.linked_cards import LinkedCard, linked_cards
-from cardkeep.search.indexer.digest import CARD_KEYS
 
 _MOST_TITLES = 50
 _LONGEST_LIST = 2000
@@ -38,56 +30,6 @@ _PAGE_PER_HEADING, _PAGE_PER_FAILURE = 150, 250
 """A page lists one heading, and one title that was not read, for so many of its characters."""
 _LEAD_IN = 500
 """Characters above a hit's line that a page may start with."""
-_SHOWN_ELSEWHERE = CARD_KEYS - {"importance", "severity", "source", "occurred_at", "created"}
-
-
-class CardLink(msgspec.Struct, frozen=True):
-    """A link from a card. `path` is None if it leads nowhere."""
-
-    target: str
-    type: str
-    path: str | None
-    incoming: bool = False
-
-    @property
-    def reading(self) -> str:
-        """The type as it reads from this card: `caused_by` where the other card `causes`."""
-        return INCOMING_WORDS.get(self.type, self.type) if self.incoming else self.type
-
-
-class Card(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A card's properties and links, with one page of its body."""
-
-    title: str
-    path: str
-    version: str
-    body: str
-    status: str
-    updated: str
-    tags: tuple[str, ...]
-    keywords: tuple[str, ...]
-    aliases: tuple[str, ...]
-    summary: str
-    properties: dict[str, Any]
-    """The properties that have no field of their own, as written."""
-    links: list[CardLink]
-    backlinks: list[str]
-    attachments: list[str]
-    length: int
-    next_offset: int | None
-    warnings: list[Message]
-    offset: int = 0
-    """Where `body` starts."""
-    project: str = ""
-    successor: str = ""
-    """The path of the current card that has replaced this one."""
-    expires: str = ""
-    expired: bool = False
-    outline: list[ListedHeading] = []
-    """Only with the first page that is read of a long text."""
-    headings_left_out: int = 0
-    frontmatter: str = ""
-    """The properties as the file has them. Only for the person, and only with the whole body."""
 
 
 class Unread(msgspec.Struct, frozen=True):
@@ -101,9 +43,9 @@ class Unread(msgspec.Struct, frozen=True):
 class Reading(Card, frozen=True):
     """The result of read: the first card that was found, and whatever else was asked for."""
 
-    more: list[Card] = []
-    unread: list[Unread] = []
-    linked: list[LinkedCard] = []
+    more: list[Card] = msgspec.field(default_factory=list)
+    unread: list[Unread] = msgspec.field(default_factory=list)
+    linked: list[LinkedCard] = msgspec.field(default_factory=list)
     linked_left_out: int = 0
 
 
@@ -242,7 +184,7 @@ class _Text:
             raise Invalid("offset is past the end, which is at {length}.", length=len(self.text))
         self._offset = request.offset
         self._line = 0 if self.section or request.offset else address.line
-        self._card = _without_text(access, note, self._masker, longest_list)
+        self._card = card_without_text(access, note, self._masker, longest_list)
         self._card.warnings.extend(filter(None, [vault_mismatch(access, address)]))
 
     @property
@@ -317,72 +259,8 @@ class _Text:
 _Loader = Callable[[str, int], _Text]
 
 
-def _without_text(access: Access, note: Note, masker: Masker, longest_list: int) -> Card:
-    trashed = access.layout.role(note.path) is Role.TRASHED
-    others = {k: v for k, v in note.properties.items() if k.lower() not in _SHOWN_ELSEWHERE}
-    links, files = links_of(access, note, masker), attachments_of(access, note)
-    referrers = access.referrers(note.path)
-    entry = access.catalog.get(note.path)
-    successor = access.successor(entry) if entry else None
-    warnings = [note.problem.message] if note.problem else []
-    warnings += copy_warnings(access, [note.path])
-    if max(map(len, (note.tags, links, referrers, files))) > longest_list:
-        warnings.append(Message.of("Lists stop after {limit} items.", limit=longest_list))
-    return Card(
-        title=masker.field(note.title),
-        path=note.path,
-        version=note.version,
-        body="",
-        status="deleted" if trashed else masker.field(note.status),
-        updated=note.updated or note.created,
-        tags=masker.fields(note.tags[:longest_list]),
-        keywords=masker.fields(note.keywords),
-        aliases=masker.fields(note.aliases),
-        summary=masker.field(note.summary),
-        properties=masker.value(others),
-        links=links[:longest_list],
-        backlinks=[referrer.path for referrer in referrers[:longest_list]],
-        attachments=[access.folder.absolute(path) for path in files[:longest_list]],
-        length=0,
-        next_offset=None,
-        warnings=warnings,
-        project=masker.field(note.project),
-        successor=successor.path if successor else "",
-        expires=note.expires,
-        expired=note.is_expired,
-    )
-
-
 def _shows_head(access: Access, note: Note) -> bool:
     return not access.is_agent and note.head.readable  # Broken properties are part of the body.
-
-
-def links_of(access: Access, note: Note, masker: Masker) -> list[CardLink]:
-    """A note's links. A card that is declared by title and linked by file name counts once."""
-    incoming = {relation.target for relation in note.relations if relation.incoming}
-    links, reached = [], set()
-    for link in note.links:
-        destination = access.resolve(link.target, note.path)
-        path = destination.entry.path if destination else None
-        if path is None or link.type != RELATED or path not in reached:
-            target, kind = masker.fields((link.target, link.type))
-            links.append(CardLink(target, kind, path, link.target in incoming))
-        reached.add(path)
-    return links
-
-
-def attachments_of(access: Access, note: Note) -> list[str]:
-    """The vault paths of the files that a note embeds."""
-    found = []
-    for target in note.embeds:
-        with suppress(CardkeepError):
-            inside = os.path.isabs(target) and target.startswith(str(access.folder.root))
-            destination = access.resolve(
-                access.folder.relative(target) if inside else target, note.path
-            )
-            if destination and destination.entry.role is Role.FILE:
-                found.append(destination.entry.path)
-    return list(dict.fromkeys(found))
 
 
 def unread_conflict(access: Access, note: Note, section: str = "") -> Conflict:

@@ -8,10 +8,10 @@ from typing import TypeAlias
 from cardkeep.search.tokens import (
     RUN,
     Compound,
+    compounds,
     data_lines,
     flatten,
     normalise,
-    readings,
     sequence,
     stem,
 )
@@ -115,10 +115,10 @@ def parse(text: str) -> list[list[Item]]:
 
 def split(text: str) -> tuple[Compound | Run, ...]:
     if text.isascii():
-        return tuple(readings(text))
+        return tuple(compounds(text))
     parts: list[Compound | Run] = []
     for number, piece in enumerate(RUN.split(text)):
-        parts += [Run(piece)] if number % 2 else readings(piece)
+        parts += [Run(piece)] if number % 2 else compounds(piece)
     return tuple(parts)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
 
+from cardkeep.notes.gist import shortened
 from cardkeep.search.conditions import Days
 from cardkeep.search.document import FIRST_SENTENCE, Document, SearchRecord, open_tasks
 from cardkeep.search.excerpts import (
@@ -234,9 +235,7 @@ def _start(sentence: str, needles: Mapping[str, float], size: int) -> int:
 
 
 def _cut(text: str, start: int, size: int) -> str:
-    if start:
-        text = "…" + text[start:]
-    return text if len(text) <= size else (text[: size - 1].rstrip() + "…")[: max(size, 0)]
+    return shortened("…" + text[start:] if start else text, size) if size > 0 else ""
 
 
 def _matches(text: str, needles: Mapping[str, float]) -> list[tuple[int, int, str]]:

@@ -135,7 +135,7 @@ def stem(word: str) -> str:
         return str(_stemmer.stemWord(_base_forms().get(word, word)))
 
 
-def readings(chunk: str) -> list[Compound]:
+def compounds(chunk: str) -> list[Compound]:
     """The compounds in normalised text that has no unspaced script."""
     if chunk.isascii() and chunk.isalpha() and chunk[1:].islower():
         return [Compound((chunk[:MAX_WORD].lower(),), ())]
@@ -167,7 +167,7 @@ def _stream_of(chunk: str) -> str:
     if chunk == _RUN_MARK:
         return "%s "
     terms: list[str] = []
-    for compound in readings(chunk):
+    for compound in compounds(chunk):
         terms += map(stem, compound.words)
         if compound.asides:
             terms += ["\t", *map(stem, compound.asides), "\v"]
@@ -175,7 +175,7 @@ def _stream_of(chunk: str) -> str:
 
 
 def _spellings_of(chunk: str) -> str:
-    words = (word for compound in readings(chunk) for word in compound.words + compound.asides)
+    words = (word for compound in compounds(chunk) for word in compound.words + compound.asides)
     return "".join(word.removesuffix("'s") + " " for word in words)
 
 

@@ -3,8 +3,9 @@
 import json
 
 from cardkeep.notes.links import RELATED
+from cardkeep.operations.card import Card
 from cardkeep.operations.linked_cards import LinkedCard
-from cardkeep.operations.read import Card, Reading
+from cardkeep.operations.read import Reading
 from cardkeep.server.wording.lines import Advice, Lines, counted, lines_of, listed
 
 

@@ -16,8 +16,8 @@ def _held(state: str, what: str) -> str:
     if state == "declined":
         return Advice(f"Declined: the user does not want this change to {what}. Do not call again.")
     return Advice(
-        f"Pending: this change to {what} waits for the user's approval in Cardkeep, and nothing "
-        "has changed yet. Tell the user so. Do not call again, or make it in smaller steps."
+        f"Pending: this change to {what} waits for the user's approval in Cardkeep, and has not "
+        "been made yet. Tell the user so. Do not call again, or make it in smaller steps."
     )
 
 

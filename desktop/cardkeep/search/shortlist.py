@@ -19,7 +19,7 @@ _RAREST, _FIRST = 6, 3
 _MOST_HOLDERS = 30
 
 
-def screened(snapshot: Snapshot, paths: Iterable[str], least: float) -> list[str]:
+def shortlist(snapshot: Snapshot, paths: Iterable[str], least: float) -> list[str]:
     """The cards that have about a cosine of `least` with another, or its title; the highest first.
 
     Each is compared with only one other: the card with which it shares most of its rarest terms.
