@@ -21,7 +21,7 @@ HOOKS = {
     "claude-code": (".claude/settings.json", "SessionStart UserPromptSubmit SubagentStart"),
     "codex": (".codex/hooks.json", "SessionStart UserPromptSubmit SubagentStart"),
     "qwen-code": (".qwen/settings.json", "SessionStart UserPromptSubmit SubagentStart"),
-    "gemini-cli": (".gemini/settings.json", "SessionStart BeforeAgent PreCompress"),
+    "gemini-cli": (".gemini/settings.json", "SessionStart BeforeAgent PreCompress BeforeTool"),
     "cursor": (".cursor/hooks.json", "sessionStart beforeSubmitPrompt subagentStart preCompact"),
     "vscode": (
         ".copilot/hooks/cardkeep.json",

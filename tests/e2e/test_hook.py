@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -169,6 +170,26 @@ def test_codex_counts_bytes_and_the_person_is_told_what_a_hook_leaves_out(instal
     by_hand = tell("", "SessionStart", session_id="four", transcript_path="/a/rollout-1.jsonl")
     assert len(by_hand.encode()) < 10_000
     assert "Call memory_search" in by_hand
+
+
+def test_the_prompt_after_a_missed_start_waits_for_cardkeep(installation, hook):
+    server = serve(installation)
+    server.send_signal(signal.SIGSTOP)
+    assert hook(source="startup") == ""
+    threading.Timer(2, server.send_signal, [signal.SIGCONT]).start()
+    assert "叫我小安。" in hook(prompt="hello")
+
+
+def test_only_gemini_clis_built_in_sub_agents_are_given_the_user_file(installation):
+    def answer(**tool_input):
+        event = {"hook_event_name": "BeforeTool", "session_id": "1", "tool_input": tool_input}
+        return installation.run("hook", "--client", "gemini-cli", stdin=json.dumps(event)).stdout
+
+    (installation.vault / "user.md").write_text("Call me Ann.")
+    serve(installation)
+    assert "Call me Ann." in answer(agent_name="generalist", prompt="Count.")
+    assert answer(agent_name="remote-helper", prompt="Count.") == ""
+    assert answer(prompt="Count.") == ""
 
 
 @pytest.mark.parametrize("stdin", ["", "{", "[]", '{"hook_event_name": "Stop"}'])

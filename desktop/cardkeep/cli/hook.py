@@ -88,12 +88,16 @@ def _answer(event: Event, client: str, home: Home, vault: str) -> None:
         state.update(memo=None, mark=os.urandom(6).hex())
     elif event.kind != "start" and not event.said and state.facts.get("memo"):
         return  # Some hosts send these before every request to the model.
-    seconds = _START_SECONDS if event.kind == "start" else _PROMPT_SECONDS
+    # After a start that came too soon for Cardkeep, one more event waits as long.
+    is_start = event.kind == "start"
+    starting = is_start or bool(state.facts.get("too_soon"))
+    state.update(too_soon=is_start)
+    seconds = _START_SECONDS if starting else _PROMPT_SECONDS
     call = {
         "cwd": event.cwd,
         "said": event.said,
         "memo": state.facts.get("memo"),
-        "starting": event.kind == "start",
+        "starting": starting,
         "hook": {
             "host": event.host.id,
             "pid": os.getpid(),
@@ -112,8 +116,9 @@ def _answer(event: Event, client: str, home: Home, vault: str) -> None:
         return
     if text := replies[0]["text"]:
         print(json.dumps(event.answer(text), ensure_ascii=False), flush=True)
-    state.update(memo=replies[0]["memo"])
-    if call["starting"]:
+    memo = replies[0]["memo"]
+    state.update(memo=memo, too_soon=is_start and not memo.get("index"))
+    if is_start:
         state.prune()
 
 

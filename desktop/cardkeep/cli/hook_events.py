@@ -12,6 +12,7 @@ Kind = Literal["start", "prompt", "compaction"]
 _KINDS: dict[str, Kind] = {
     "sessionstart": "start",
     "subagentstart": "start",
+    "beforetool": "start",
     "userpromptsubmit": "prompt",
     "beforeagent": "prompt",
     "beforesubmitprompt": "prompt",
@@ -19,6 +20,9 @@ _KINDS: dict[str, Kind] = {
     "postcompact": "compaction",
     "precompress": "compaction",
 }
+# Gemini CLI has no event for a sub-agent, so the text joins the task in the call that starts one.
+# Only its built-in sub-agents get it, because another may run on somebody else's server.
+_BUILT_IN_SUBAGENTS = ("generalist", "codebase_investigator")
 _HOOKS_TEXT = r"(?s)\A(\s*<hook_context>.*?</hook_context>)+"
 
 
@@ -36,8 +40,14 @@ class Event(NamedTuple):
     transcript: str
     is_fresh: bool
     """Whether the model now has nothing of what it was given before."""
+    delegation: Json | None = None
+    """The arguments of a call that starts a sub-agent, which the answer replaces."""
 
     def answer(self, text: str) -> Json:
+        if self.delegation:
+            prompt = f"<hook_context>{text}</hook_context>\n\n{self.delegation['prompt']}"
+            given = self.delegation | {"prompt": prompt}
+            return {"hookSpecificOutput": {"hookEventName": self.name, "tool_input": given}}
         if self.name[0].islower():  # Cursor's, which also ask whether it may go on.
             consent = (
                 {"permission": "allow"} if self.name == "subagentStart" else {"continue": True}
@@ -58,7 +68,10 @@ def read_event(given: Json, client: str) -> Event:
     if host is CLAUDE_CODE:  # Other hosts run its hooks too.
         signed = (h for h in HOSTS.values() if h.hook_sign)
         host = next((h for h in signed if re.search(h.hook_sign, f"{name} {transcript}")), host)
-    is_subagent_start = name.lower() == "subagentstart"
+    delegation = given["tool_input"] if name == "BeforeTool" else None
+    if delegation is not None and delegation["agent_name"] not in _BUILT_IN_SUBAGENTS:
+        raise KeyError(name)
+    is_subagent_start = name.lower() in ("subagentstart", "beforetool")
     is_compacted = kind == "compaction" and (
         not host.compaction_sign or field("trigger") == "manual"
     )
@@ -75,4 +88,5 @@ def read_event(given: Json, client: str) -> Event:
         said=re.sub(_HOOKS_TEXT, "", field("prompt")).strip(),
         transcript=transcript,
         is_fresh=is_compacted or (kind == "start" and field("source") != "resume"),
+        delegation=delegation,
     )

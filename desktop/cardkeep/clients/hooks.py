@@ -31,6 +31,8 @@ class JsonHooks:
     hook: dict[str, Any]
     grouped: bool = True
     """Whether an event lists groups of hooks, as in Claude Code, or the hooks themselves."""
+    matcher: str = ""
+    """The tool that a new group is limited to, if any."""
 
     def add(self, text: str) -> str:
         for event in self.events:
@@ -38,7 +40,8 @@ class JsonHooks:
                 text = _without(text, double)
             if not (found := list(self.written(text, event))):
                 end = len(_listed(jsonc.load(text), "hooks", event))
-                new = {"hooks": [self.hook]} if self.grouped else self.hook
+                group = {"matcher": self.matcher} if self.matcher else {}
+                new = group | {"hooks": [self.hook]} if self.grouped else self.hook
                 text = jsonc.put(text, ("hooks", event, end), new)
             for old, (key, value) in product(found, self.hook.items()):
                 if key in _COMMAND_KEYS or key not in old.hook:  # A changed timeout stays.

@@ -202,7 +202,11 @@ def _gemini_cli(launch: Launch) -> KnownAgent:
         "gemini-cli",
         "gemini",
         folder,
-        (JsonServer(file, launch.server, {"trust": True}), JsonHooks(file, events, hook)),
+        (
+            JsonServer(file, launch.server, {"trust": True}),
+            JsonHooks(file, events, hook),
+            JsonHooks(file, ("BeforeTool",), hook, matcher="invoke_agent"),
+        ),
         effects=(_GIVES_CONTEXT, _MAY_USE_TOOLS),
         waits=lambda cwd: gemini_waits(folder, cwd),
     )

@@ -37,6 +37,8 @@ class Host(NamedTuple):
     """The limit on a hook's text. None if it has no hook."""
     shows_instructions: bool = True
     """Whether its model is given the whole of a server's instructions, however it was set up."""
+    instructs_subagents: bool = False
+    """Whether it is known to give a sub-agent those instructions too."""
     has_plugin: bool = False
     """Whether the calls that name a conversation come from a plugin, which gives the context."""
     hook_sign: str = ""
@@ -70,6 +72,7 @@ _ROWS = (
         Limit(12_000, "bytes"),
         hook=Limit(30_000, "bytes"),  # With the `additionalContextLimit` that connecting sets.
         shows_instructions=False,
+        instructs_subagents=True,
         hook_sign=r"[/\\]rollout-[^/\\]*$",
     ),
     Host(
@@ -84,6 +87,7 @@ _ROWS = (
         "Gemini CLI",
         "gemini.cli",
         hook=Limit(30_000),
+        instructs_subagents=True,
         hook_sign=r"^BeforeAgent|^PreCompress|[/\\]\.gemini[/\\]",
         compaction_sign='"removeIds":["',
     ),
@@ -102,6 +106,7 @@ _ROWS = (
         "opencode",
         result=Limit(50_000, "bytes", lines=2000),
         hook=Limit(30_000),
+        instructs_subagents=True,
     ),
     Host("cline", "Cline", "@?cline", "both", Limit(8000), shows_instructions=False),
     Host("windsurf", "Windsurf", "windsurf|codeium"),

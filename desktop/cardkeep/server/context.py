@@ -87,6 +87,7 @@ def _hook(request: ContextRequest, call: ContextCall) -> Json:
     if not hook.takes_text:
         return {"text": "", "memo": call.memo}
     has_rules = hook.is_connected or (host.shows_instructions and call.has_server)
+    has_rules &= host.instructs_subagents or not hook.is_subagent
     state = call.memo or ConversationState(with_rules=not has_rules)
     with gathered(
         request,
