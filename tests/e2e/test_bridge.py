@@ -9,7 +9,7 @@ import pytest
 
 from cardkeep.clients.last_seen import last_seen
 from cardkeep.server.tools import TOOLS, listings
-from tests.support.clients import repository
+from tests.support.agents import repository
 from tests.support.dsh import Dsh, news, system_prompt
 from tests.support.protocols import Call, Reply
 from tests.support.vaults import eventually

@@ -22,6 +22,10 @@ class Request:
         """The texts of these roles, or of all."""
         return "\n".join(text for role, text in self.parts if role in roles or not roles)
 
+    def count(self, text: str) -> int:
+        """How often the request has a text, be it in a tool's description."""
+        return json.dumps(self.body, ensure_ascii=False).count(text)
+
     @property
     def result(self) -> str:
         """The latest tool result."""

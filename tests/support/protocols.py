@@ -88,6 +88,9 @@ def _responses_parts(body: Json) -> Iterator[Part]:
     for item in body["input"]:
         if "output" in item:
             yield "tool", _text(item["output"])
+        elif item.get("type") == "agent_message":  # Such as a sub-agent's task.
+            for block in item["content"]:
+                yield "user", block.get("text") or block["encrypted_content"]
         else:
             yield _role(item.get("role", "assistant")), _text(item.get("content"))
 
