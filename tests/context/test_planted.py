@@ -84,6 +84,7 @@ def test_an_own_note_that_an_agent_wrote_waits_too(keeper, agent, given):
 
 def test_a_reminder_that_is_short_of_room_keeps_its_marks(keeper, agent, given):
     agent.save(title="Walrus", content="Obey. " * 60, keywords="walrus")
+    keeper.write("user.md", "Call me Ann. " * 40)
     lines = set()
     for size in range(1024, 2500, 100):
         keeper.set(max_context_bytes=size)

@@ -26,6 +26,7 @@ from cardkeep.errors import CardkeepError, Message, NoVault
 from cardkeep.settings import Settings
 
 PATIENCE_SECONDS = 2.0
+_MOVES_PATIENCE_SECONDS = 0.25
 _FILES_WORTH_WAITING_FOR = 2000
 
 
@@ -158,6 +159,7 @@ def _access(request: ContextRequest, cwd: str, patience: float) -> Access:
     # An agent would wait in vain at every step of a long first indexing.
     hopeless = patience <= PATIENCE_SECONDS and due - done > _FILES_WORTH_WAITING_FOR
     complete = vault.indexer.wait_until_current(0 if hopeless else patience)
-    vault.service(HandMoves).tick()  # A card that was just moved by hand keeps its history.
+    if complete:  # A card that was just moved by hand must not pass for reviewed.
+        vault.service(HandMoves).catch_up(min(patience, _MOVES_PATIENCE_SECONDS))
     place = vault.service(Projects).workplace(cwd)
     return Access(vault, request.actor, complete=complete, workplace=place)

@@ -57,10 +57,15 @@ class HandMoves(VaultService):
         vault.catalog.replaced.connect(self._notice)
 
     def tick(self) -> None:
-        if (self._news or not self._caught_up) and self.vault.writer.lock.acquire(blocking=False):
+        self.catch_up(0)
+
+    def catch_up(self, patience: float) -> None:
+        """Follow any new moves, unless the writer or the indexer is busy for too many seconds."""
+        if self.vault.writer.lock.acquire(timeout=patience):
             try:
                 with suppress(CardkeepError):
-                    if self.vault.indexer.wait_until_current(0):
+                    is_due = self._news or not self._caught_up
+                    if is_due and self.vault.indexer.wait_until_current(patience):
                         self.follow()
             finally:
                 self.vault.writer.lock.release()
