@@ -15,3 +15,11 @@ def test_a_memory_comes_up_by_meaning_alone_and_chatter_brings_up_none(keeper, s
     assert reminded("Will the ferry make me feel ill?", "other") == []
     assert reminded("Where do I charge my car?") == []  # That is in an own note.
     assert reminded("What is the capital of Peru?") == []
+
+
+def test_a_preview_waits_for_the_model(keeper, agent, model):
+    agent.save(title="Seasickness", content="I get nauseous on boats.")
+    keeper.set(semantic_search=True, semantic_model=str(model))
+    keeper.restart()
+    (reminder,) = preview(keeper.manager, message="Will the ferry make me feel ill?").reminders
+    assert reminder.path.endswith("Seasickness.md")

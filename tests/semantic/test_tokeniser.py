@@ -26,10 +26,11 @@ PIECES = [
     "<|end|>",
     "\ud83d",
 ]
+WORDS = r" ?\p{L}+(?i:'s)?|\p{N}{1,3}|\s+(?!\S)|\s+"
 LETTERS = [chr(code) for code in (*range(33, 127), *range(161, 173), *range(174, 324))]
 
 
-def write_rules(file, *, whole_words=True, normalizer=None):
+def write_rules(file, *, whole_words=True, normalizer=None, pattern=WORDS):
     chance, common, merges = random.Random(1), list("abĠåĴĸķ¡"), {}
     while len(merges) < 120:
         left, right = chance.choices(common[: 8 + len(merges) // 4], k=2)
@@ -38,7 +39,7 @@ def write_rules(file, *, whole_words=True, normalizer=None):
     vocab = {token: number for number, token in enumerate(dict.fromkeys(LETTERS + common))}
     flags = dict.fromkeys(("single_word", "lstrip", "rstrip", "normalized"), False)
     frame, text = {"SpecialToken": {"id": "<|end|>", "type_id": 0}}, {"id": "A", "type_id": 0}
-    words = {"Regex": r" ?\p{L}+(?i:'s)?|\p{N}{1,3}|\s+(?!\S)|\s+"}
+    words = {"Regex": pattern}
     steps = [
         {"type": "Split", "pattern": words, "behavior": "Isolated", "invert": False},
         {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": True, "use_regex": False},
@@ -78,3 +79,9 @@ def test_only_plain_rules_are_run_without_the_library(tmp_path):
     assert isinstance(load_tokeniser(write_rules(tmp_path / "a.json"), 9), BytePairTokeniser)
     folding = load_tokeniser(write_rules(tmp_path / "b.json", normalizer={"type": "Lowercase"}), 9)
     assert folding.tokens("AB") == folding.tokens("ab")
+
+
+@pytest.mark.parametrize("pattern", ["(a)b|(c)", "^ab", r"\h+", "[a-z&&[^b]]+", "[ab]{1,2}+"])
+def test_a_pattern_in_the_librarys_own_dialect_is_left_to_it(tmp_path, pattern):
+    file, text = write_rules(tmp_path / "t.json", pattern=pattern), "abba ab\nabab baab"
+    assert load_tokeniser(file, 40).tokens(text) == LibraryTokeniser(file, 40).tokens(text)

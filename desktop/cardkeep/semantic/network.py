@@ -1,5 +1,6 @@
 """A model's network, run by ONNX Runtime on the CPU in as little memory as it can."""
 
+import logging
 import mmap
 import tempfile
 import threading
@@ -15,6 +16,8 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from onnx.external_data_helper import uses_external_data
 
+log = logging.getLogger(__name__)
+
 _FATAL_ONLY = 4
 _TOKENS = "input_ids"
 
@@ -27,13 +30,21 @@ class Network:
 
     def __init__(self, file: Path) -> None:
         onnxruntime.disable_telemetry_events()
-        with tempfile.TemporaryDirectory(prefix="cardkeep-") as folder:
-            self._table, file = _lightened(file, Path(folder) / "network.onnx")
-            options = onnxruntime.SessionOptions()
-            options.intra_op_num_threads = 1
-            options.enable_cpu_mem_arena = False
-            options.log_severity_level = _FATAL_ONLY
-            self._session = onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"])
+        try:
+            with tempfile.TemporaryDirectory(prefix="cardkeep-") as folder:
+                self._start(*_lightened(file, Path(folder) / "network.onnx"))
+            self.states([0, 1])
+        except Exception as error:  # ONNX's and ONNX Runtime's share no other base.
+            log.info("The network is run as it was published, in more memory: %r", error)
+            self._start(None, file)
+
+    def _start(self, table: "_TokenTable | None", file: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_cpu_mem_arena = False
+        options.log_severity_level = _FATAL_ONLY
+        self._table = table
+        self._session = onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"])
         self._inputs = [each.name for each in self._session.get_inputs()]
 
     def states(self, tokens: list[int]) -> NDArray[Any]:
@@ -43,6 +54,7 @@ class Network:
             _TOKENS: ids,
             "attention_mask": np.ones_like(ids),
             "token_type_ids": np.zeros_like(ids),
+            "position_ids": np.arange(len(tokens), dtype=np.int64)[None],
         }
         if self._table:
             inputs[self._table.input_name] = self._table.rows(tokens)[None]
@@ -113,10 +125,11 @@ def _sign_weights(graph: onnx.GraphProto) -> None:
     A processor with VNNI multiplies signed weights twice as fast. Older ones would overflow.
     """
     unsigned = {t.name: t for t in graph.initializer if t.data_type == TensorProto.UINT8}
-    names = [name for n in graph.node if n.op_type == "MatMulInteger" for name in n.input[1::2]]
+    products = [node for node in graph.node if node.op_type == "MatMulInteger"]
+    names = [name for node in products for name in node.input[1::2]]
     uses = sum(name in names for node in graph.node for name in node.input)
-    products = sum(node.op_type == "MatMulInteger" for node in graph.node)
-    if uses == 2 * products and unsigned.keys() >= set(names):
+    # Each product must have both, and nothing else may use them.
+    if uses == len(names) == 2 * len(products) and unsigned.keys() >= set(names):
         for name in set(names):
             signed = (numpy_helper.to_array(unsigned[name]) ^ 128).view(np.int8)
             unsigned[name].CopyFrom(numpy_helper.from_array(signed, name))

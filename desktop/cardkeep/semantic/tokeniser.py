@@ -18,6 +18,9 @@ _LONGEST_WORD = 1000
 # A byte-level vocabulary writes a printable byte as itself, and the others as U+0100 and onwards.
 _UNPRINTABLE = (*range(33), *range(127, 161), 173)
 _BYTE_LETTERS = {byte: 256 + number for number, byte in enumerate(_UNPRINTABLE)}
+# The library's patterns are Oniguruma's. Groups that capture, anchors, most escapes, nested sets
+# and `{1,3}+` would mean something else here.
+_UNSURE_SYNTAX = regex.compile(r"\((?!\?(?:i?:|[!=]))|(?<!\[)\^|\$|\\[^psSrn]|&&|\[[^\]]*\[|\d\}\+")
 
 
 class LibraryTokeniser:
@@ -69,22 +72,23 @@ class BytePairTokeniser:
     """A plain byte-level BPE tokeniser, which is the default model's kind.
 
     It gives the library's tokens from 7 MB of tables, where the library takes 130 MB.
-    Markers such as `<|return|>` are read as plain text. Rules of any other kind raise
-    `ValueError` or `LookupError`.
+    Markers such as `<|return|>` are read as plain text. Rules of any other kind raise an error.
     """
 
     def __init__(self, file: Path, max_tokens: int) -> None:
         rules = msgspec.json.decode(file.read_bytes(), type=_Rules)
         split, to_bytes = rules.pre_tokenizer["pretokenizers"]
+        pattern = split["pattern"]["Regex"]
         if (
-            (split["behavior"], split["invert"]) != ("Isolated", False)
+            _UNSURE_SYNTAX.search(pattern)
+            or (split["behavior"], split["invert"]) != ("Isolated", False)
             or to_bytes["type"] != "ByteLevel"
             or to_bytes["add_prefix_space"]
             or to_bytes["use_regex"]
             or not all(t["special"] or t["content"].startswith("<|") for t in rules.added_tokens)
         ):
             raise ValueError("These rules need the library.")
-        self._words = regex.compile(f"({split['pattern']['Regex']})")
+        self._words = regex.compile(f"({pattern})")
         first, _, last = rules.post_processor["single"]
         self._first, self._last = (
             rules.post_processor["special_tokens"][end["SpecialToken"]["id"]]["ids"]
@@ -141,6 +145,6 @@ class _Table:
 
 
 def load_tokeniser(file: Path, max_tokens: int) -> BytePairTokeniser | LibraryTokeniser:
-    with suppress(ValueError, LookupError, msgspec.DecodeError, regex.error):
+    with suppress(ValueError, LookupError, TypeError, msgspec.DecodeError, regex.error):
         return BytePairTokeniser(file, max_tokens)
     return LibraryTokeniser(file, max_tokens)
