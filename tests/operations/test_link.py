@@ -22,6 +22,7 @@ def test_a_directed_link_is_written_on_both_cards(keeper, agent):
         "type": "causes",
         "status": "created",
         "state": "done",
+        "next": "",
     }
     assert "{target: Mud, type: causes, weight: 0.7, description: silt left}" in keeper.text(B)
     assert keeper.text(B).endswith("\n\n> causes: [[Mud]] (silt left)\n")
