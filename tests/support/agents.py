@@ -12,6 +12,7 @@ from tests.support.clients import CODEX, FOLDER
 from tests.support.model import RefusingProxy, ScriptedModel
 from tests.support.protocols import Call, Reply
 
+_PROGRAMS = FOLDER / "node_modules" / ".bin"
 _SECONDS = 240
 _DONE = Reply("Done.")
 
@@ -103,6 +104,7 @@ class Agents:
     @contextmanager
     def _run(self, client, command, cwd, **streams):
         env = self._environment(client)
+        command = [_PROGRAMS / command[0], *command[1:]]  # Never a copy that the system has.
         with subprocess.Popen(command, cwd=cwd, env=env, start_new_session=True, **streams) as run:
             try:
                 yield run
@@ -124,7 +126,7 @@ class Agents:
             **{name: os.environ[name] for name in ("PYTHONPATH", "LANG") if name in os.environ},
             "HOME": str(self.home),
             "TMPDIR": str(self.home / "tmp"),
-            "PATH": f"{FOLDER}/node_modules/.bin:{os.defpath}",
+            "PATH": f"{_PROGRAMS}:{os.defpath}",
             **proxies,
             **{name.lower(): value for name, value in proxies.items()},
             "NODE_USE_ENV_PROXY": "1",
