@@ -184,3 +184,12 @@ def test_a_file_name_with_or_without_the_project_means_this_projects_card(keeper
     assert blog.save(title="Deploy (blog)", content="Not on Fridays.")["path"] == path
     assert blog.read(title="Deploy.md")["path"] == path
     assert shop.save(title="Deploy (blog)", content="Ask first.")["action"] == "created"
+
+
+def test_a_hidden_card_does_not_confirm_a_projects_name(keeper):
+    keeper.write("Private/Plan.md", "---\nformatVersion: 1\nproject: SecretProj\n---\nSo.\n")
+    keeper.set(hidden_folders=("Private",))
+    assert (
+        keeper.agent().save(title="A", content="B.", project="SECRETPROJ")["project"]
+        == "SECRETPROJ"
+    )

@@ -38,16 +38,17 @@ class Projects(VaultService):
 
     def __init__(self, vault: OpenVault) -> None:
         super().__init__(vault)
-        self._spellings: dict[str, Counter[str]] = {}
-        self._repositories: dict[str, Counter[str]] = {}
+        self._cards: dict[str, Counter[str]] = {}
+        """For each project, how many of its cards came from each repository. All is folded."""
         with vault.catalog.lock:
             for entry in vault.catalog.entries():
                 self._count(entry, 1)
             vault.catalog.replaced.connect(self._follow)
 
     def names(self) -> list[str]:
+        """Folded, and with those of hidden cards."""
         with self.vault.catalog.lock:
-            return [self._spelled(key) for key in self._spellings]
+            return list(self._cards)
 
     def workplace(self, cwd: str, named: str = "") -> Workplace:
         """The workplace for a working directory and the parameter `project`, either may be ""."""
@@ -61,7 +62,7 @@ class Projects(VaultService):
                 named = here.detected  # A model calls its own repository by the name that it sees.
             if fold(named) == ALL_PROJECTS:
                 return here._replace(named="")
-            return here._replace(named=self._spelled(named)) if named else here
+            return here._replace(named=named) if named else here
 
     def _repository_at(self, cwd: str) -> Checkout | None:
         """The repository of a folder, unless that is the home folder's or the vault's."""
@@ -80,19 +81,16 @@ class Projects(VaultService):
         name = _printable(found.name)
         full_names = [_printable(f"{owner}/{found.name}") for owner in found.owners]
         if not full_names:
-            return Workplace(self._spelled(name))
+            return Workplace(name)
         for full in full_names:
-            if fold(full) in self._spellings:
-                return Workplace(self._spelled(full), full)
-        holders = self._repositories.get(fold(name), Counter())
+            if fold(full) in self._cards:
+                return Workplace(full, full)
+        # The person may have moved a card here from another project.
+        holders = {r for r in self._cards.get(fold(name), ()) if r.endswith(f"/{fold(name)}")}
         ours = [full for full in full_names if fold(full) in holders]
         if holders and not ours:
             return Workplace(full_names[0], full_names[0])
-        return Workplace(self._spelled(name), (ours or full_names)[0])
-
-    def _spelled(self, name: str) -> str:
-        known = self._spellings.get(fold(name))
-        return known.most_common(1)[0][0] if known else name
+        return Workplace(name, (ours or full_names)[0])
 
     def _follow(self, change: tuple[Entry | None, Entry | None]) -> None:
         self._count(change[0], -1)
@@ -102,10 +100,12 @@ class Projects(VaultService):
         if not (entry and entry.project and entry.is_live):
             return
         key, repository = fold(entry.project), fold(entry.repository)
-        _add(self._spellings, key, entry.project, step)
-        # The person may have moved the card to another project since.
-        if repository.rpartition("/")[2] == key:
-            _add(self._repositories, key, repository, step)
+        counts = self._cards.setdefault(key, Counter())
+        counts[repository] += step
+        if not counts[repository]:
+            del counts[repository]
+        if not counts:
+            del self._cards[key]
 
 
 @lru_cache(256)
@@ -113,15 +113,6 @@ def _is_project(root: str, folder: str, home: str, vault: Path) -> bool:
     if inside(os.path.realpath(home), root) is not None:
         return False
     return inside(vault, root) is None or inside(folder, vault) is None
-
-
-def _add(table: dict[str, Counter[str]], key: str, value: str, step: int) -> None:
-    counts = table.setdefault(key, Counter())
-    counts[value] += step
-    if not counts[value]:
-        del counts[value]
-    if not counts:
-        del table[key]
 
 
 @lru_cache(256)
