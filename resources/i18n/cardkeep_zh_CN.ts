@@ -27,8 +27,24 @@
       <translation>（复制时会填入令牌）</translation>
     </message>
     <message>
+      <source>A card cannot replace itself. Choose another one.</source>
+      <translation>卡片不能取代自己。请另选一张。</translation>
+    </message>
+    <message>
+      <source>A commit of yours seems to hold a secret. Nothing is pushed until you take it out, or tick the box below.</source>
+      <translation>你的一个提交似乎含有机密。在你将它移出或勾选下方选项之前，不会推送任何内容。</translation>
+    </message>
+    <message>
       <source>A commit that is not pushed yet holds a credential note ({path}). Take it out, push it yourself, or set sync_credentials to yes.</source>
       <translation>尚未推送的提交中含有凭据笔记（{path}）。请将其移除、自行推送，或把 sync_credentials 设为 yes。</translation>
+    </message>
+    <message>
+      <source>A commit that is not pushed yet holds {path} in the clear, though git-crypt should encrypt it. Take it out, or push it yourself.</source>
+      <translation>一个尚未推送的提交含有明文的 {path}，而它本应由 git-crypt 加密。请将它移出提交，或自行推送。</translation>
+    </message>
+    <message>
+      <source>A commit that is not pushed yet seems to hold a secret ({path}). Take it out, push it yourself, or allow the request about it if you have not answered yet.</source>
+      <translation>一个尚未推送的提交似乎含有机密（{path}）。请将它移出提交或自行推送；若尚未答复相关请求，也可以允许它。</translation>
     </message>
     <message>
       <source>A credential note that git already tracks</source>
@@ -59,6 +75,14 @@
       <translation>在 {path} 新建笔记会抢走指向另一篇同名笔记的链接。请换一个名称。</translation>
     </message>
     <message>
+      <source>A project's name has at most {limit} characters.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>A pull would delete {count} notes, so sync waits. Answer under Approvals, or with cardkeep approvals.</source>
+      <translation>拉取会删除 {count} 篇笔记，同步已暂停。请在审批页面或用 cardkeep approvals 答复。</translation>
+    </message>
+    <message>
       <source>A query has at most {limit} characters.</source>
       <translation>查询最多 {limit} 个字符。</translation>
     </message>
@@ -81,6 +105,10 @@
     <message>
       <source>Activity</source>
       <translation>动态</translation>
+    </message>
+    <message>
+      <source>Add the server in {name}, and switch it on.</source>
+      <translation>请在 {name} 中添加该服务器并启用。</translation>
     </message>
     <message>
       <source>Added an image</source>
@@ -191,6 +219,14 @@
       <translation>同步期间运行了其他 git 命令。</translation>
     </message>
     <message>
+      <source>Another machine has deleted these {count} notes.</source>
+      <translation>另一台电脑删除了这 {count} 篇笔记。</translation>
+    </message>
+    <message>
+      <source>Another machine has lifted this folder's guard. Here it holds until you answer.</source>
+      <translation>另一台电脑解除了对此文件夹的保护。在你答复之前，本机仍会保护它。</translation>
+    </message>
+    <message>
       <source>Another note is at {path} now. Rename that one first.</source>
       <translation>{path} 现在是另一篇笔记。请先将其重命名。</translation>
     </message>
@@ -217,6 +253,10 @@
     <message>
       <source>Archived</source>
       <translation>已归档</translation>
+    </message>
+    <message>
+      <source>Ask again about held files</source>
+      <translation>重新询问暂缓的文件</translation>
     </message>
     <message>
       <source>Ask before deleting</source>
@@ -267,6 +307,10 @@
       <translation>本机和远程都修改了 {path}，而它不归 Cardkeep 管理。请用 git 提交并合并。</translation>
     </message>
     <message>
+      <source>Briefing size</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Bring back {count} card that was imported before and deleted since</source>
       <translation>找回以前导入、后来删除的 {count} 张卡片</translation>
     </message>
@@ -279,12 +323,20 @@
       <translation>找回这段文字</translation>
     </message>
     <message>
+      <source>Bring up a memory only once you have kept its latest change.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Built with Qt, under the LGPL.</source>
       <translation>基于 Qt 构建，Qt 采用 LGPL 许可。</translation>
     </message>
     <message>
       <source>Bytes for the prompt and the index together.</source>
       <translation>提示词与索引合计的字节数。</translation>
+    </message>
+    <message>
+      <source>Bytes of memories that each conversation starts with.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Cancel</source>
@@ -443,6 +495,10 @@
       <translation>关闭窗口</translation>
     </message>
     <message>
+      <source>Codex skips Cardkeep's hooks until you trust them. Type /hooks in Codex, and trust each one.</source>
+      <translation>在你信任之前，Codex 会跳过 Cardkeep 的钩子。请在 Codex 中输入 /hooks，并逐个信任。</translation>
+    </message>
+    <message>
       <source>Compare</source>
       <translation>比较</translation>
     </message>
@@ -479,12 +535,12 @@
       <translation>连接智能体</translation>
     </message>
     <message>
-      <source>Connected</source>
-      <translation>已连接</translation>
+      <source>Connect {name}</source>
+      <translation>连接 {name}</translation>
     </message>
     <message>
-      <source>Connected in part, or to another copy of Cardkeep</source>
-      <translation>只连接了一部分，或连接到了另一份 Cardkeep</translation>
+      <source>Connected</source>
+      <translation>已连接</translation>
     </message>
     <message>
       <source>Connected. Restart it to begin.</source>
@@ -591,6 +647,10 @@
       <translation>拒绝</translation>
     </message>
     <message>
+      <source>Delete them</source>
+      <translation>删除这些笔记</translation>
+    </message>
+    <message>
       <source>Delete {count} cards?</source>
       <translation>删除 {count} 张卡片？</translation>
     </message>
@@ -625,6 +685,14 @@
     <message>
       <source>Download</source>
       <translation>下载</translation>
+    </message>
+    <message>
+      <source>Download the model</source>
+      <translation>下载模型</translation>
+    </message>
+    <message>
+      <source>Download the model (about {size})</source>
+      <translation>下载模型（约 {size}）</translation>
     </message>
     <message>
       <source>Downloading the model: {done} of {total}</source>
@@ -685,6 +753,10 @@
     <message>
       <source>Everything is saved.</source>
       <translation>所有内容都已保存。</translation>
+    </message>
+    <message>
+      <source>Expired</source>
+      <translation>已过期</translation>
     </message>
     <message>
       <source>File…</source>
@@ -763,6 +835,14 @@
       <translation>可导入 MCP 记忆服务器的文件、basic-memory 项目，或 Markdown 文件夹（如 Claude Code 的记忆）。来源不会被修改。</translation>
     </message>
     <message>
+      <source>Gemini CLI connects only in folders that you trust, and you have trusted none. It asks when you start it in one.</source>
+      <translation>Gemini CLI 只在你信任的文件夹中连接，而你还没有信任任何文件夹。在文件夹中启动它时，它会询问。</translation>
+    </message>
+    <message>
+      <source>Gemini CLI will not connect in {path}, which you have not trusted. Start it there, and type /permissions.</source>
+      <translation>你尚未信任 {path}，Gemini CLI 不会在其中连接。请在那里启动它，并输入 /permissions。</translation>
+    </message>
+    <message>
       <source>Git already tracks {count} credential note: {names}. What it has committed stays in its history.</source>
       <translation>git 已在跟踪 {count} 篇凭据笔记：{names}。已提交的内容会留在 git 历史里。</translation>
     </message>
@@ -779,6 +859,18 @@
       <translation>Git 在 {path} 中有未解决的冲突。请先解决。</translation>
     </message>
     <message>
+      <source>Git ignored or encrypted {path} until another machine changed the rules or the note was moved.</source>
+      <translation>在另一台电脑更改规则或笔记被移动之前，git 一直忽略或加密 {path}。</translation>
+    </message>
+    <message>
+      <source>Git ignores this here, so your changes stay</source>
+      <translation>git 在本机忽略它，因此你的修改留在本机</translation>
+    </message>
+    <message>
+      <source>Git ignores this, so the guard does not travel</source>
+      <translation>Git 忽略了此文件，因此这项保护不会同步</translation>
+    </message>
+    <message>
       <source>Git is locked by {lock}. If no git is running, delete it.</source>
       <translation>Git 被 {lock} 锁定。如果没有 git 在运行，请删除该文件。</translation>
     </message>
@@ -787,8 +879,16 @@
       <translation>未安装 Git，或它不在 PATH 中。</translation>
     </message>
     <message>
+      <source>Git's pre-commit hook refused the commit ({reason}).</source>
+      <translation>git 的 pre-commit 钩子拒绝了提交（{reason}）。</translation>
+    </message>
+    <message>
       <source>Give a path inside the vault, such as work/Name.md.</source>
       <translation>请给出记忆库内的路径，例如 work/Name.md。</translation>
+    </message>
+    <message>
+      <source>Give an agent the memories that a message is about.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Give either the changes' ids, or a client and a time.</source>
@@ -831,8 +931,28 @@
       <translation>健康</translation>
     </message>
     <message>
+      <source>Held back, as git ignored or encrypted it until now</source>
+      <translation>已暂缓：此前 git 一直忽略或加密它</translation>
+    </message>
+    <message>
+      <source>Held back, as it seems to hold a secret</source>
+      <translation>已暂扣，因为似乎含有机密</translation>
+    </message>
+    <message>
       <source>Hidden folders</source>
       <translation>隐藏的文件夹</translation>
+    </message>
+    <message>
+      <source>Holds until</source>
+      <translation>有效期至</translation>
+    </message>
+    <message>
+      <source>Holds until {day}</source>
+      <translation>有效期至 {day}</translation>
+    </message>
+    <message>
+      <source>Hooks are switched off in Codex, so it gives no reminders.</source>
+      <translation>Codex 已关闭钩子，因此不会给出提醒。</translation>
     </message>
     <message>
       <source>How long a change can be undone.</source>
@@ -851,8 +971,16 @@
       <translation>客户端的连接方式</translation>
     </message>
     <message>
+      <source>If you cannot reach huggingface.co, give the address of a mirror:</source>
+      <translation>如果无法访问 huggingface.co，请填写镜像地址：</translation>
+    </message>
+    <message>
       <source>Import</source>
       <translation>导入</translation>
+    </message>
+    <message>
+      <source>Import its own memory, after a preview</source>
+      <translation>预览后导入它自带的记忆</translation>
     </message>
     <message>
       <source>Import memories</source>
@@ -899,6 +1027,26 @@
       <translation>已安装</translation>
     </message>
     <message>
+      <source>It did not fit. Read it in another call.</source>
+      <translation>本页放不下。请另行读取。</translation>
+    </message>
+    <message>
+      <source>It is a credential. Read it alone, so that the user is asked.</source>
+      <translation>这是凭据。请单独读取，以便征求用户同意。</translation>
+    </message>
+    <message>
+      <source>It is in a commit of yours, so nothing is pushed while it is there.</source>
+      <translation>它在你的一个提交里，只要还在，就不会推送任何内容。</translation>
+    </message>
+    <message>
+      <source>It may read and save memories without asking you each time.</source>
+      <translation>它可以读取和保存记忆，无需每次询问你。</translation>
+    </message>
+    <message>
+      <source>It may use Cardkeep's tools without asking you each time. Cardkeep's own approvals still hold.</source>
+      <translation>它可以使用 Cardkeep 的工具，无需每次询问你。Cardkeep 自身的审批仍然有效。</translation>
+    </message>
+    <message>
       <source>It speaks HTTP</source>
       <translation>通过 HTTP</translation>
     </message>
@@ -923,12 +1071,20 @@
       <translation>它的归档部分会一并处理：{names}</translation>
     </message>
     <message>
+      <source>Its connection is outdated or incomplete</source>
+      <translation>连接已过时或不完整</translation>
+    </message>
+    <message>
       <source>Keep agents' memories apart from my notes, in the folder Memory</source>
       <translation>把智能体的记忆放在 Memory 文件夹，与我的笔记分开</translation>
     </message>
     <message>
       <source>Keep it guarded</source>
       <translation>继续保护</translation>
+    </message>
+    <message>
+      <source>Keep it here</source>
+      <translation>留在本机</translation>
     </message>
     <message>
       <source>Keep left</source>
@@ -943,8 +1099,16 @@
       <translation>保留右侧</translation>
     </message>
     <message>
+      <source>Keep the notes</source>
+      <translation>保留笔记</translation>
+    </message>
+    <message>
       <source>Keep them here</source>
       <translation>只留在本机</translation>
+    </message>
+    <message>
+      <source>Keeping it guarded puts the guard back on every machine, at the next sync.</source>
+      <translation>如果继续保护，下次同步时所有电脑都会恢复这项保护。</translation>
     </message>
     <message>
       <source>Keywords</source>
@@ -973,6 +1137,10 @@
     <message>
       <source>Layout rules</source>
       <translation>布局规则</translation>
+    </message>
+    <message>
+      <source>Left empty, all projects see it</source>
+      <translation>留空则所有项目都能看到</translation>
     </message>
     <message>
       <source>Left empty, the vault's usual folder is used.</source>
@@ -1039,6 +1207,10 @@
       <translation>正在加载模型…</translation>
     </message>
     <message>
+      <source>Long lists and properties are cut to fit.</source>
+      <translation>过长的列表和属性已截短。</translation>
+    </message>
+    <message>
       <source>Long-term memory for AI agents, which you can see and control. MIT licence.</source>
       <translation>看得见、管得住的 AI 智能体长期记忆。采用 MIT 许可。</translation>
     </message>
@@ -1047,8 +1219,28 @@
       <translation>正在查看将要推送的内容…</translation>
     </message>
     <message>
+      <source>Made current again</source>
+      <translation>恢复为有效</translation>
+    </message>
+    <message>
+      <source>Make current again</source>
+      <translation>恢复为有效</translation>
+    </message>
+    <message>
+      <source>Mark as replaced</source>
+      <translation>标记为已取代</translation>
+    </message>
+    <message>
+      <source>Mark as replaced…</source>
+      <translation>标记为已取代…</translation>
+    </message>
+    <message>
       <source>Markdown notes</source>
       <translation>Markdown 笔记</translation>
+    </message>
+    <message>
+      <source>Marked as replaced</source>
+      <translation>标记为已取代</translation>
     </message>
     <message>
       <source>May agents change the folder “{folder}”?</source>
@@ -1061,6 +1253,14 @@
     <message>
       <source>May agents see the folder “{folder}”?</source>
       <translation>允许智能体查看文件夹“{folder}”吗？</translation>
+    </message>
+    <message>
+      <source>May sync delete many notes?</source>
+      <translation>允许同步删除大量笔记吗？</translation>
+    </message>
+    <message>
+      <source>May sync push “{name}”?</source>
+      <translation>允许同步推送“{name}”吗？</translation>
     </message>
     <message>
       <source>Memory folder</source>
@@ -1099,8 +1299,16 @@
       <translation>模型</translation>
     </message>
     <message>
+      <source>Model mirror</source>
+      <translation>模型镜像</translation>
+    </message>
+    <message>
       <source>More actions</source>
       <translation>更多操作</translation>
+    </message>
+    <message>
+      <source>Most recent day</source>
+      <translation>最近日期</translation>
     </message>
     <message>
       <source>Move</source>
@@ -1143,10 +1351,6 @@
       <translation>移动…</translation>
     </message>
     <message>
-      <source>Near-duplicates</source>
-      <translation>近似重复</translation>
-    </message>
-    <message>
       <source>Never</source>
       <translation>从不</translation>
     </message>
@@ -1177,6 +1381,10 @@
     <message>
       <source>No</source>
       <translation>否</translation>
+    </message>
+    <message>
+      <source>No agent was found on this computer.</source>
+      <translation>在这台电脑上没有找到智能体。</translation>
     </message>
     <message>
       <source>No card is called {name} so far: indexing goes on.</source>
@@ -1259,6 +1467,18 @@
       <translation>尚未同步</translation>
     </message>
     <message>
+      <source>Not synced, as it is a git repository of its own</source>
+      <translation>未同步，因为它是一个独立的 git 仓库</translation>
+    </message>
+    <message>
+      <source>Notes that would be deleted</source>
+      <translation>将被删除的笔记</translation>
+    </message>
+    <message>
+      <source>Nothing is deleted. Agents are given the card that you choose instead.</source>
+      <translation>不会删除任何内容。智能体将改为得到你选的卡片。</translation>
+    </message>
+    <message>
       <source>Nothing is waiting to be pushed.</source>
       <translation>没有待推送的内容。</translation>
     </message>
@@ -1303,12 +1523,28 @@
       <translation>仅限本机访问。填 0 则自动选择空闲端口。</translation>
     </message>
     <message>
+      <source>One call reads at most {limit} cards.</source>
+      <translation>一次调用最多读取 {limit} 张卡片。</translation>
+    </message>
+    <message>
       <source>One line that says what the card holds</source>
       <translation>用一句话说明卡片内容</translation>
     </message>
     <message>
       <source>One machine has a file and another a folder at {path}. Rename it here.</source>
       <translation>{path} 在一台机器上是文件，在另一台上是文件夹。请在本机将其重命名。</translation>
+    </message>
+    <message>
+      <source>One of git's filters did not run. Install or mend its program ({reason}).</source>
+      <translation>git 的一个过滤器未能运行。请安装或修复它的程序（{reason}）。</translation>
+    </message>
+    <message>
+      <source>One save replaces at most {limit} cards.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Only reviewed memories</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Only the first {count} files are shown.</source>
@@ -1355,12 +1591,20 @@
       <translation>打开 Cardkeep</translation>
     </message>
     <message>
+      <source>Open Sync</source>
+      <translation>打开同步页面</translation>
+    </message>
+    <message>
       <source>Open card</source>
       <translation>打开卡片</translation>
     </message>
     <message>
       <source>Open in Obsidian</source>
       <translation>在 Obsidian 中打开</translation>
+    </message>
+    <message>
+      <source>Open that card</source>
+      <translation>打开那张卡片</translation>
     </message>
     <message>
       <source>Open the log folder</source>
@@ -1399,8 +1643,12 @@
       <translation>暂停智能体写入</translation>
     </message>
     <message>
-      <source>Point an agent to a card when its keywords come up.</source>
-      <translation>对话中出现关键词时，提醒智能体查看对应卡片。</translation>
+      <source>Pin it in the briefing of agents</source>
+      <translation>在智能体的简报中置顶</translation>
+    </message>
+    <message>
+      <source>Pinned</source>
+      <translation>已置顶</translation>
     </message>
     <message>
       <source>Port</source>
@@ -1419,8 +1667,16 @@
       <translation>预览</translation>
     </message>
     <message>
+      <source>Project</source>
+      <translation>项目</translation>
+    </message>
+    <message>
       <source>Project memory</source>
       <translation>项目记忆</translation>
+    </message>
+    <message>
+      <source>Project {name}</source>
+      <translation>项目 {name}</translation>
     </message>
     <message>
       <source>Prompt position</source>
@@ -1435,8 +1691,16 @@
       <translation>属性原文</translation>
     </message>
     <message>
+      <source>Push it</source>
+      <translation>推送</translation>
+    </message>
+    <message>
       <source>Push these credential notes too, and their later changes</source>
       <translation>同时推送这些凭据笔记及其以后的修改</translation>
+    </message>
+    <message>
+      <source>Push these secrets too. Whoever can read the remote will see them.</source>
+      <translation>也推送这些机密。能读取远程仓库的人都会看到。</translation>
     </message>
     <message>
       <source>Quick search</source>
@@ -1487,6 +1751,10 @@
       <translation>重建索引文件</translation>
     </message>
     <message>
+      <source>Recall your own notes</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Received</source>
       <translation>已接收</translation>
     </message>
@@ -1525,6 +1793,10 @@
     <message>
       <source>Remove</source>
       <translation>移除</translation>
+    </message>
+    <message>
+      <source>Remove cardkeep in the MCP settings of {name}.</source>
+      <translation>请在 {name} 的 MCP 设置中移除 cardkeep。</translation>
     </message>
     <message>
       <source>Remove link</source>
@@ -1647,6 +1919,10 @@
       <translation>语义搜索已就绪。</translation>
     </message>
     <message>
+      <source>Search your own notes for reminders too, and quote them unasked.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Searched</source>
       <translation>搜索</translation>
     </message>
@@ -1661,6 +1937,10 @@
     <message>
       <source>Seems to hold a secret</source>
       <translation>似乎含有机密</translation>
+    </message>
+    <message>
+      <source>Seems to hold a secret, but would not be held back</source>
+      <translation>似乎含有机密，但不会被暂扣</translation>
     </message>
     <message>
       <source>Select all</source>
@@ -1713,6 +1993,22 @@
     <message>
       <source>Show</source>
       <translation>显示</translation>
+    </message>
+    <message>
+      <source>Show only installed agents</source>
+      <translation>只显示已安装的智能体</translation>
+    </message>
+    <message>
+      <source>Show {count} more agent</source>
+      <translation>显示另外 {count} 个智能体</translation>
+    </message>
+    <message>
+      <source>Show {count} more agents</source>
+      <translation>显示另外 {count} 个智能体</translation>
+    </message>
+    <message>
+      <source>Similar cards</source>
+      <translation>相似的卡片</translation>
     </message>
     <message>
       <source>Skipped</source>
@@ -1775,12 +2071,24 @@
       <translation>切换正文与预览</translation>
     </message>
     <message>
+      <source>Switch its own memory off while it is connected</source>
+      <translation>连接期间关闭它自带的记忆</translation>
+    </message>
+    <message>
       <source>Sync</source>
       <translation>同步</translation>
     </message>
     <message>
+      <source>Sync holds back files that seem to contain a secret, or that git ignored until now. Answer under Approvals, or with cardkeep approvals.</source>
+      <translation>有些文件似乎含有密钥，或此前被 git 忽略，暂未同步。请在审批页面或用 cardkeep approvals 答复。</translation>
+    </message>
+    <message>
       <source>Sync is for the vault in the settings, {path}. Start Cardkeep without --vault.</source>
       <translation>同步只针对设置中的记忆库 {path}。请不带 --vault 启动 Cardkeep。</translation>
+    </message>
+    <message>
+      <source>Sync is not working, so this vault may differ from its other copies. The Sync page and cardkeep doctor say why.</source>
+      <translation>同步未能进行，此记忆库可能与其他副本不一致。原因见同步页面或 cardkeep doctor。</translation>
     </message>
     <message>
       <source>Sync is off</source>
@@ -1805,6 +2113,22 @@
     <message>
       <source>Sync tracked credentials</source>
       <translation>同步已跟踪的凭据</translation>
+    </message>
+    <message>
+      <source>Sync waits for you</source>
+      <translation>同步等待你确认</translation>
+    </message>
+    <message>
+      <source>Sync waits until you answer. Keeping the notes brings them back on every machine. You can undo deleting them under Activity.</source>
+      <translation>同步会等到你答复后再继续。如果保留，这些笔记会在所有电脑上恢复。删除后可在动态页面撤销。</translation>
+    </message>
+    <message>
+      <source>Sync waits, because a pull would delete many notes. Answer under Approvals, or with cardkeep approvals.</source>
+      <translation>拉取会删除大量笔记，同步已暂停。请在审批页面或用 cardkeep approvals 答复。</translation>
+    </message>
+    <message>
+      <source>Sync was turned on for another vault. To sync this one with {url}, choose Review on the Sync page, or run cardkeep sync --preview and then cardkeep sync.</source>
+      <translation>同步是为另一个记忆库开启的。要将此记忆库与 {url} 同步，请在同步页面查看并确认，或先运行 cardkeep sync --preview，再运行 cardkeep sync。</translation>
     </message>
     <message>
       <source>Sync with git</source>
@@ -1863,6 +2187,10 @@
       <translation>此修改会删除或暴露已打码的机密。请用 str 模式修改机密及其标签以外的文字。</translation>
     </message>
     <message>
+      <source>That is no day yet. Write it as YYYY-MM-DD.</source>
+      <translation>这还不是一个日期。请写成 YYYY-MM-DD。</translation>
+    </message>
+    <message>
       <source>That is not a usable path.</source>
       <translation>该路径不可用。</translation>
     </message>
@@ -1873,6 +2201,18 @@
     <message>
       <source>That name does not work on every system. Use {path}.</source>
       <translation>该名称并非在所有系统上都可用。请改用 {path}。</translation>
+    </message>
+    <message>
+      <source>That names a section. Give only the card, {path}.</source>
+      <translation>这指的是一个小节。请只给出卡片：{path}。</translation>
+    </message>
+    <message>
+      <source>That names a section. Give {path} for the whole card, or update the section.</source>
+      <translation>这指的是一个小节。如指整张卡片，请给出 {path}；否则请更新该小节。</translation>
+    </message>
+    <message>
+      <source>That project has no memories. The projects are: {projects}.</source>
+      <translation>该项目没有记忆。现有的项目：{projects}。</translation>
     </message>
     <message>
       <source>That would be more than the {limit} notes of a vault.</source>
@@ -1887,6 +2227,18 @@
       <translation>这会清空卡片。如需删除卡片，请使用遗忘操作。</translation>
     </message>
     <message>
+      <source>The address is for the vault {name}, which may be another. Check the card, and give its path.</source>
+      <translation>该地址指向记忆库 {name}，可能不是当前这个。请核对卡片，并给出它的路径。</translation>
+    </message>
+    <message>
+      <source>The address to download models from. If empty, huggingface.co.</source>
+      <translation>下载模型的地址。留空则为 huggingface.co。</translation>
+    </message>
+    <message>
+      <source>The agent gets your user file, the briefing and reminders.</source>
+      <translation>智能体会得到你的用户文件、简报和提醒。</translation>
+    </message>
+    <message>
       <source>The branch was switched during the sync.</source>
       <translation>同步期间切换了分支。</translation>
     </message>
@@ -1897,6 +2249,10 @@
     <message>
       <source>The card has no such section. It has: {headings}.</source>
       <translation>卡片中没有该小节。现有小节：{headings}。</translation>
+    </message>
+    <message>
+      <source>The card was superseded or had expired, and is current again.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The card would have {length} characters, and the hard limit is {limit}. Keep the conclusion, and link to a document or another card for the rest.</source>
@@ -1963,6 +2319,10 @@
       <translation>图片总计超过 {limit} MiB。请按子文件夹分批导入。</translation>
     </message>
     <message>
+      <source>The last day on which it is true: YYYY-MM-DD</source>
+      <translation>仍然成立的最后一天：YYYY-MM-DD</translation>
+    </message>
+    <message>
       <source>The last sync failed</source>
       <translation>上次同步失败</translation>
     </message>
@@ -1981,6 +2341,14 @@
     <message>
       <source>The memory folder {path} is missing.</source>
       <translation>记忆文件夹 {path} 不存在。</translation>
+    </message>
+    <message>
+      <source>The model in {folder} failed its check: it does not match sentences that mean the same. Choose another model.</source>
+      <translation>{folder} 中的模型未通过自检：它认不出意思相同的句子。请换一个模型。</translation>
+    </message>
+    <message>
+      <source>The model runs on this computer, and no note is sent anywhere. Without it, Cardkeep searches by words. You can change this later in Settings.</source>
+      <translation>模型在这台电脑上运行，不会把任何笔记发往别处。没有它，Cardkeep 会按词搜索。以后可以在设置中更改。</translation>
     </message>
     <message>
       <source>The model {model} cannot be loaded: {reason}</source>
@@ -2015,6 +2383,10 @@
       <translation>最早添加的内容已移到 {path}。</translation>
     </message>
     <message>
+      <source>The only card called {name} belongs to the project {project}. If you mean that one, give its path, {path}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>The path must start with one of: {domains}.</source>
       <translation>路径必须以下列之一开头：{domains}。</translation>
     </message>
@@ -2033,6 +2405,14 @@
     <message>
       <source>The remote changed during every push. The next sync tries again.</source>
       <translation>每次推送时远程都发生了变化。下次同步会重试。</translation>
+    </message>
+    <message>
+      <source>The remote has changed since this preview. Close it, and look again.</source>
+      <translation>预览之后远程仓库已更改。请关闭后重新查看。</translation>
+    </message>
+    <message>
+      <source>The remote was changed during the sync.</source>
+      <translation>同步期间远程仓库被更改了。</translation>
     </message>
     <message>
       <source>The remote {url} cannot be reached ({reason}).</source>
@@ -2115,6 +2495,10 @@
       <translation>用户文件是凭据，未被提供。</translation>
     </message>
     <message>
+      <source>The user file is too long for the hooks of {clients}, whose models are only told to read it. Shorten it.</source>
+      <translation>用户文件太长，{clients} 的钩子放不下，其模型只会被告知去读取它。请缩短该文件。</translation>
+    </message>
+    <message>
       <source>The user file {path} is missing.</source>
       <translation>用户文件 {path} 不存在。</translation>
     </message>
@@ -2157,6 +2541,10 @@
     <message>
       <source>The vault is still being indexed. Try again in a minute.</source>
       <translation>记忆库仍在索引中。请一分钟后重试。</translation>
+    </message>
+    <message>
+      <source>The vault's remote has changed. To sync with {url}, choose Review on the Sync page, or run cardkeep sync --preview and then cardkeep sync.</source>
+      <translation>记忆库的远程仓库已更改。要与 {url} 同步，请在同步页面查看并确认，或先运行 cardkeep sync --preview，再运行 cardkeep sync。</translation>
     </message>
     <message>
       <source>The whole path of a file or folder</source>
@@ -2203,6 +2591,10 @@
       <translation>文件 {path} 不存在。</translation>
     </message>
     <message>
+      <source>There is no folder {name}. The folders are: {folders}.</source>
+      <translation>没有名为 {name} 的文件夹。现有的文件夹：{folders}。</translation>
+    </message>
+    <message>
       <source>There is no folder {path}. Give its whole path.</source>
       <translation>没有文件夹 {path}。请给出完整路径。</translation>
     </message>
@@ -2227,12 +2619,28 @@
       <translation>智能体以 Bearer 令牌的形式发送它。</translation>
     </message>
     <message>
+      <source>This card belongs to no project, so all projects see it.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>This card changed on disk at {theirs}. Your unsaved text is from {mine}.</source>
       <translation>磁盘上的卡片已于 {theirs} 被修改。你未保存的文字输入于 {mine}。</translation>
     </message>
     <message>
+      <source>This card has expired. It held until {day}.</source>
+      <translation>这张卡片已过期，有效期至 {day}。</translation>
+    </message>
+    <message>
       <source>This card is in the trash.</source>
       <translation>这张卡片在回收站中。</translation>
+    </message>
+    <message>
+      <source>This card is marked as no longer true.</source>
+      <translation>这张卡片已被标记为不再成立。</translation>
+    </message>
+    <message>
+      <source>This card is no longer true. “{title}” replaces it.</source>
+      <translation>这张卡片已不再成立，已被“{title}”取代。</translation>
     </message>
     <message>
       <source>This card is pinned, so every change to it waits for you.</source>
@@ -2247,8 +2655,8 @@
       <translation>这会删除智能体的读取、搜索、被拒绝的调用和上下文的记录，且无法撤销。更改历史会保留。</translation>
     </message>
     <message>
-      <source>This downloads {size} from huggingface.co: the model {model}. It runs on this computer, and no note is sent anywhere. Word search answers meanwhile.</source>
-      <translation>将从 huggingface.co 下载 {size}：模型 {model}。它在本机运行，不会发送任何笔记。下载期间仍可按字词搜索。</translation>
+      <source>This downloads {size} from {source}: the model {model}. It runs on this computer, and no note is sent anywhere. Word search answers meanwhile.</source>
+      <translation>将从 {source} 下载 {size}：模型 {model}。它在这台电脑上运行，不会把任何笔记发往别处。下载期间仍可按词搜索。</translation>
     </message>
     <message>
       <source>This file does not exist yet. Saving creates it.</source>
@@ -2341,6 +2749,10 @@
     <message>
       <source>Turn on…</source>
       <translation>开启…</translation>
+    </message>
+    <message>
+      <source>Two machines changed {path} in different ways. Its conflict copy, {copy}, which is not searched, says instead: “{text}”. Only the user can settle it.</source>
+      <translation>两台机器对 {path} 做了不同的修改。它的冲突副本 {copy} 不参与搜索，其中写的是：“{text}”。只有用户能处理这个冲突。</translation>
     </message>
     <message>
       <source>Two versions of “{title}”</source>
@@ -2475,6 +2887,14 @@
       <translation>智能体的工作位置，用于查找项目记忆</translation>
     </message>
     <message>
+      <source>Which card replaces these {count}?</source>
+      <translation>哪张卡片取代了这 {count} 张？</translation>
+    </message>
+    <message>
+      <source>Which card replaces this one?</source>
+      <translation>哪张卡片取代了它？</translation>
+    </message>
+    <message>
       <source>Which folders may agents see?</source>
       <translation>智能体可以看到哪些文件夹？</translation>
     </message>
@@ -2483,8 +2903,16 @@
       <translation>无论选择哪个，另一份文字都会保留。</translation>
     </message>
     <message>
+      <source>Whoever can read the remote will see what you push, and git's history keeps it.</source>
+      <translation>能读取远程仓库的人都会看到你推送的内容，git 的历史也会一直保留它。</translation>
+    </message>
+    <message>
       <source>Why</source>
       <translation>原因</translation>
+    </message>
+    <message>
+      <source>With a small model, “my car” finds the card about your Tesla, and “coffee” finds 咖啡. Agents are reminded of the right card far more often.</source>
+      <translation>有了一个小模型，搜“我的车”能找到关于特斯拉的卡片，搜“咖啡”能找到 coffee。智能体也更容易想起该用的卡片。</translation>
     </message>
     <message>
       <source>With the vault's own remote. You see what would be pushed first.</source>
@@ -2555,6 +2983,14 @@
       <translation>写入之前，你会先看到将添加的内容。</translation>
     </message>
     <message>
+      <source>Your other files sync meanwhile, and this one does once the secret is gone.</source>
+      <translation>其他文件照常同步；去掉机密后，这个文件也会同步。</translation>
+    </message>
+    <message>
+      <source>Your other files sync meanwhile.</source>
+      <translation>其他文件照常同步。</translation>
+    </message>
+    <message>
       <source>Your text was kept in a copy beside the file.</source>
       <translation>你的文字已保存为该文件旁的副本。</translation>
     </message>
@@ -2619,6 +3055,10 @@
       <translation>修改于 {day}，但 updated 为 {updated}</translation>
     </message>
     <message>
+      <source>content is empty, and this project has no card {title} to replace the others.</source>
+      <translation>content 为空，而且本项目中没有可用来取代其他卡片的卡片 {title}。</translation>
+    </message>
+    <message>
       <source>content is empty.</source>
       <translation>内容为空。</translation>
     </message>
@@ -2667,6 +3107,10 @@
       <translation>含有机密，智能体看到的是打码内容</translation>
     </message>
     <message>
+      <source>is marked as contradicting {path}</source>
+      <translation>被标记为与 {path} 矛盾</translation>
+    </message>
+    <message>
       <source>just now</source>
       <translation>刚刚</translation>
     </message>
@@ -2699,12 +3143,20 @@
       <translation>链接将失效</translation>
     </message>
     <message>
+      <source>model_mirror must be an address such as https://example.org, without a password.</source>
+      <translation>model_mirror 必须是 https://example.org 这样的地址，且不含密码。</translation>
+    </message>
+    <message>
       <source>not set</source>
       <translation>未设置</translation>
     </message>
     <message>
-      <source>offset is past the end: there are {length} characters.</source>
-      <translation>offset 超出末尾：共 {length} 个字符。</translation>
+      <source>offset is for one card. Give only its path with it.</source>
+      <translation>offset 只用于一张卡片。请只给出该卡片的路径。</translation>
+    </message>
+    <message>
+      <source>offset is past the end, which is at {length}.</source>
+      <translation>offset 超出了末尾，末尾在 {length}。</translation>
     </message>
     <message>
       <source>over the budget</source>
@@ -2737,6 +3189,10 @@
     <message>
       <source>says much the same as {path}</source>
       <translation>与 {path} 内容相近</translation>
+    </message>
+    <message>
+      <source>seems to be about the same subject as {path}</source>
+      <translation>似乎与 {path} 是同一主题</translation>
     </message>
     <message>
       <source>semantic_model is {value}. Give a name such as owner/model, or a folder's absolute path.</source>
@@ -2819,6 +3275,10 @@
       <translation>标题“{title}”已被占用</translation>
     </message>
     <message>
+      <source>title and path name different cards. Give only one of them.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>title and type belong to op new.</source>
       <translation>title 和 type 只用于 new 操作。</translation>
     </message>
@@ -2833,6 +3293,10 @@
     <message>
       <source>undone</source>
       <translation>已撤销</translation>
+    </message>
+    <message>
+      <source>with a tool's result</source>
+      <translation>随工具结果</translation>
     </message>
     <message>
       <source>{action}: {subject}</source>
@@ -2915,12 +3379,20 @@
       <translation>{count} 天前</translation>
     </message>
     <message>
+      <source>{count} file seems to hold a secret. It stays on this computer unless you tick the box below.</source>
+      <translation>{count} 个文件似乎含有机密。除非勾选下方选项，否则它会留在本机。</translation>
+    </message>
+    <message>
       <source>{count} file would be pushed now.</source>
       <translation>现在将推送 {count} 个文件。</translation>
     </message>
     <message>
       <source>{count} files</source>
       <translation>{count} 个文件</translation>
+    </message>
+    <message>
+      <source>{count} files seem to hold secrets. They stay on this computer unless you tick the box below.</source>
+      <translation>{count} 个文件似乎含有机密。除非勾选下方选项，否则它们会留在本机。</translation>
     </message>
     <message>
       <source>{count} files would be pushed now.</source>
@@ -2975,6 +3447,10 @@
       <translation>还有 {count} 篇笔记匹配，但预算内每一步最多容纳三篇。</translation>
     </message>
     <message>
+      <source>{count} more titles were not read. Ask for fewer.</source>
+      <translation>另有 {count} 个标题未读取。请一次少读几个。</translation>
+    </message>
+    <message>
       <source>{count} new card</source>
       <translation>{count} 张新卡片</translation>
     </message>
@@ -2983,16 +3459,8 @@
       <translation>{count} 张新卡片</translation>
     </message>
     <message>
-      <source>{count} note seems to hold a secret, which whoever can read the remote will see. Health can move it to credentials first.</source>
-      <translation>{count} 篇笔记似乎含有机密，能读取远程仓库的人都会看到。可先在“健康”页把它移到 credentials。</translation>
-    </message>
-    <message>
       <source>{count} note was changed on both sides. Both versions are kept: see Sync.</source>
       <translation>{count} 篇笔记在两边都被修改。两个版本均已保留，请见“同步”页。</translation>
-    </message>
-    <message>
-      <source>{count} notes seem to hold secrets, which whoever can read the remote will see. Health can move them to credentials first.</source>
-      <translation>{count} 篇笔记似乎含有机密，能读取远程仓库的人都会看到。可先在“健康”页把它们移到 credentials。</translation>
     </message>
     <message>
       <source>{count} notes share the keyword “{keyword}”, which brings up three at most.</source>
@@ -3075,6 +3543,10 @@
       <translation>已有 {limit} 个请求在等你处理。</translation>
     </message>
     <message>
+      <source>{name} could not be opened. Is it installed?</source>
+      <translation>无法打开 {name}。是否已安装？</translation>
+    </message>
+    <message>
       <source>{name} fits several cards: {paths}. Give the path of one.</source>
       <translation>{name} 对应多张卡片：{paths}。请给出其中一张的路径。</translation>
     </message>
@@ -3127,8 +3599,28 @@
       <translation>{path} 已使用该标题。</translation>
     </message>
     <message>
+      <source>{path} belongs to the project {project}, so it cannot be replaced from here.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{path} belongs to the project {project}. Save under a title, or name that project.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{path} counts as archived: it expired after {day}, and today is {today}.</source>
+      <translation>{path} 视为已归档：它的有效期到 {day} 为止，而今天是 {today}。</translation>
+    </message>
+    <message>
       <source>{path} gives agents their orders, so only the user changes it.</source>
       <translation>{path} 是给智能体的指令，只有用户可以修改。</translation>
+    </message>
+    <message>
+      <source>{path} had replaced {old}, and stays current. Replace it if it is no longer true.</source>
+      <translation>{path} 曾取代 {old}，目前仍然有效。如果它已不再成立，请把它也取代掉。</translation>
+    </message>
+    <message>
+      <source>{path} has a conflict copy, {copy}. Only the user can settle it.</source>
+      <translation>{path} 有一个冲突副本 {copy}。只有用户能处理这个冲突。</translation>
     </message>
     <message>
       <source>{path} has changed in the meantime.</source>
@@ -3189,6 +3681,10 @@
     <message>
       <source>{path} is among programs' packages, where no card goes.</source>
       <translation>{path} 位于程序的软件包之中，不能存放卡片。</translation>
+    </message>
+    <message>
+      <source>{path} is archived, so it comes last in searches. Change its status if it is current.</source>
+      <translation>{path} 已归档，搜索时排在最后。如果它仍然有效，请修改其状态。</translation>
     </message>
     <message>
       <source>{path} is being changed.</source>
@@ -3311,6 +3807,10 @@
       <translation>{path} 是只读的。</translation>
     </message>
     <message>
+      <source>{path} is superseded, so searches give its successor. A save to it makes it current again.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>{path} leads through a link or out of the vault.</source>
       <translation>{path} 经过符号链接或指向记忆库之外。</translation>
     </message>
@@ -3319,8 +3819,16 @@
       <translation>{path} 链接到 {target}，它不是笔记或图片，未被复制。</translation>
     </message>
     <message>
+      <source>{path} must pass through git's filter {name}, which is not set up in this clone. Set it up, as git-crypt unlock or git lfs install does.</source>
+      <translation>{path} 必须经过 git 过滤器 {name}，但这个克隆尚未设置它。请先设置，例如运行 git-crypt unlock 或 git lfs install。</translation>
+    </message>
+    <message>
       <source>{path} needs defaultopen: true, without quotes.</source>
       <translation>{path} 需要写成 defaultopen: true，不加引号。</translation>
+    </message>
+    <message>
+      <source>{path} seems to hold a secret: {found}.</source>
+      <translation>{path} 似乎含有机密：{found}。</translation>
     </message>
     <message>
       <source>{path} starts with a block between --- lines that holds no properties. Add a blank line above it if it is ordinary text.</source>
@@ -3329,6 +3837,10 @@
     <message>
       <source>{path} stays, with what was written there later.</source>
       <translation>{path} 已保留，其中是后来写入的内容。</translation>
+    </message>
+    <message>
+      <source>{path} was changed on two machines, and its name is too long for a conflict copy that stays encrypted. Give it a shorter name.</source>
+      <translation>{path} 在两台机器上都被修改过，而它的文件名太长，无法生成保持加密的冲突副本。请给它换一个短一些的名字。</translation>
     </message>
     <message>
       <source>{path} was written by a newer Cardkeep. Please upgrade.</source>
@@ -3421,6 +3933,10 @@
     <message>
       <source>{size} of {budget} bytes</source>
       <translation>{size} / {budget} 字节</translation>
+    </message>
+    <message>
+      <source>“{title}” is back, as another machine edited it. Delete it again?</source>
+      <translation>另一台电脑编辑过“{title}”，所以它又回来了。要再次删除吗？</translation>
     </message>
   </context>
 </TS>
