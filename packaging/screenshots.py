@@ -126,6 +126,8 @@ def tour_outside(keeper: Keeper, shell: Shell) -> Shots:
     wait(shell)
     yield "first-sync", syncing
     syncing.reject()
+    # With the secret gone, sync holds nothing back, and the pages show no banner.
+    keeper.write("07-Tools/Router.md", "The password is in the safe.\n")
     keeper.set(sync_enabled=True)
     wait(shell, lambda: session.state.sync.last_pass)
 

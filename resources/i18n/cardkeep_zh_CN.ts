@@ -76,7 +76,7 @@
     </message>
     <message>
       <source>A project's name has at most {limit} characters.</source>
-      <translation type="unfinished" />
+      <translation>项目名最多 {limit} 个字符。</translation>
     </message>
     <message>
       <source>A pull would delete {count} notes, so sync waits. Answer under Approvals, or with cardkeep approvals.</source>
@@ -308,7 +308,7 @@
     </message>
     <message>
       <source>Briefing size</source>
-      <translation type="unfinished" />
+      <translation>简报大小</translation>
     </message>
     <message>
       <source>Bring back {count} card that was imported before and deleted since</source>
@@ -324,7 +324,7 @@
     </message>
     <message>
       <source>Bring up a memory only once you have kept its latest change.</source>
-      <translation type="unfinished" />
+      <translation>只有在你保留了一条记忆的最新修改之后，才主动提起它。</translation>
     </message>
     <message>
       <source>Built with Qt, under the LGPL.</source>
@@ -336,7 +336,7 @@
     </message>
     <message>
       <source>Bytes of memories that each conversation starts with.</source>
-      <translation type="unfinished" />
+      <translation>每次对话开始时带上的记忆，以字节计。</translation>
     </message>
     <message>
       <source>Cancel</source>
@@ -888,7 +888,7 @@
     </message>
     <message>
       <source>Give an agent the memories that a message is about.</source>
-      <translation type="unfinished" />
+      <translation>把与消息相关的记忆交给智能体。</translation>
     </message>
     <message>
       <source>Give either the changes' ids, or a client and a time.</source>
@@ -1540,11 +1540,11 @@
     </message>
     <message>
       <source>One save replaces at most {limit} cards.</source>
-      <translation type="unfinished" />
+      <translation>一次保存最多取代 {limit} 张卡片。</translation>
     </message>
     <message>
       <source>Only reviewed memories</source>
-      <translation type="unfinished" />
+      <translation>仅限已审阅的记忆</translation>
     </message>
     <message>
       <source>Only the first {count} files are shown.</source>
@@ -1752,7 +1752,7 @@
     </message>
     <message>
       <source>Recall your own notes</source>
-      <translation type="unfinished" />
+      <translation>也回想你自己的笔记</translation>
     </message>
     <message>
       <source>Received</source>
@@ -1920,7 +1920,7 @@
     </message>
     <message>
       <source>Search your own notes for reminders too, and quote them unasked.</source>
-      <translation type="unfinished" />
+      <translation>提醒时也搜索你自己的笔记，并主动引用其内容。</translation>
     </message>
     <message>
       <source>Searched</source>
@@ -2252,7 +2252,7 @@
     </message>
     <message>
       <source>The card was superseded or had expired, and is current again.</source>
-      <translation type="unfinished" />
+      <translation>这张卡片此前已被取代或已过期，现在重新生效。</translation>
     </message>
     <message>
       <source>The card would have {length} characters, and the hard limit is {limit}. Keep the conclusion, and link to a document or another card for the rest.</source>
@@ -2384,7 +2384,7 @@
     </message>
     <message>
       <source>The only card called {name} belongs to the project {project}. If you mean that one, give its path, {path}.</source>
-      <translation type="unfinished" />
+      <translation>唯一名为 {name} 的卡片属于项目 {project}。如果指的就是它，请给出路径 {path}。</translation>
     </message>
     <message>
       <source>The path must start with one of: {domains}.</source>
@@ -2620,7 +2620,7 @@
     </message>
     <message>
       <source>This card belongs to no project, so all projects see it.</source>
-      <translation type="unfinished" />
+      <translation>这张卡片不属于任何项目，因此所有项目都能看到它。</translation>
     </message>
     <message>
       <source>This card changed on disk at {theirs}. Your unsaved text is from {mine}.</source>
@@ -3276,7 +3276,7 @@
     </message>
     <message>
       <source>title and path name different cards. Give only one of them.</source>
-      <translation type="unfinished" />
+      <translation>title 和 path 指向不同的卡片。请只给出其中一个。</translation>
     </message>
     <message>
       <source>title and type belong to op new.</source>
@@ -3600,11 +3600,11 @@
     </message>
     <message>
       <source>{path} belongs to the project {project}, so it cannot be replaced from here.</source>
-      <translation type="unfinished" />
+      <translation>{path} 属于项目 {project}，不能在这里取代它。</translation>
     </message>
     <message>
       <source>{path} belongs to the project {project}. Save under a title, or name that project.</source>
-      <translation type="unfinished" />
+      <translation>{path} 属于项目 {project}。请用标题保存，或指明该项目。</translation>
     </message>
     <message>
       <source>{path} counts as archived: it expired after {day}, and today is {today}.</source>
@@ -3808,7 +3808,7 @@
     </message>
     <message>
       <source>{path} is superseded, so searches give its successor. A save to it makes it current again.</source>
-      <translation type="unfinished" />
+      <translation>{path} 已被取代，搜索会给出取代它的卡片。向它保存内容会使它重新生效。</translation>
     </message>
     <message>
       <source>{path} leads through a link or out of the vault.</source>
