@@ -45,7 +45,11 @@ CLAUDE_CODE = Client(
 CODEX = Client(
     "codex",
     "@openai/codex@0.177.4",
-    ["codex", "exec", "--skip-git-repo-check"],
+    [
+        *("codex", "exec", "--skip-git-repo-check"),
+        # Codex withholds this variable, which may say which Cardkeep is under test.
+        *("--config", f"mcp_servers.cardkeep.env.PYTHONPATH='{os.environ.get('PYTHONPATH', '')}'"),
+    ],
     {},
     [
         Call("spawn_agent", {"task_name": "spoons", "message": TASK, "fork_turns": "none"}),
