@@ -54,7 +54,7 @@ READ = Operation(
     in_vault(read),
     Tool(
         "Read a card",
-        "Read a card by title, path or link.",
+        "Read a card by title, path, search hit or link.",
         read_only=True,
     ),
 )

@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from cardkeep.cli.hook_events import Event, Json, read_event
+from cardkeep.cli.hook_events import HookEvent, Json, read_event
 from cardkeep.core.hosts import HOSTS
 from cardkeep.core.no_answer import NoAnswer
 from cardkeep.server.ipc.connection import Connection, connect
@@ -41,7 +41,7 @@ def _run(options: argparse.Namespace, home: Home) -> NoReturn:
 class _State:
     """What is kept between the events of one session or sub-agent, if it has an id."""
 
-    def __init__(self, home: Home, event: Event) -> None:
+    def __init__(self, home: Home, event: HookEvent) -> None:
         self._folder = home.cache / "hook"
         name = re.sub(r"[^\w-]", "_", event.agent or event.session)
         self._file = self._folder / f"{name}.json" if name else None
@@ -79,7 +79,7 @@ class _State:
                 file.unlink()
 
 
-def _answer(event: Event, client: str, home: Home, vault: str) -> None:
+def _answer(event: HookEvent, client: str, home: Home, vault: str) -> None:
     state = _State(home, event)
     if not state.is_served_by(client or "claude-code"):
         return
@@ -122,7 +122,7 @@ def _answer(event: Event, client: str, home: Home, vault: str) -> None:
         state.prune()
 
 
-def _was_compacted(event: Event, state: _State) -> bool:
+def _was_compacted(event: HookEvent, state: _State) -> bool:
     """Whether the transcript has gained its host's sign of a compaction since the last event."""
     if not (event.host.compaction_sign and event.transcript):
         return False

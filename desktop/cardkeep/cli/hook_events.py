@@ -26,7 +26,7 @@ _BUILT_IN_SUBAGENTS = ("generalist", "codebase_investigator")
 _HOOKS_TEXT = r"(?s)\A(\s*<hook_context>.*?</hook_context>)+"
 
 
-class Event(NamedTuple):
+class HookEvent(NamedTuple):
     """What a host tells its hook."""
 
     name: str
@@ -56,7 +56,7 @@ class Event(NamedTuple):
         return {"hookSpecificOutput": {"hookEventName": self.name, "additionalContext": text}}
 
 
-def read_event(given: Json, client: str) -> Event:
+def read_event(given: Json, client: str) -> HookEvent:
     """Raises `KeyError` for an event that is none of Cardkeep's business."""
 
     def field(*names: str) -> str:
@@ -76,7 +76,7 @@ def read_event(given: Json, client: str) -> Event:
         not host.compaction_sign or field("trigger") == "manual"
     )
     roots = given.get("workspace_roots") or [""]
-    return Event(
+    return HookEvent(
         name,
         kind,
         host,

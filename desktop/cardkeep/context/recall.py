@@ -34,7 +34,7 @@ _FEWEST_CARDS = 100
 """A small vault is judged as one of this size, or its nearest card would always stand out."""
 
 
-class Wording(NamedTuple):
+class ReminderLines(NamedTuple):
     """A reminder's description, its line, and a line without the description."""
 
     description: str
@@ -42,7 +42,7 @@ class Wording(NamedTuple):
     short_line: str
 
     @classmethod
-    def naming(cls, entry: Entry, name: str) -> "Wording":
+    def naming(cls, entry: Entry, name: str) -> "ReminderLines":
         """The wording for a note whose body is not quoted."""
         name = on_one_line(name)
         return cls(description_of(entry), f"\n- {described(name, entry)}", f"\n- {name}")
@@ -65,13 +65,15 @@ class Recall:
         in_scope = fold(entry.project) in self._projects
         return entry if in_scope and self._reviews.may_give(self._access, entry) else None
 
-    def wording(self, entry: Entry) -> Wording:
+    def wording(self, entry: Entry) -> ReminderLines:
         access = self._access
         if self._quotes(entry):
             says = on_one_line(access.vault.service(Statements).of(access, entry).text)
-            return Wording(says, line_of(access, entry, LONGEST_TEXT), line_of(access, entry, 0))
+            return ReminderLines(
+                says, line_of(access, entry, LONGEST_TEXT), line_of(access, entry, 0)
+            )
         mark = f"[{UNREVIEWED}] " if self._reviews.unreviewed(access, entry) else ""
-        return Wording.naming(entry, mark + mask(entry.path))
+        return ReminderLines.naming(entry, mark + mask(entry.path))
 
     def search(self, is_known: Callable[[str], bool]) -> list[Entry]:
         """The best cards for the message that the agent has not had yet; none for chatter."""

@@ -10,7 +10,7 @@ import msgspec
 
 from cardkeep.context.budget import Budget
 from cardkeep.context.keywords import atoms_of, spelling
-from cardkeep.context.recall import Recall, Wording
+from cardkeep.context.recall import Recall, ReminderLines
 from cardkeep.context.sources import ContextSource
 from cardkeep.errors import Message
 from cardkeep.search.catalog import Entry
@@ -115,7 +115,7 @@ def _line(hit: _Hit, recall: Recall | None, budget: Budget, *, first: bool) -> t
     if recall and not hit.source.folder:
         description, *lines = recall.wording(hit.entry)
     else:
-        description, *lines = Wording.naming(hit.entry, hit.source.shown(hit.entry.path))
+        description, *lines = ReminderLines.naming(hit.entry, hit.source.shown(hit.entry.path))
     fitting = (heading + line for line in lines if budget.take(heading + line))
     return description, next(fitting, "")
 

@@ -33,7 +33,7 @@ class Recogniser:
             for folder in folders:
                 known.pop(folder, None)
 
-    def compare(self, trace: Trace) -> "Comparison":
+    def compare(self, trace: Trace) -> "TraceMatches":
         contents, fresh = self.new.contents, self.state.folders.fresh
         known = self._likenesses.get((trace.key, trace.folder), {})
         own = tuple(f"{TRASH}/{name}" for name in (trace.folder, *trace.former))
@@ -44,11 +44,11 @@ class Recogniser:
             known |= {f: likeness(trace, gone, f, contents[f]) for f in unknown}
         found = self._likenesses[trace.key, trace.folder] = {f: known[f] for f in others}
         same_inode = {f for f in found if trace.inode and fresh[f].inode == trace.inode}
-        return Comparison(self, trace, found, same_inode)
+        return TraceMatches(self, trace, found, same_inode)
 
 
 @dataclass(frozen=True)
-class Comparison:
+class TraceMatches:
     """How much of one traced folder each fresh folder holds, and what follows from that."""
 
     by: Recogniser

@@ -28,7 +28,7 @@ from cardkeep.notes.secrets import MASK
 from cardkeep.operations.read import Reading
 from cardkeep.server.context import HOOK, REMIND, ContextCall, answer_context_call, context_call
 from cardkeep.server.replies import Reply, as_data, failure
-from cardkeep.server.sessions import Session, Sessions
+from cardkeep.server.sessions import HostSession, Sessions
 from cardkeep.server.tools import TOOLS, Json, listings
 
 T = TypeVar("T")
@@ -161,7 +161,7 @@ class Caller:
     def _answer_hook(self, call: ContextCall, answer: Callable[..., Json]) -> Json:
         """Record the hook's session. If the answer is too late, a tool's result stands in."""
         sessions, home, hook = self._actors.sessions, self.manager.home, call.hook
-        session = Session(hook.session, hook.host, hook.mark, call.cwd, hook.is_subagent)
+        session = HostSession(hook.session, hook.host, hook.mark, call.cwd, hook.is_subagent)
         served = msgspec.structs.replace(session, has_context=True)
         is_due = hook.takes_text and not call.memo
         sessions.hear(home, session if is_due else served, hook.pid, starting=call.starting)
@@ -174,7 +174,9 @@ class Caller:
         """A plugin has no memo at a conversation's first step, and after each compaction."""
         sessions, home = self._actors.sessions, self.manager.home
         mark = secrets.token_hex(6) if sessions.get(home, conversation) else ""
-        sessions.hear(home, Session(conversation, host_called(self.name).id, mark, named_only=True))
+        sessions.hear(
+            home, HostSession(conversation, host_called(self.name).id, mark, named_only=True)
+        )
 
     def offer(self) -> tuple[str, bool]:
         """The vault, and whether it is indexed: what the lists of tools and cards depend on."""

@@ -32,7 +32,7 @@ _UNRELATED = 100
 _SAME_FOLDER, _NESTED_FOLDER, _OTHER_FOLDER = range(3)
 
 
-class Session(msgspec.Struct, frozen=True):
+class HostSession(msgspec.Struct, frozen=True):
     """One conversation of a host, as its hook or plugin knows it."""
 
     id: str
@@ -75,7 +75,7 @@ class Sessions:
     """
 
     def __init__(self) -> None:
-        self._sessions: dict[str, Session] | None = None
+        self._sessions: dict[str, HostSession] | None = None
         self._pipes: deque[Pipe] = deque(maxlen=_REMEMBERED)
         self._changes = 0
         self._lock = threading.Lock()
@@ -88,11 +88,13 @@ class Sessions:
                 self._changes += 1
         return pipe
 
-    def get(self, home: Home, id_: str) -> Session | None:
+    def get(self, home: Home, id_: str) -> HostSession | None:
         with self._lock:
             return self._loaded(home).get(id_)
 
-    def hear(self, home: Home, session: Session, pid: int = 0, *, starting: bool = False) -> None:
+    def hear(
+        self, home: Home, session: HostSession, pid: int = 0, *, starting: bool = False
+    ) -> None:
         """Record an event of a session, from the hook with this `pid`."""
         old = self.get(home, session.id)
         if old and not starting and session.mark in ("", old.mark):
@@ -124,13 +126,13 @@ class Sessions:
                 pipe.standing = basis, self._standing(pipe, sessions.values())
             return pipe.standing[1]
 
-    def has_pipe(self, home: Home, session: Session) -> bool:
+    def has_pipe(self, home: Home, session: HostSession) -> bool:
         """Whether the host of this session is known to have started a pipe."""
         with self._lock:
             session = self._loaded(home).get(session.id, session)
             return any(_is_surely(pipe, session) for pipe in self._nearest_pipes(session))
 
-    def _standing(self, pipe: Pipe, sessions: Iterable[Session]) -> Standing:
+    def _standing(self, pipe: Pipe, sessions: Iterable[HostSession]) -> Standing:
         possible = (session for session in sessions if _may_serve(pipe, session))
         nearest = _best(possible, lambda s: _distance(pipe.ancestry.pids, s.ancestors))
         own = [s for s in nearest if not pipe.ancestry.pids or pipe in self._nearest_pipes(s)]
@@ -141,7 +143,7 @@ class Sessions:
         mark = latest.mark or ("" if latest is own[0] else latest.id)
         return Standing(mark, latest.has_context and any(_is_surely(pipe, s) for s in own))
 
-    def _nearest_pipes(self, session: Session) -> list[Pipe]:
+    def _nearest_pipes(self, session: HostSession) -> list[Pipe]:
         def remoteness(pipe: Pipe) -> tuple[int, int]:
             return _distance(session.ancestors, pipe.ancestry.pids), _folders(pipe, session)
 
@@ -150,13 +152,13 @@ class Sessions:
         named = _best((pipe for pipe in possible if host_called(pipe.name).id), remoteness)
         return named + [pipe for pipe in _best(possible, remoteness) if pipe not in named]
 
-    def _loaded(self, home: Home) -> dict[str, Session]:
+    def _loaded(self, home: Home) -> dict[str, HostSession]:
         if self._sessions is None:
             self._sessions = {session.id: session for session in _file(home).load() or []}
         return self._sessions
 
 
-def _may_serve(pipe: Pipe, session: Session) -> bool:
+def _may_serve(pipe: Pipe, session: HostSession) -> bool:
     """A client of an unknown name may run another's hooks, but only as their ancestor."""
     if session.named_only or session.heard < pipe.ancestry.started - _HEAD_START_SECONDS:
         return False
@@ -165,7 +167,7 @@ def _may_serve(pipe: Pipe, session: Session) -> bool:
     return not set(pipe.ancestry.pids[:2]).isdisjoint(session.ancestors[:3])
 
 
-def _is_surely(pipe: Pipe, session: Session) -> bool:
+def _is_surely(pipe: Pipe, session: HostSession) -> bool:
     is_same_host = host_called(pipe.name).id == session.host
     return is_same_host and _folders(pipe, session) != _OTHER_FOLDER
 
@@ -175,7 +177,7 @@ def _distance(ancestors: Sequence[int], others: Sequence[int]) -> int:
     return next((n for n, pid in enumerate(ancestors) if pid in others), _UNRELATED)
 
 
-def _folders(pipe: Pipe, session: Session) -> int:
+def _folders(pipe: Pipe, session: HostSession) -> int:
     if pipe.cwd == session.cwd:
         return _SAME_FOLDER
     is_nested = not pipe.cwd or PurePath(session.cwd).is_relative_to(pipe.cwd)
@@ -189,7 +191,7 @@ def _best(items: Iterable[T], rank: Callable[[T], int | tuple[int, int]]) -> lis
     return [item for each, item in ranked if each == lowest]
 
 
-def _heard(session: Session) -> float:
+def _heard(session: HostSession) -> float:
     return session.heard
 
 
@@ -199,5 +201,5 @@ def _real(folder: str) -> str:
     return folder
 
 
-def _file(home: Home) -> StateFile[list[Session]]:
-    return StateFile(home.data / "sessions.json", list[Session], is_cache=True)
+def _file(home: Home) -> StateFile[list[HostSession]]:
+    return StateFile(home.data / "sessions.json", list[HostSession], is_cache=True)
