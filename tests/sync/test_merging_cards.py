@@ -2,6 +2,7 @@
 
 import random
 import re
+from itertools import cycle
 
 import pytest
 
@@ -198,8 +199,8 @@ def test_three_clones_save_to_the_same_ten_titles(machine, layout):
     agents = [clone.agent() for clone in clones]
     titles = [*(f"Topic {letter}" for letter in "ABCDEFGH"), "发布流程", "C# notes"]
     words = ["zq" + "".join(chance.choices("bcdfghjk", k=9)) for _ in range(size(36, full=300))]
-    for word in words:
-        number, title = chance.randrange(3), chance.choice(titles)
+    for word, title in zip(words, cycle(titles)):
+        number = chance.randrange(3)
         spelled = chance.choice([title, title.lower()])
         agents[number].save(title=spelled, content=long_fact(word), tags=[f"clone{number}"])
         if chance.random() < 0.12:
