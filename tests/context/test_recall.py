@@ -1,5 +1,6 @@
 import pytest
 
+from cardkeep.search.evidence import is_chatter
 from cardkeep.server.context import answer_context_call
 
 
@@ -102,3 +103,17 @@ def test_an_archived_memory_is_marked(keeper, agent, given):
     agent.save(title="Fax", content="Number 12.", keywords="fax")
     agent.update(title="Fax", status="archived")
     assert ", archived] " in given("Send a fax").reminder_text
+
+
+def test_chatter_sets_off_no_memorys_everyday_keyword(keeper, agent, reminded):
+    agent.save(title="Stack", content="Version 1.22.", keywords="go, 继续, C#")
+    keeper.write("A/Mine.md", "---\nkeywords: [proceed]\n---\n")
+    assert reminded("Yes, go ahead") == reminded("好的，继续") == []
+    assert titles(reminded("Port the parser to Go") + reminded("Is C# ok?")) == ["Stack"] * 2
+    assert titles(reminded("Proceed")) == ["Mine"]
+
+
+@pytest.mark.parametrize("message", ["这个不行，换个思路", "再解释一遍，没听懂", "辛苦了，明天见"])
+def test_chinese_chatter_is_known_by_its_words(message):
+    assert is_chatter(message)
+    assert not is_chatter(f"{message}，积分")

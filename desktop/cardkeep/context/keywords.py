@@ -19,6 +19,9 @@ _FEW = 8
 _SHORTEST_SINGULAR = 2
 WATCHED_CHARACTERS = 100_000
 
+Matches = dict[str, Collection[str]]
+"""The keywords in a text, each with the paths of its notes."""
+
 
 def atoms_of(text: str) -> list[str]:
     """Split a text into atoms. Of a very long one, such as a pasted log, only the ends count."""
@@ -71,7 +74,7 @@ class Keywords:
             if not paths:
                 del self._paths[key]
 
-    def found_in(self, atoms: list[str]) -> dict[str, Collection[str]]:
+    def found_in(self, atoms: list[str]) -> Matches:
         """Each keyword among the atoms, also as an English plural, with the paths of its notes."""
         if not self._paths:
             return {}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from cardkeep.context.keywords import atoms_of
+from cardkeep.context.keywords import Matches, atoms_of, spelling
 from cardkeep.context.lines import UNREVIEWED, line_of, on_one_line
 from cardkeep.context.listing import described, description_of
 from cardkeep.context.reviews import Reviews
@@ -16,7 +16,7 @@ from cardkeep.notes.names import fold
 from cardkeep.notes.note import IMPORT_KEY
 from cardkeep.notes.secrets import mask
 from cardkeep.search.catalog import Entry
-from cardkeep.search.evidence import is_chatter
+from cardkeep.search.evidence import is_chatter, is_everyday
 from cardkeep.search.index import IndexDamaged
 from cardkeep.search.labels import folder_label, project_label, property_label
 from cardkeep.search.query import Query
@@ -64,6 +64,19 @@ class Recall:
         entry = self._access.successor(entry) or entry
         in_scope = fold(entry.project) in self._projects
         return entry if in_scope and self._reviews.may_give(self._access, entry) else None
+
+    def telling(self, found: Matches, said: str) -> Matches:
+        """The keywords that count. In chatter, as in "go ahead", no memory's everyday one does."""
+        everyday = [key for key in found if is_everyday(spelling(key))]
+        if not (everyday and is_chatter(said)):
+            return found
+
+        def is_own(path: str) -> bool:
+            entry = self._access.catalog.get(path)
+            return bool(entry and not self._access.is_memory(entry))
+
+        kept = found | {key: set(filter(is_own, found[key])) for key in everyday}
+        return {key: paths for key, paths in kept.items() if paths}
 
     def wording(self, entry: Entry) -> ReminderLines:
         access = self._access

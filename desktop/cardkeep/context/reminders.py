@@ -9,7 +9,7 @@ from itertools import zip_longest
 import msgspec
 
 from cardkeep.context.budget import Budget
-from cardkeep.context.keywords import atoms_of, spelling
+from cardkeep.context.keywords import Matches, atoms_of, spelling
 from cardkeep.context.recall import Recall, ReminderLines
 from cardkeep.context.sources import ContextSource
 from cardkeep.errors import Message
@@ -72,6 +72,8 @@ def choose(
     """
     atoms = atoms_of(said)
     found = [(source, source.listing.keywords.found_in(atoms)) for source in sources]
+    if recall and sources:
+        found[0] = sources[0], recall.telling(found[0][1], said)
 
     def entry_for(source: ContextSource, path: str) -> Entry | None:
         entry = source.listing.get(path)
@@ -120,9 +122,7 @@ def _line(hit: _Hit, recall: Recall | None, budget: Budget, *, first: bool) -> t
     return description, next(fitting, "")
 
 
-def _by_rare_keywords(
-    source: ContextSource, found: dict[str, Collection[str]], entry_for: _EntryFor
-) -> list[_Hit]:
+def _by_rare_keywords(source: ContextSource, found: Matches, entry_for: _EntryFor) -> list[_Hit]:
     keywords = _rarest(found)
     rare = [paths for paths in keywords if len(paths) <= _RARE_KEYWORD_NOTES]
     weights: dict[str, float] = defaultdict(float)
@@ -141,9 +141,7 @@ def _by_rare_keywords(
     return [ranked[place][1] for place in best]
 
 
-def _by_common_keywords(
-    source: ContextSource, found: dict[str, Collection[str]], entry_for: _EntryFor
-) -> list[_Hit]:
+def _by_common_keywords(source: ContextSource, found: Matches, entry_for: _EntryFor) -> list[_Hit]:
     """The best notes among those that share several common keywords."""
     keywords = _rarest(found)[:_MOST_COMMON]
     pool = keywords[0] if keywords else ()
@@ -156,7 +154,7 @@ def _by_common_keywords(
     return [hit for _, hit in _ranked(source, weights, entry_for)[:_MOST_PER_STEP]]
 
 
-def _rarest(found: dict[str, Collection[str]]) -> list[Collection[str]]:
+def _rarest(found: Matches) -> list[Collection[str]]:
     order = sorted(found, key=lambda key: (len(found[key]), -len(key), key))
     return [found[key] for key in order[:_MOST_KEYWORDS]]
 
@@ -184,9 +182,7 @@ def _find(sources: Sequence[ContextSource], path: str, entry_for: _EntryFor) -> 
     return None
 
 
-def _notices(
-    found: list[tuple[ContextSource, dict[str, Collection[str]]]], waiting: list[str]
-) -> list[Message]:
+def _notices(found: list[tuple[ContextSource, Matches]], waiting: list[str]) -> list[Message]:
     shared = [(-len(paths), key) for _, keywords in found for key, paths in keywords.items()]
     notices = [
         Message.of(

@@ -4,6 +4,7 @@ A message is no query: nothing in it is syntax or a typo, and most of its words 
 """
 
 import math
+import re
 from collections.abc import Iterator
 from functools import cache
 
@@ -62,7 +63,13 @@ def _terms(message: str) -> Iterator[str]:
 
 def is_chatter(message: str) -> bool:
     """Whether a message has no word that could name a subject."""
-    return _chatter_terms().issuperset(_terms(_ends(message)))
+    # Pairs of characters would straddle the everyday words, so those go first.
+    return _chatter_terms().issuperset(_terms(_unspaced_chatter().sub(" ", _ends(message))))
+
+
+def is_everyday(word: str) -> bool:
+    """Whether a word is one of those that chatter is made of."""
+    return stem(word) in _chatter_terms() or is_stop_word(word)
 
 
 def _ends(message: str) -> str:
@@ -75,3 +82,9 @@ def _ends(message: str) -> str:
 def _chatter_terms() -> frozenset[str]:
     words = (word for line in data_lines("chatter-words.txt") for word in line)
     return framing_terms().union(map(stem, words))
+
+
+@cache
+def _unspaced_chatter() -> re.Pattern[str]:
+    words = (word for line in data_lines("chatter-words.txt") for word in line)
+    return re.compile("|".join(word for word in words if not word.isascii()))
