@@ -213,3 +213,10 @@ def test_a_conversations_briefing_loses_only_its_last_lines_when_room_runs_short
     first = ask(agent, "context")
     keeper.set(max_context_bytes=len(first["prompt"].encode()) + 1500)
     assert 0 < ask(agent, "context")["index"].count("Taste") < first["index"].count("Taste")
+
+
+def test_long_standing_preferences_without_keywords_take_turns_with_new_ones(keeper, briefed):
+    memory(keeper, "01-User/Found anyway.md", "So.", updated="2025-01-01", keywords="[tea]")
+    for month in range(2, 7):
+        memory(keeper, f"01-User/{month}.md", "So.", updated=f"2025-0{month}-01")
+    assert briefed()[:4] == [f"01-User/{month}.md" for month in (6, 2, 5, 3)]

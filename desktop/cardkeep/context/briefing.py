@@ -110,7 +110,8 @@ def _candidates(access: Access, shelves: Shelves) -> Iterator[tuple[int, str, En
         (groups.PROJECT, "project", count()),
         (groups.IMPORTANT, "important", count()),
         (groups.RECENT, "recent", count(_IMPORTANT_FIRST, 2)),
-        (groups.USUAL_PREFERENCE, "preference", count(_IMPORTANT_FIRST, 2)),
+        (groups.USUAL_PREFERENCE, "preference", count(_IMPORTANT_FIRST, 4)),
+        (groups.STANDING_PREFERENCE, "preference", count(_IMPORTANT_FIRST + 2, 4)),
     )
     queues = (zip(turns, repeat(reason), reviewed_first(group)) for group, reason, turns in plan)
     return heapq.merge(*queues, key=itemgetter(0))

@@ -11,7 +11,8 @@ from cardkeep.vault.layout import Layout
 PINNED, RECENT = "pinned", "recent"
 PREFERENCE, PROJECT, IMPORTANT = "preference", "project", "important"
 """The memories of more than usual importance: about the person, of a project, and the others."""
-USUAL_PREFERENCE = "usual preference"
+USUAL_PREFERENCE, STANDING_PREFERENCE = "usual preference", "standing preference"
+"""The latter have no keyword that could bring them up. Those that have held longest come first."""
 
 _Shelf = tuple[str, str]
 """A group's name, and its project's folded name if it has one."""
@@ -61,3 +62,5 @@ class Shelves:
                 yield (PREFERENCE if is_preference else IMPORTANT, ""), rank
             elif is_preference and entry.importance == DEFAULT_IMPORTANCE:
                 yield (USUAL_PREFERENCE, ""), rank
+                if not entry.keywords:
+                    yield (STANDING_PREFERENCE, ""), (0, -entry.moment, entry.path)
