@@ -116,3 +116,19 @@ def test_a_copy_whose_name_would_hide_its_origin_is_not_made(desk, laptop, remot
         laptop.sync()
 
     assert "walrus" not in everything_in(remote)
+
+
+def test_a_filter_that_another_machine_drops_uncovers_nothing_unasked(desk, laptop, remote):
+    for each in (desk, laptop):
+        each.git("config", "filter.hide.clean", "base64")
+        each.git("config", "filter.hide.smudge", "base64 -d")
+    desk.write(".gitattributes", "*.md filter=hide\n")
+    settle(desk, laptop)
+    laptop.write(DIARY, "A walrus.\n")
+    laptop.sync()
+    desk.write(".gitattributes", "")
+    settle(desk, laptop)
+    laptop.write(DIARY, "Another walrus.\n")
+
+    assert DIARY in laptop.sync().uncovered
+    assert "walrus" not in everything_in(remote)

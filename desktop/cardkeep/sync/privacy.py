@@ -32,9 +32,12 @@ class GitRules:
         found = ignored(self._repository, self._places(paths))
         return {path.removeprefix(self._prefix) for path in found}
 
+    def encrypted(self, paths: Iterable[str]) -> set[str]:
+        """Those behind a filter that may be there to hide them."""
+        return {path for path, name in self.filters(paths).items() if name != LFS}
+
     def private(self, paths: set[str]) -> set[str]:
-        """Those that are ignored, or behind a filter that may be there to hide them."""
-        return self.ignored(paths) | {p for p, name in self.filters(paths).items() if name != LFS}
+        return self.ignored(paths) | self.encrypted(paths)
 
     def _places(self, paths: Iterable[str]) -> list[str]:
         """Those that stay within the vault. Git refuses a whole list for one that does not."""
@@ -83,12 +86,15 @@ class Uncovered:
         }
 
     def expect(self, arriving: list[Difference]) -> None:
-        """Record what is ignored now, if a merge is about to change the rules."""
-        if any(posixpath.basename(difference.path) == ".gitignore" for difference in arriving):
-            for place in ignored_places(self._repository):
-                if place.partition("/")[0] != MARKERS:
-                    self._places.setdefault(place, secrets.token_hex(8))
-            self.save()
+        """Record what is private now, if a merge is about to change the rules."""
+        names = {posixpath.basename(difference.path) for difference in arriving}
+        places = set(ignored_places(self._repository)) if ".gitignore" in names else set()
+        if ".gitattributes" in names:
+            places |= self._rules.encrypted(entry.path for entry in self._vault.catalog.entries())
+        for place in places:
+            if place.partition("/")[0] != MARKERS:
+                self._places.setdefault(place, secrets.token_hex(8))
+        self.save()
 
     def save(self) -> None:
         if self._places != self._stored:
