@@ -25,7 +25,11 @@ def text_of(result):
 
 # Where each client cuts, by the name in its handshake.
 PASSES = {
-    "claude-code": lambda r: len(dumped(r.get("structuredContent", text_of(r)))) <= 30_000,
+    "claude-code": lambda r: (
+        len(text_of(r).encode("utf-16-le")) <= 2 * 10_000
+        if r["isError"]
+        else len(dumped(r["structuredContent"])) <= 30_000
+    ),
     "codex-mcp-client": lambda r: (
         len(dumped(r).encode()) <= 40_000
         and len(dumped(r.get("structuredContent", "")).encode()) <= 12_000
@@ -71,6 +75,22 @@ def test_a_long_note_arrives_uncut_and_is_seen_only_at_its_end(keeper, context, 
         assert refusal["isError"] is (offset is not None)
     assert "".join(bodies).strip() == text.strip()
     assert len(bodies) < 40
+
+
+@pytest.mark.parametrize("name", PASSES)
+@pytest.mark.parametrize(
+    "line", ["Back up first.\n", "先备份😀😀😀😀😀😀😀😀😀😀\n"], ids=["en", "zh"]
+)
+def test_a_refusal_quotes_only_what_arrives_and_only_that_is_seen(keeper, name, line):
+    keeper.write("Long.md", memory(line * 1000))
+    agent = keeper.agent(name)
+    refusal = agent.result("memory_update", {"title": "Long", "content": "Short."})
+    assert PASSES[name](refusal)
+    quote = text_of(refusal).partition(":\n")[2]
+    offset = re.search(r"from offset (\d+)", text_of(refusal))
+    assert quote.strip() == (line * 1000)[: offset and int(offset[1])].strip()
+    again = agent.result("memory_update", {"title": "Long", "content": "Short."})
+    assert again["isError"] is bool(offset)
 
 
 @pytest.mark.parametrize("name", PASSES)
@@ -152,7 +172,7 @@ def test_the_data_holds_the_advice_of_the_text(keeper, agent):
     assert agent.read(title="Old")["next"] == ""
 
 
-@pytest.mark.parametrize(("name", "rules"), [("Zed", 0), ("Cline", 1), ("claude-ai", 1)])
+@pytest.mark.parametrize(("name", "rules"), [("opencode", 0), ("Zed", 1), ("claude-ai", 1)])
 def test_the_first_success_brings_the_context_once(keeper, context, name, rules):
     agent = keeper.agent(name)
     assert USER_FILE not in dumped(agent.result("memory_read", {"title": "Missing"}))

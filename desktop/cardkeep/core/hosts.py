@@ -33,10 +33,12 @@ class Host(NamedTuple):
     """The form of a tool's result that its model is given."""
     result: Limit = Limit(30_000)
     """The limit on that form, or on both together."""
+    refusal: Limit | None = None
+    """The limit on the text of a failed call, if that is lower."""
     hook: Limit | None = None
     """The limit on a hook's text. None if it has no hook."""
     shows_instructions: bool = True
-    """Whether its model is given the whole of a server's instructions, however it was set up."""
+    """Whether its model is sure to get all of a server's instructions, however it was set up."""
     instructs_subagents: bool = False
     """Whether it is known to give a sub-agent those instructions too."""
     has_plugin: bool = False
@@ -51,7 +53,14 @@ _USUAL_HOOK = Limit(10_000)
 STRICTEST_HOOK = Limit(10_000, "bytes")
 """What every host passes on, however its hook was set up."""
 
-CLAUDE_CODE = Host("claude-code", "Claude Code", "claude.code", "structured", hook=_USUAL_HOOK)
+CLAUDE_CODE = Host(
+    "claude-code",
+    "Claude Code",
+    "claude.code",
+    "structured",
+    refusal=Limit(10_000),
+    hook=_USUAL_HOOK,
+)
 _ROWS = (
     Host("dsh", "DeepSeek Harness", "dsh|deepseek", result=Limit(50_000, "bytes"), has_plugin=True),
     CLAUDE_CODE,
@@ -109,11 +118,11 @@ _ROWS = (
         instructs_subagents=True,
     ),
     Host("cline", "Cline", "@?cline", "both", Limit(8000), shows_instructions=False),
-    Host("windsurf", "Windsurf", "windsurf|codeium"),
-    Host("zed", "Zed", r"zed\b"),
-    Host("lm-studio", "LM Studio", "lm.?studio"),
-    Host("trae", "Trae", "trae"),
-    Host("cherry-studio", "Cherry Studio", "cherry.?studio"),
+    Host("windsurf", "Windsurf", "windsurf|codeium", shows_instructions=False),
+    Host("zed", "Zed", r"zed\b", shows_instructions=False),
+    Host("lm-studio", "LM Studio", "lm.?studio", shows_instructions=False),
+    Host("trae", "Trae", "trae", shows_instructions=False),
+    Host("cherry-studio", "Cherry Studio", "cherry.?studio", shows_instructions=False),
 )
 
 HOSTS = {host.id: host for host in _ROWS}

@@ -23,8 +23,10 @@ class Room:
     """The space in one reply."""
 
     characters: int = PAGE
-    share_taken_by: Callable[[object], float] = lambda result: 0.0
+    share_taken_by: Callable[[Any], float] = lambda result: 0.0
     """How much of the space a result takes, as its host measures. Above 1, the host cuts it."""
+    share_taken_by_refusal: Callable[[str], float] = lambda text: 0.0
+    """The same for a failed call that quotes this text."""
 
 
 def shortened(result: T, fits: Callable[[T], bool]) -> T:

@@ -10,7 +10,7 @@ from cardkeep.core.access import Access, NeedsGrant
 from cardkeep.core.indexed_layout.generated import as_of_now
 from cardkeep.core.lookup import find_address, vault_mismatch
 from cardkeep.core.requests import Read
-from cardkeep.core.room import shortened
+from cardkeep.core.room import Room, shortened
 from cardkeep.errors import CardkeepError, Conflict, Invalid, Message, TooLong
 from cardkeep.notes.contents import ListedHeading, contents
 from cardkeep.notes.inline_data import without_data
@@ -20,6 +20,7 @@ from cardkeep.notes.sections import find_section, no_such_section
 from cardkeep.notes.text import line_end, start_of_line
 from cardkeep.operations.card import Card, card_without_text
 from cardkeep.operations.linked_cards import LinkedCard, linked_cards
+from cardkeep.system.waiting import stop_if_cancelled
 
 _MOST_TITLES = 50
 _LONGEST_LIST = 2000
@@ -51,8 +52,10 @@ class Reading(Card, frozen=True):
 
 def read(access: Access, request: Read) -> Reading:
     """Read as much as the reply has room for. Only that counts as seen."""
-    room = access.actor.room
+    return _read(access, request, access.actor.room)
 
+
+def _read(access: Access, request: Read, room: Room) -> Reading:
     @cache
     def load(name: str, longest_list: int) -> _Text:
         return _Text(access, name, request, longest_list)
@@ -63,6 +66,7 @@ def read(access: Access, request: Read) -> Reading:
         if not sum(text.shorten() for text in texts):
             page = max(int(min(page, len(_as_json(reading))) / share * 0.95), _SMALLEST_PAGE)
         texts, reading = _draft(access, request, load, page)
+    stop_if_cancelled()  # A cancelled call's reply is shown to nobody.
     for text, card in zip(texts, (reading, *reading.more), strict=True):
         text.show(card)
     for linked in reading.linked:
@@ -270,7 +274,9 @@ def unread_conflict(access: Access, note: Note, section: str = "") -> Conflict:
     """
     if not access.is_agent:
         return Conflict("{path} has changed since that version.", path=note.path)
-    card = read(access, Read(path=note.path, section=section))
+    share_of = access.actor.room.share_taken_by_refusal
+    room = Room(share_taken_by=lambda card: share_of(note.path + card.body))
+    card = _read(access, Read(path=note.path, section=section), room)
     if card.next_offset:
         return Conflict(
             "You have not seen all of {path} as it is now (version {version}). Read the rest with "

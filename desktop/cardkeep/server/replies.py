@@ -16,6 +16,8 @@ _FULL = 0.97
 _MOST_FOR_CONTEXT = 0.7
 _LONGEST_CONTEXT = PAGE * 3 // 4
 _MOST_LAPSES = 3
+_AROUND_A_QUOTE = " " * 300
+"""Stands for the sentences of a refusal that quotes a note."""
 _SHORTENED = "Long lists and texts in this reply were cut to fit."
 
 
@@ -48,7 +50,10 @@ class Reply:
         def share_taken_by(result: object) -> float:
             return (self._share(self._with(result)) - taken) / (1 - taken)
 
-        return Room(PAGE - len(self.context), share_taken_by)
+        def share_taken_by_refusal(quote: str) -> float:
+            return self._share(self._refusal(_AROUND_A_QUOTE + quote))
+
+        return Room(PAGE - len(self.context), share_taken_by, share_taken_by_refusal)
 
     def fits(self, reply: Json) -> bool:
         return self._share(reply) <= 1
@@ -62,10 +67,13 @@ class Reply:
 
     def of_refusal(self, text: str) -> Json:
         while True:
-            reply = failure("\n".join((text, *self._notes())))
+            reply = self._refusal(text)
             if (share := self._share(reply)) <= 1 or len(text) < 100:
                 return reply
             text = text[: int(len(text) / share * _FULL)] + "…"
+
+    def _refusal(self, text: str) -> Json:
+        return failure("\n".join((text, *self._notes())))
 
     def _notes(self) -> list[str]:
         notes = [f"About an earlier call: {lapse}" for lapse in self._lapses[:_MOST_LAPSES]]
@@ -85,7 +93,8 @@ class Reply:
             forms = [json.dumps(reply, ensure_ascii=False)]
         elif self._host.shows == "structured":
             forms.append(json.dumps(reply.get("structuredContent"), ensure_ascii=False))
-        return max(map(self._host.result.share_taken_by, forms)) / _FULL
+        limit = (reply["isError"] and self._host.refusal) or self._host.result
+        return max(map(limit.share_taken_by, forms)) / _FULL
 
 
 def _success(text: str, data: Json, context: str) -> Json:
