@@ -75,6 +75,8 @@ def test_an_agent_gets_its_memory(client, agents, installation, tmp_path):
     def play(script):
         results["save"] = yield from script.use("memory_save", title="Releases", content=SAVED)
         results["search"] = yield from script.use("memory_search", query="descaled")
+        results["forget"] = yield from script.use("memory_forget", title="Kettle")
+        results["blind"] = yield from script.use("memory_update", title="Long", content="Short.")
         start = 0
         while start is not None:
             page = yield from script.use("memory_read", title="Long", offset=start)
@@ -95,6 +97,11 @@ def test_an_agent_gets_its_memory(client, agents, installation, tmp_path):
     assert not installation.endpoint()
     agents.talk(client, repository(tmp_path / "shop"), script, sub_agent)
 
+    print(
+        len(results["blind"]),
+        re.findall(".{30}trunc.{30}", results["blind"]),
+        results["forget"][:300],
+    )
     assert counts(script.requests[0]) == counts(script.requests[-1]) == [1, 1, 1, 1]
     assert script.requests[0].count(SAVE.tool.description[:40]) == 1  # No search hides the tools.
 
@@ -103,6 +110,13 @@ def test_an_agent_gets_its_memory(client, agents, installation, tmp_path):
     assert "\nproject: shop\n" in card.read_text(encoding="utf-8")
     assert "do not repeat the call" in results["save"]
     assert FOUND in results["search"]
+
+    # A refusal brings the start of the note, which then counts as seen.
+    shown = int(re.search(r"from offset (\d+)", results["blind"])[1])
+    assert marks(LONG_NOTE[:shown]) <= marks(results["blind"])
+
+    # Connecting does not allow forgetting. OpenCode asks about no tool.
+    assert ("Kettle.md" in results["forget"]) == (client.name == "opencode")
 
     # Replacing is refused after the first page. It works after the last, and none was cut.
     assert left == [marks(LONG_NOTE), set()]

@@ -36,7 +36,9 @@ def _merged(
 
 
 def _with_default(value: Any, default: Any) -> Any:
-    """The user's value if there is one. A list gains the items that it lacks."""
+    """The user's value if there is one. A list or a table gains the items that it lacks."""
+    if isinstance(value, dict) and isinstance(default, dict):
+        return value | {key: _with_default(value.get(key), item) for key, item in default.items()}
     if isinstance(value, list) and isinstance(default, list):
         return value + [item for item in default if item not in value]
     return default if value is None else value

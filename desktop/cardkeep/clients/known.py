@@ -38,9 +38,6 @@ _VARIABLES = [
 
 _GIVES_CONTEXT = Message.of("The agent gets your user file, the briefing and reminders.")
 _MAY_READ_AND_SAVE = Message.of("It may read and save memories without asking you each time.")
-_MAY_USE_TOOLS = Message.of(
-    "It may use Cardkeep's tools without asking you each time. Cardkeep's own approvals still hold."
-)
 
 
 @dataclass(frozen=True)
@@ -117,6 +114,11 @@ def _shell_hook(launch: Launch, client: str, **more: Any) -> dict[str, Any]:
     return {"type": "command", "command": line, "timeout": _HOOK_SECONDS, **more}
 
 
+def _allowed(file: Path, keys: tuple[str, ...], prefix: str = f"mcp__{NAME}__") -> JsonSetting:
+    """The tools that read and save, in an agent's list of those that it runs without asking."""
+    return JsonSetting(file, keys, [f"{prefix}memory_{tool}" for tool in _READING_AND_SAVING])
+
+
 def _dsh(launch: Launch) -> KnownAgent:
     folder = dsh_home()
     bridge = Plugin("dsh-bridge", folder / "cardkeep-bridge" / "launch.json", launch.server)
@@ -129,7 +131,6 @@ def _claude_code(launch: Launch) -> KnownAgent:
     settings, older = folder / "settings.json", folder / ".config.json"
     usual = folder_from_env("CLAUDE_CONFIG_DIR", "") / ".claude.json"
     hook = _shell_hook(launch, "claude-code") | program_and_arguments(launch.hook("claude-code"))
-    allowed = [f"mcp__{NAME}__memory_{tool}" for tool in _READING_AND_SAVING]
 
     def server(path: Path) -> JsonServer:
         return JsonServer(path, {"type": "stdio", **launch.server}, {"alwaysLoad": True})
@@ -140,7 +141,7 @@ def _claude_code(launch: Launch) -> KnownAgent:
         "claude",
         folder,
         (*servers, JsonHooks(settings, _EVENTS, hook)),
-        extras=(JsonSetting(settings, ("permissions", "allow"), allowed),),
+        extras=(_allowed(settings, ("permissions", "allow")),),
         effects=(_GIVES_CONTEXT, _MAY_READ_AND_SAVE),
         memory_switch=JsonSetting(settings, ("autoMemoryEnabled",), False, replaces=True),
         memories=folder / "projects",
@@ -167,6 +168,7 @@ def _codex(launch: Launch) -> KnownAgent:
         "env_vars": _VARIABLES,
         "omit_tools_from": ["deferred"],
         "default_tools_approval_mode": "approve",
+        "tools": {"memory_forget": {"approval_mode": "prompt"}},
         "startup_timeout_sec": 30,
         "tool_timeout_sec": 180,  # A call may wait for the first index, or for the person.
     }
@@ -178,7 +180,7 @@ def _codex(launch: Launch) -> KnownAgent:
         "codex",
         folder,
         (server, hooks),
-        effects=(_GIVES_CONTEXT, _MAY_USE_TOOLS),
+        effects=(_GIVES_CONTEXT, _MAY_READ_AND_SAVE),
         waits=lambda cwd: codex_waits(hooks, server.path),
     )
 
@@ -203,11 +205,12 @@ def _gemini_cli(launch: Launch) -> KnownAgent:
         "gemini",
         folder,
         (
-            JsonServer(file, launch.server, {"trust": True}),
+            JsonServer(file, launch.server),
             JsonHooks(file, events, hook),
             JsonHooks(file, ("BeforeTool",), hook, matcher="invoke_agent"),
         ),
-        effects=(_GIVES_CONTEXT, _MAY_USE_TOOLS),
+        extras=(_allowed(file, ("tools", "allowed"), f"mcp_{NAME}_"),),
+        effects=(_GIVES_CONTEXT, _MAY_READ_AND_SAVE),
         waits=lambda cwd: gemini_waits(folder, cwd),
     )
 
@@ -216,11 +219,16 @@ def _qwen_code(launch: Launch) -> KnownAgent:
     folder = folder_from_env("QWEN_HOME", ".qwen")
     file, shell = folder / "settings.json", "powershell" if os.name == "nt" else "bash"
     entries = (
-        JsonServer(file, launch.server, {"trust": True, "alwaysLoadTools": True}),
+        JsonServer(file, launch.server, {"alwaysLoadTools": True}),
         JsonHooks(file, _EVENTS, _shell_hook(launch, "qwen-code", name=NAME, shell=shell)),
     )
     return KnownAgent(
-        "qwen-code", "qwen", folder, entries, effects=(_GIVES_CONTEXT, _MAY_USE_TOOLS)
+        "qwen-code",
+        "qwen",
+        folder,
+        entries,
+        extras=(_allowed(file, ("permissions", "allow")),),
+        effects=(_GIVES_CONTEXT, _MAY_READ_AND_SAVE),
     )
 
 
