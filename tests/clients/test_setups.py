@@ -150,15 +150,35 @@ def test_a_permission_that_the_person_took_back_is_no_fault(home, account):
     assert not agents.find_agent(home, "claude-code").outdated
 
 
+@pytest.mark.parametrize(
+    ("id_", "keys"), [("gemini-cli", ("tools", "allowed")), ("qwen-code", ("permissions", "allow"))]
+)
+def test_only_reading_and_saving_are_allowed(home, account, id_, keys):
+    theirs = {keys[0]: {keys[1]: ["theirs"]}}
+    settings = put(account / HOOKS[id_][0], theirs)
+    agents.connect(home, id_)
+    now = got(settings)
+    allowed = {name.rpartition("_")[2] for name in jsonc.value_at(now, keys)}
+    assert {"theirs", "read", "save"} < allowed
+    assert "forget" not in allowed
+    assert "trust" not in now["mcpServers"]["cardkeep"]
+    put(settings, now | {"theme": "dark"})
+    agents.disconnect(home, id_)
+    assert got(settings) == theirs | {"theme": "dark"}
+
+
 def test_codex_keeps_what_the_person_set(home, account):
     config = put(
         account / ".codex/config.toml",
         '[mcp_servers.cardkeep]\ncommand = "old"\nenv_vars = ["MINE"]\n'
-        'default_tools_approval_mode = "prompt"\n[mcp_servers.cardkeep.env]\nA = "b"\n',
+        'default_tools_approval_mode = "prompt"\n[mcp_servers.cardkeep.env]\nA = "b"\n'
+        '[mcp_servers.cardkeep.tools.memory_save]\napproval_mode = "approve"\n',
     )
     agents.connect(home, "codex")
     entry = tomllib.loads(config.read_text("utf-8"))["mcp_servers"]["cardkeep"]
     assert (entry["default_tools_approval_mode"], entry["env"]["A"]) == ("prompt", "b")
+    modes = {tool: table["approval_mode"] for tool, table in entry["tools"].items()}
+    assert modes == {"memory_save": "approve", "memory_forget": "prompt"}
     assert {"MINE", "DISPLAY", "SSH_AUTH_SOCK"} < set(entry["env_vars"])
     assert entry["omit_tools_from"] == ["deferred"]
     assert "trusted_hash" not in config.read_text("utf-8")

@@ -97,11 +97,6 @@ def test_an_agent_gets_its_memory(client, agents, installation, tmp_path):
     assert not installation.endpoint()
     agents.talk(client, repository(tmp_path / "shop"), script, sub_agent)
 
-    print(
-        len(results["blind"]),
-        re.findall(".{30}trunc.{30}", results["blind"]),
-        results["forget"][:300],
-    )
     assert counts(script.requests[0]) == counts(script.requests[-1]) == [1, 1, 1, 1]
     assert script.requests[0].count(SAVE.tool.description[:40]) == 1  # No search hides the tools.
 

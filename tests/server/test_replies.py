@@ -93,6 +93,17 @@ def test_a_refusal_quotes_only_what_arrives_and_only_that_is_seen(keeper, name, 
     assert again["isError"] is bool(offset)
 
 
+@pytest.mark.parametrize("length", [10, 20_000, 26_000])
+def test_a_refusal_leaves_room_for_the_call_that_qwen_code_repeats(keeper, length):
+    keeper.set(hard_limit=30_000)
+    keeper.write("Long.md", memory("Back up first.\n" * 200 if length > 10 else "Wait.\n" * 2500))
+    agent, call = keeper.agent("qwen-cli-mcp-client"), {"title": "Long", "content": "x" * length}
+    refusal = agent.result("memory_update", call)
+    assert text_of(refusal).startswith("conflict: ")
+    assert len(dumped([call, refusal, refusal])) <= 25_000 or "Read it first" in text_of(refusal)
+    assert text_of(agent.result("memory_update", call)).startswith("conflict: ")
+
+
 @pytest.mark.parametrize("name", PASSES)
 def test_every_kind_of_result_fits_and_keeps_to_its_schema(keeper, name):
     titles = [f"{'很长的标题' * 10} {n}" for n in range(120)]

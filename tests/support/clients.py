@@ -100,6 +100,8 @@ QWEN_CODE = Client(
         ".qwen/settings.json": {
             "security": {"auth": {"selectedType": "openai"}},
             "general": {"enableAutoUpdate": False},
+            # Otherwise it asks the model whether a tool may run.
+            "tools": {"approvalMode": "default"},
             # Its own memory would put each conversation to the model once more.
             "memory": {"enableManagedAutoMemory": False},
             "privacy": {"usageStatisticsEnabled": False},

@@ -35,6 +35,8 @@ class Host(NamedTuple):
     """The limit on that form, or on both together."""
     refusal: Limit | None = None
     """The limit on the text of a failed call, if that is lower."""
+    repeats_call: bool = False
+    """Whether it words a refusal as JSON, with the call's arguments and up to twice the text."""
     hook: Limit | None = None
     """The limit on a hook's text. None if it has no hook."""
     shows_instructions: bool = True
@@ -95,6 +97,7 @@ _ROWS = (
         "gemini-cli",
         "Gemini CLI",
         "gemini.cli",
+        repeats_call=True,
         hook=Limit(30_000),
         instructs_subagents=True,
         hook_sign=r"^BeforeAgent|^PreCompress|[/\\]\.gemini[/\\]",
@@ -106,6 +109,7 @@ _ROWS = (
         "qwen",
         "both",
         Limit(25_000),
+        repeats_call=True,
         hook=_USUAL_HOOK,
         hook_sign=r"[/\\]\.qwen[/\\]",
     ),

@@ -270,11 +270,13 @@ def _shows_head(access: Access, note: Note) -> bool:
 def unread_conflict(access: Access, note: Note, section: str = "") -> Conflict:
     """Build the error for replacing text that the agent has not read.
 
-    It includes that text, and counts as a read.
+    It includes as much of that text as the host passes on, which counts as read.
     """
     if not access.is_agent:
         return Conflict("{path} has changed since that version.", path=note.path)
     share_of = access.actor.room.share_taken_by_refusal
+    if share_of(note.path + note.prose[:_SMALLEST_PAGE] * 2) > 1:
+        return Conflict("You have not seen {path} as it is now. Read it first.", path=note.path)
     room = Room(share_taken_by=lambda card: share_of(note.path + card.body))
     card = _read(access, Read(path=note.path, section=section), room)
     if card.next_offset:

@@ -216,7 +216,7 @@ class Caller:
         due = self._opening(actor, reply)
         reply.context = due.text if due else ""
         try:
-            result = self._run_tool(actor.with_room(reply.room()), name, arguments)
+            result = self._run_tool(actor.with_room(reply.room(arguments)), name, arguments)
         except CardkeepError as error:
             reply.add_lapses(self._lapses(actor))
             return self.names().hide(reply.of_refusal(failure_text(error)))

@@ -42,8 +42,8 @@ class Reply:
         share = self._share(_success("", {}, context))
         return len(context) <= _LONGEST_CONTEXT and share <= _MOST_FOR_CONTEXT
 
-    def room(self) -> Room:
-        """The room that is left for the result."""
+    def room(self, arguments: object = None) -> Room:
+        """The room that is left for the result of a call with these arguments."""
         taken = self._share(_success("\n".join(self._notes()), {}, self.context))
         taken = min(taken, 0.9)
 
@@ -51,7 +51,11 @@ class Reply:
             return (self._share(self._with(result)) - taken) / (1 - taken)
 
         def share_taken_by_refusal(quote: str) -> float:
-            return self._share(self._refusal(_AROUND_A_QUOTE + quote))
+            refusal = self._refusal(_AROUND_A_QUOTE + quote)
+            if not self._host.repeats_call:
+                return self._share(refusal)
+            worded = json.dumps([arguments, refusal, refusal], ensure_ascii=False)
+            return self._host.result.share_taken_by(worded) / _FULL
 
         return Room(PAGE - len(self.context), share_taken_by, share_taken_by_refusal)
 
