@@ -1,6 +1,7 @@
 """`cardkeep connect`, with old plugins about, and `cardkeep doctor`."""
 
 import json
+import shlex
 
 import pytest
 
@@ -37,6 +38,15 @@ def test_old_settings_are_offered_and_taken_only_when_asked(account, installatio
     assert settings.hard_limit == 4000
     assert "To accept" not in accepted.stdout
     assert "old memory plugin is still on" in installation.run("doctor").stdout
+
+
+def test_doctors_advice_keeps_an_agent_on_its_own_vault(account, installation, tmp_path):
+    vault = tmp_path / "Work notes"
+    installation.json("connect", "cursor", "--vault", vault)
+    (account / ".cursor/hooks.json").unlink()
+    advice = installation.run("doctor").stdout.split("cursor: ")[1].splitlines()[1]
+    assert shlex.split(advice) == ["Run:", "cardkeep", "connect", "cursor", "--vault", str(vault)]
+    assert str(vault) in installation.run("connect", "cursor").stdout.split("as before")[1]
 
 
 def test_each_place_that_dsh_reads_is_searched(account):

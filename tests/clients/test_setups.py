@@ -216,6 +216,24 @@ def test_gemini_clis_untrusted_folders_are_named(home, account):
     assert waiting(account) == ""
 
 
+@pytest.mark.parametrize(
+    ("id_", "off"),
+    [
+        ("claude-code", {"disableAllHooks": True}),
+        ("qwen-code", {"disableAllHooks": True}),
+        ("gemini-cli", {"hooksConfig": {"enabled": False}}),
+    ],
+)
+def test_hooks_that_are_switched_off_are_reported_and_left_off(home, account, id_, off):
+    put(account / ".gemini/trustedFolders.json", {str(account): "TRUST_FOLDER"})
+    agents.connect(home, id_)
+    assert not agents.find_agent(home, id_).waiting
+    settings = account / HOOKS[id_][0]
+    put(settings, got(settings) | off)
+    assert not agents.connect(home, id_).changed
+    assert "switched off" in str(agents.find_agent(home, id_).waiting)
+
+
 def test_opencode_gets_one_entry_of_its_own_form_and_keeps_other_plugins(home, account):
     folder = account / ".config/opencode"
     commented = put(folder / "opencode.jsonc", "// mine\n{}\n")

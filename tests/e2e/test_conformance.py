@@ -15,7 +15,8 @@ from pathlib import Path
 import pytest
 
 from cardkeep.server import http
-from cardkeep.server.calls import Actors, Caller
+from cardkeep.server.actors import Actors
+from cardkeep.server.calls import Caller
 from tests.support.vaults import SAMPLES, copy_vault
 
 SUITE = Path(os.environ.get("CARDKEEP_CONFORMANCE", ""), "node_modules", ".bin").absolute()

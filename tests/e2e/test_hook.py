@@ -196,3 +196,10 @@ def test_only_gemini_clis_built_in_sub_agents_are_given_the_user_file(installati
 def test_bad_input_fails_no_prompt(installation, stdin):
     done = installation.run("hook", stdin=stdin)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+@pytest.mark.parametrize("words", [["--client"], ["--vault", ""], ["--vault", "My", "notes"]])
+def test_a_mistyped_hook_says_so_and_rejects_no_prompt(installation, words):
+    done = installation.run("hook", *words, stdin="{}")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "invalid" in done.stderr

@@ -135,6 +135,11 @@ def test_each_of_codexs_threads_is_a_conversation(host):
     assert threads() == [False, True]
 
 
+def test_threads_of_two_clients_are_two_conversations_though_their_ids_agree(host):
+    first, second = host("codex-mcp-client"), host("another")
+    assert [knows(agent, threadId="1") for agent in (first, second, second)] == [False, False, True]
+
+
 def test_a_compaction_in_gemini_cli_is_read_from_its_transcript(host, tmp_path):
     agent, transcript = host("gemini-cli-mcp-client"), tmp_path / "chat.jsonl"
     transcript.write_text(json.dumps({"content": 'It says "removeIds":["a"]'}) + "\n")

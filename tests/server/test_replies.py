@@ -181,6 +181,8 @@ def test_the_data_holds_the_advice_of_the_text(keeper, agent):
     assert "Try other words" in advice
     assert "About an earlier call" in advice
     assert agent.read(title="Old")["next"] == ""
+    keeper.write("Long.md", awkward_text(1, 30))
+    assert "by section" in agent.read(title="Long")["next"]
 
 
 @pytest.mark.parametrize(("name", "rules"), [("opencode", 0), ("Zed", 1), ("claude-ai", 1)])
@@ -206,7 +208,9 @@ def test_context_that_came_another_way_is_not_repeated(keeper, context):
     reader, plugin = keeper.agent(), keeper.agent("dsh")
     Resources(reader.caller).read(reader.actor, "cardkeep://context")
     plugin.actor = plugin.caller.actor({"cardkeep/conversation": "one"})
-    assert "context" not in reader.stats() | plugin.stats()
+    prompted = keeper.agent()
+    Resources(prompted.caller).prompt(prompted.actor, "context", {})
+    assert "context" not in reader.stats() | plugin.stats() | prompted.stats()
 
 
 def test_anonymous_callers_get_the_context_again_only_after_a_pause(keeper, context):

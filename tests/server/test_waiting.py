@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from cardkeep.core.owner import owner_lock
-from cardkeep.operations import save
+from cardkeep.operations import read, save
 from cardkeep.server.calls import Caller
 from cardkeep.system import waiting
 from tests.support.messages import STATELESS, cancellation, line
@@ -113,6 +113,28 @@ def test_a_change_that_has_begun_is_finished(keeper, agent):
     keeper.open_vault.active.connect(lambda _: setattr(waiter, "has_cancelled", True))
     assert waiter.run(lambda: agent.save(title="Kept", content="A fact."))["path"]
     assert waiter.has_cancelled
+
+
+def test_the_context_comes_with_the_call_after_a_cancelled_one(keeper, agent):
+    waiter = waiting.Waiter()
+    keeper.write("user.md", "Call me Ann.")
+    keeper.open_vault.active.connect(lambda _: setattr(waiter, "has_cancelled", True))
+    waiter.run(lambda: agent.save(title="Kept", content="A fact."))
+    assert "Call me Ann." in agent.stats()["context"]
+
+
+def test_a_cancelled_read_has_shown_nothing(keeper, agent, monkeypatch):
+    waiter, draft = waiting.Waiter(), read._draft
+    keeper.write("Plan.md", "---\nformatVersion: 1\n---\nText.")
+
+    def cancelled_meanwhile(*arguments):
+        waiter.has_cancelled = True
+        return draft(*arguments)
+
+    monkeypatch.setattr(read, "_draft", cancelled_meanwhile)
+    with pytest.raises(waiting.CallCancelled):
+        waiter.run(lambda: agent.read(title="Plan"))
+    assert agent.result("memory_update", {"title": "Plan", "content": "Blind."})["isError"]
 
 
 @pytest.mark.parametrize("asked_before", [False, True])

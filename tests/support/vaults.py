@@ -14,7 +14,8 @@ import pytest
 from cardkeep.api import Call, open_home
 from cardkeep.api.operations import OPERATIONS
 from cardkeep.core.access import unwatched
-from cardkeep.server.calls import Actors, Caller
+from cardkeep.server.actors import Actors
+from cardkeep.server.calls import Caller
 from cardkeep.system.home import Home
 from cardkeep.vault import versions
 

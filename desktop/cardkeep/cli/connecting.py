@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import shlex
 import sys
 from collections.abc import Iterator
 
@@ -79,6 +78,9 @@ def _connect(options: argparse.Namespace, home: Home) -> int:
     done = "is connected. Restart it to use Cardkeep"
     lines = [*_outcome_lines(outcome, done, "was already connected")]
     lines += map(str, agent.effects if outcome.changed else ())
+    if before.vault and not options.vault:
+        again = agents.connect_command(agent.id, before.vault)
+        lines.append(f"It now uses the vault in your settings. To tie it as before: {again}")
     lines += _memory_lines(options, agent, imported, memory_off)
     if agent.waiting:
         lines.append(f"\n{agent.waiting}")
@@ -124,8 +126,7 @@ def _memory_lines(
     options: argparse.Namespace, agent: agents.Agent, imported: Json, switched: bool
 ) -> Iterator[str]:
     """What became of the agent's own memory, and the offers that have not been answered."""
-    vault = ["--vault", options.vault] if options.vault else []
-    command = shlex.join(["cardkeep", "connect", agent.id, *vault])
+    command = agents.connect_command(agent.id, options.vault)
     if switched:
         yield "Its own memory is switched off until you disconnect it. The files stay."
     if imported:

@@ -18,7 +18,7 @@ from urllib.parse import urlsplit
 from cardkeep import __version__
 from cardkeep.cli.asking import Json, ask
 from cardkeep.cli.output import fail
-from cardkeep.clients.agents import Agent, list_agents
+from cardkeep.clients.agents import Agent, connect_command, list_agents
 from cardkeep.clients.old_plugins import find_old_plugins
 from cardkeep.core.no_answer import NoAnswer
 from cardkeep.core.register import VaultRegister
@@ -228,7 +228,7 @@ def _ask_with_timeout(home: Home, vault: str, operation: str, arguments: Json) -
 
 
 def _connection(agent: Agent) -> Check:
-    again = f"Run: cardkeep connect {agent.id}"
+    again = f"Run: {connect_command(agent.id, agent.vault)}"
     if agent.problem:
         # Whether Cardkeep is in there cannot be told, and the agent is broken either way.
         return Check(agent.id, "failed", str(agent.problem), again)
@@ -237,9 +237,7 @@ def _connection(agent: Agent) -> Check:
     if not agent.connected:
         return Check(agent.id, "note", "installed, but not connected.", again)
     if agent.waiting:
-        return Check(
-            agent.id, "note", "connected, but it waits for your trust.", str(agent.waiting)
-        )
+        return Check(agent.id, "note", "connected, but it waits for you.", str(agent.waiting))
     if agent.last_seen is None:
         return Check(agent.id, "note", "connected, but never seen.", f"Restart {agent.name}.")
     return Check(agent.id, "ok", "connected.")

@@ -18,7 +18,8 @@ class Parser(argparse.ArgumentParser):
     """An argument parser that reports a mistake on one line, like any other failure."""
 
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"cardkeep: invalid: {message}. See {self.prog} --help.\n")
+        status = 1 if "hook" in sys.argv[1:2] else 2  # A hook's status 2 rejects the prompt.
+        self.exit(status, f"cardkeep: invalid: {message}. See {self.prog} --help.\n")
 
 
 def main() -> int:

@@ -1,6 +1,7 @@
 """Listing, connecting and disconnecting agents. These touch the disk: keep them off a UI thread."""
 
 import json
+import shlex
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
@@ -119,6 +120,11 @@ def disconnect(home: Home, id_: str) -> ClientOutcome:
 
 def link(home: Home, id_: str, vault: str = "") -> str:
     return _find(id_, Launch.of(home, vault)).link
+
+
+def connect_command(id_: str, vault: str) -> str:
+    """The command that connects an agent, and ties it to `vault` if that is given."""
+    return shlex.join(["cardkeep", "connect", id_, *(["--vault", vault] if vault else [])])
 
 
 def snippet(home: Home, vault: str = "") -> str:

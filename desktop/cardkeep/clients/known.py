@@ -18,7 +18,7 @@ from cardkeep.clients.hooks import JsonHooks
 from cardkeep.clients.launch import Launch, program_and_arguments, shell_line
 from cardkeep.clients.places import app_config_folder, existing, folder_from_env
 from cardkeep.clients.plugins import Plugin
-from cardkeep.clients.trust import codex_waits, gemini_waits
+from cardkeep.clients.trust import codex_waits, gemini_waits, hooks_off
 from cardkeep.core.hosts import HOSTS
 from cardkeep.errors import Message
 
@@ -143,6 +143,7 @@ def _claude_code(launch: Launch) -> KnownAgent:
         (*servers, JsonHooks(settings, _EVENTS, hook)),
         extras=(_allowed(settings, ("permissions", "allow")),),
         effects=(_GIVES_CONTEXT, _MAY_READ_AND_SAVE),
+        waits=lambda cwd: hooks_off(settings, "disableAllHooks", when=True),
         memory_switch=JsonSetting(settings, ("autoMemoryEnabled",), False, replaces=True),
         memories=folder / "projects",
     )
@@ -211,7 +212,9 @@ def _gemini_cli(launch: Launch) -> KnownAgent:
         ),
         extras=(_allowed(file, ("tools", "allowed"), f"mcp_{NAME}_"),),
         effects=(_GIVES_CONTEXT, _MAY_READ_AND_SAVE),
-        waits=lambda cwd: gemini_waits(folder, cwd),
+        waits=lambda cwd: (
+            gemini_waits(folder, cwd) or hooks_off(file, "hooksConfig", "enabled", when=False)
+        ),
     )
 
 
@@ -229,6 +232,7 @@ def _qwen_code(launch: Launch) -> KnownAgent:
         entries,
         extras=(_allowed(file, ("permissions", "allow")),),
         effects=(_GIVES_CONTEXT, _MAY_READ_AND_SAVE),
+        waits=lambda cwd: hooks_off(file, "disableAllHooks", when=True),
     )
 
 

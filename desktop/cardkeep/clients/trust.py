@@ -18,7 +18,7 @@ def codex_waits(hooks: JsonHooks, config: Path) -> Message | None:
     with parsing(config):
         settings = tomllib.loads(read_text(config))
     if jsonc.value_at(settings, ("features", "hooks")) is False:
-        return Message.of("Hooks are switched off in Codex, so it gives no reminders.")
+        return _switched_off(config)
     # Codex may know its folder by the real path.
     files = (hooks.path, hooks.path.parent.resolve() / hooks.path.name)
     text = read_text(hooks.path)
@@ -44,6 +44,19 @@ def _codex_hash(event: str, found: FoundHook) -> str:
     identity = found.group | {"event_name": event, "hooks": [{"async": False} | found.hook]}
     text = json.dumps(identity, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
     return f"sha256:{hashlib.sha256(text.encode(errors='replace')).hexdigest()}"
+
+
+def hooks_off(file: Path, *keys: str, when: bool) -> Message | None:
+    """That a JSON file switches every hook off, by having the value `when` at `keys`."""
+    if jsonc.value_at(jsonc.load(read_text(file)), keys) is when:
+        return _switched_off(file)
+    return None
+
+
+def _switched_off(file: Path) -> Message:
+    return Message.of(
+        "Hooks are switched off in {path}, so the agent gets no reminders.", path=str(file)
+    )
 
 
 def gemini_waits(folder: Path, cwd: str) -> Message | None:

@@ -1,17 +1,13 @@
 """Answering one call, whichever way it came in."""
 
 import secrets
-import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
 
 import msgspec
 
-from cardkeep.clients.last_seen import LastSeen
-from cardkeep.context.folders import ContextCache
 from cardkeep.context.gathering import PATIENCE_SECONDS, ContextRequest, gathered
 from cardkeep.context.opening import PARTS, PROMPT, Opening, opening
 from cardkeep.core.actor import Actor
@@ -26,10 +22,12 @@ from cardkeep.errors import CardkeepError, Message, as_refusals
 from cardkeep.notes.name_mask import NameMask
 from cardkeep.notes.secrets import MASK
 from cardkeep.operations.read import Reading
+from cardkeep.server.actors import Actors
 from cardkeep.server.context import HOOK, REMIND, ContextCall, answer_context_call, context_call
 from cardkeep.server.replies import Reply, as_data, failure
-from cardkeep.server.sessions import HostSession, Sessions
+from cardkeep.server.sessions import HostSession
 from cardkeep.server.tools import TOOLS, Json, listings
+from cardkeep.system.waiting import is_cancelled
 
 T = TypeVar("T")
 
@@ -38,9 +36,6 @@ CONVERSATION = "cardkeep/conversation"
 _THREAD = "threadId"
 """The same, as Codex sends it."""
 _CLIENT_INFO = "io.modelcontextprotocol/clientInfo"
-_REMEMBERED_ACTORS = 512
-_ANONYMOUS_PAUSE_SECONDS = 1800
-"""After so long, an anonymous caller is taken to be in a new conversation, and given context."""
 
 
 def failure_text(error: CardkeepError) -> str:
@@ -50,35 +45,6 @@ def failure_text(error: CardkeepError) -> str:
 def tool_failure(error: CardkeepError) -> Json:
     """The `CallToolResult` for a refusal."""
     return failure(failure_text(error))
-
-
-class Actors:
-    """The agents that have called, so that each keeps what it has seen."""
-
-    def __init__(self) -> None:
-        self.last_seen = LastSeen()
-        self.spare_cache = ContextCache()
-        self.sessions = Sessions()
-        self._known: OrderedDict[str, Actor] = OrderedDict()
-        self._lock = threading.Lock()
-
-    def get(self, name: str, key: str, mark: str = "") -> Actor:
-        """The actor with this key, in the conversation with this mark.
-
-        Callers without a key share one anonymous actor per name.
-        """
-        identity = f"{key or f'anonymous {name}'} {mark}".strip()
-        with self._lock:
-            if identity not in self._known:
-                self._known[identity] = Actor(name, identity, anonymous=not key)
-                if len(self._known) > _REMEMBERED_ACTORS:
-                    self._known.popitem(last=False)
-            self._known.move_to_end(identity)
-            actor, now = self._known[identity], time.time()
-            if actor.anonymous and now - actor.last_call > _ANONYMOUS_PAUSE_SECONDS:
-                actor.given.clear()
-            actor.last_call = now
-            return actor
 
 
 class Caller:
@@ -125,9 +91,10 @@ class Caller:
         name = str(name or self.name or fallback_name)[:200]
         named = str(meta.get(CONVERSATION) or meta.get(_THREAD) or "")[:180]
         standing = self._actors.sessions.standing(home, self._pipe, name, named)
-        actor = self._actors.get(
-            name, f"conversation {named}" if named else self._key, standing.mark
-        )
+        key = f"conversation {named}" if named else self._key
+        if named and CONVERSATION not in meta:  # Another client's thread may have the same id.
+            key += f" of {self._key or name}"
+        actor = self._actors.get(name, key, standing.mark)
         if standing.has_context or (CONVERSATION in meta and host_called(name).has_plugin):
             actor.given |= PARTS
         self._actors.last_seen.note(home, actor.name)
@@ -224,7 +191,7 @@ class Caller:
         # A read has fitted itself to the room, and all of it now counts as seen.
         may_cut = not isinstance(result, Reading)
         sent = reply.of_result(result, may_cut=may_cut)
-        if due and due.parts.isdisjoint(actor.given) and reply.fits(sent):
+        if due and due.parts.isdisjoint(actor.given) and reply.fits(sent) and not is_cancelled():
             actor.given |= due.parts
             if due.text:
                 self.open_vault().service(Recorder).add_context(actor, "result", due.cards)

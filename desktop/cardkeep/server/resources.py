@@ -128,6 +128,7 @@ class Resources:
             text, _ = tidy_prompt(request, cwd)
         else:
             text = _context_prompt(request, cwd, arguments.get("message", ""))
+            actor.given |= PARTS
         return {"messages": [{"role": "user", "content": {"type": "text", "text": text}}]}
 
 

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Literal
 
 from cardkeep.core.vault_manager import VaultManager
 from cardkeep.errors import IoFailure, Message
-from cardkeep.server.calls import Actors, Caller
+from cardkeep.server.actors import Actors
+from cardkeep.server.calls import Caller
 from cardkeep.server.commands import answer_command
 from cardkeep.server.ipc.connection import Connection
 from cardkeep.server.ipc.listener import Listener

@@ -45,6 +45,11 @@ class Waiter:
 _waiter: ContextVar[Waiter | None] = ContextVar("waiter", default=None)
 
 
+def is_cancelled() -> bool:
+    """Whether the call's reply will be dropped, even if its change is finished."""
+    return bool((waiter := _waiter.get()) and waiter.has_cancelled)
+
+
 def stop_if_cancelled() -> None:
     if (waiter := _waiter.get()) and waiter.has_cancelled and waiter.can_cancel:
         raise CallCancelled

@@ -62,7 +62,7 @@ def _card(card: Card) -> Lines:
     yield listed("attachments", card.attachments)
     if card.outline:
         left_out = f", without {card.headings_left_out} more" if card.headings_left_out else ""
-        yield f"outline{left_out} (read one by section, or from its offset):"
+        yield Advice(f"outline{left_out} (read one by section, or from its offset):")
         yield from (f"  {each.heading} ({each.offset})" for each in card.outline)
     yield f"from offset {card.offset} of {card.length}:" if card.offset else ""
     yield f"\n{card.body}\n</card>"
