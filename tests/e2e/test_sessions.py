@@ -121,6 +121,24 @@ def test_consent_outlives_the_server_but_not_the_conversation(installation, host
     assert "context" not in read
 
 
+def test_a_hook_that_names_no_host_ends_the_conversation_of_the_one_that_runs_it(host):
+    agent, neighbour = host("qwen-cli-mcp-client-cardkeep"), host("codex-mcp-client")
+    assert [knows(agent), knows(neighbour, "Two")] == [False, False]
+    assert "Call me Ann." in agent.hook("2", source="clear")
+    assert [knows(agent), knows(neighbour, "Two")] == [False, True]
+    assert "context" not in agent.stats()
+
+
+def test_pipes_of_one_parent_do_not_share_a_session(installation, host):
+    first, stranger = installation.pipe(name="claude-code"), installation.pipe(name="stranger")
+    assert [knows(first), knows(stranger, "Two")] == [False, False]
+    event = {"hook_event_name": "SessionStart", "session_id": "1", "source": "clear"}
+    assert "Call me Ann." in installation.run("hook", stdin=json.dumps(event)).stdout
+    assert "context" not in first.stats()
+    assert [knows(first), knows(stranger, "Two")] == [False, True]
+    assert "Call me Ann." in installation.pipe(name="claude-code").stats()["context"]
+
+
 def test_each_of_codexs_threads_is_a_conversation(host):
     agent = host("codex-mcp-client")
     rollout = {"transcript_path": "/sessions/rollout-1.jsonl"}

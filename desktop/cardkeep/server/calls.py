@@ -13,7 +13,7 @@ from cardkeep.context.opening import PARTS, PROMPT, Opening, opening
 from cardkeep.core.actor import Actor
 from cardkeep.core.arguments import parse_request
 from cardkeep.core.call import INDEXING_PATIENCE_SECONDS, Call
-from cardkeep.core.hosts import host_called
+from cardkeep.core.hosts import CLAUDE_CODE, host_called
 from cardkeep.core.open_vault import OpenVault
 from cardkeep.core.recording import Recorder
 from cardkeep.core.secret_names import NAMING_PARAMETERS, SecretNames
@@ -128,7 +128,10 @@ class Caller:
     def _answer_hook(self, call: ContextCall, answer: Callable[..., Json]) -> Json:
         """Record the hook's session. If the answer is too late, a tool's result stands in."""
         sessions, home, hook = self._actors.sessions, self.manager.home, call.hook
-        session = HostSession(hook.session, hook.host, hook.mark, call.cwd, hook.is_subagent)
+        is_guess = hook.host == CLAUDE_CODE.id and not hook.is_connected
+        session = HostSession(
+            hook.session, hook.host, hook.mark, call.cwd, hook.is_subagent, is_guess
+        )
         served = msgspec.structs.replace(session, has_context=True)
         is_due = hook.takes_text and not call.memo
         sessions.hear(home, session if is_due else served, hook.pid, starting=call.starting)

@@ -42,6 +42,8 @@ class HostSession(msgspec.Struct, frozen=True):
     cwd: str = ""
     named_only: bool = False
     """Whether only calls that give its id belong to it, as with a sub-agent."""
+    is_host_guessed: bool = False
+    """Whether its hook named no host, and its events bore no sign of one."""
     has_context: bool = False
     """Whether its hook has been answered in time."""
     ancestors: tuple[int, ...] = ()
@@ -63,6 +65,7 @@ class Pipe:
     cwd: str
     ancestry: Ancestry
     name: str = ""
+    opened: float = field(default_factory=time.time)
     standing: tuple[object, Standing] = field(default=(None, Standing()))
     """The last one that was worked out, after what it was worked out from."""
 
@@ -141,16 +144,22 @@ class Sessions:
         latest = max(own, key=_heard)
         # The first session may have been under way when its hook was first heard.
         mark = latest.mark or ("" if latest is own[0] else latest.id)
-        return Standing(mark, latest.has_context and any(_is_surely(pipe, s) for s in own))
+        # What a hook gave before this pipe was opened may have been for an older one.
+        is_anothers = latest.heard < pipe.opened and any(
+            other.opened < pipe.opened for other in self._nearest_pipes(latest)
+        )
+        is_sure = not is_anothers and any(_is_surely(pipe, s) for s in own)
+        return Standing(mark, latest.has_context and is_sure)
 
     def _nearest_pipes(self, session: HostSession) -> list[Pipe]:
         def remoteness(pipe: Pipe) -> tuple[int, int]:
             return _distance(session.ancestors, pipe.ancestry.pids), _folders(pipe, session)
 
         possible = [pipe for pipe in self._pipes if _may_serve(pipe, session)]
-        # A pipe of an unknown name is no rival to one that has the host's.
-        named = _best((pipe for pipe in possible if host_called(pipe.name).id), remoteness)
-        return named + [pipe for pipe in _best(possible, remoteness) if pipe not in named]
+        named = _best((p for p in possible if host_called(p.name).id == session.host), remoteness)
+        # A pipe of another name is no rival to those, and joins them only if it is nearer.
+        nearest = _best(possible, remoteness)
+        return named if any(pipe in named for pipe in nearest) else named + nearest
 
     def _loaded(self, home: Home) -> dict[str, HostSession]:
         if self._sessions is None:
@@ -162,14 +171,20 @@ def _may_serve(pipe: Pipe, session: HostSession) -> bool:
     """A client of an unknown name may run another's hooks, but only as their ancestor."""
     if session.named_only or session.heard < pipe.ancestry.started - _HEAD_START_SECONDS:
         return False
-    if host := host_called(pipe.name).id:
-        return host == session.host
+    if host_called(pipe.name).id:
+        return _is_of_host(pipe, session)
     return not set(pipe.ancestry.pids[:2]).isdisjoint(session.ancestors[:3])
 
 
 def _is_surely(pipe: Pipe, session: HostSession) -> bool:
-    is_same_host = host_called(pipe.name).id == session.host
-    return is_same_host and _folders(pipe, session) != _OTHER_FOLDER
+    return _is_of_host(pipe, session) and _folders(pipe, session) != _OTHER_FOLDER
+
+
+def _is_of_host(pipe: Pipe, session: HostSession) -> bool:
+    """Whether the pipe's client is the hook's: by name, or as the parent of one that gave none."""
+    host = host_called(pipe.name)
+    is_parent = not set(pipe.ancestry.pids[:1]).isdisjoint(session.ancestors[:2])
+    return host.id == session.host or bool(session.is_host_guessed and host.hook and is_parent)
 
 
 def _distance(ancestors: Sequence[int], others: Sequence[int]) -> int:
