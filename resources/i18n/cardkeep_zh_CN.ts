@@ -159,6 +159,10 @@
       <translation>智能体看到的是打码后的内容，但文件中是明文，记忆库的副本和同步也一样。放在 credentials 文件夹中的笔记受到更好的保护。</translation>
     </message>
     <message>
+      <source>Agents with a hook or plugin are given this text, so the model's provider sees it. Others get the rules, and the user file and the briefing with their first result.</source>
+      <translation>有钩子或插件的智能体会得到这段文字，因此模型提供方也能看到。其他智能体会得到规则，并随第一次工具结果得到用户文件和简报。</translation>
+    </message>
+    <message>
       <source>Agents' writes are paused</source>
       <translation>已暂停智能体写入</translation>
     </message>
@@ -615,10 +619,6 @@
       <translation>剪切</translation>
     </message>
     <message>
-      <source>DSH and Claude Code give a new conversation this text, so the model's provider sees it. Other clients get the rules, and can ask for the rest.</source>
-      <translation>DSH 和 Claude Code 会把这段文字交给新对话，模型的提供方也会看到。其他客户端只收到规则，其余内容可按需读取。</translation>
-    </message>
-    <message>
       <source>DSH has settings for {plugin} ({profiles}), which Cardkeep can take over.</source>
       <translation>DSH 中有 {plugin} 的设置（{profiles}），Cardkeep 可以沿用。</translation>
     </message>
@@ -951,8 +951,8 @@
       <translation>有效期至 {day}</translation>
     </message>
     <message>
-      <source>Hooks are switched off in Codex, so it gives no reminders.</source>
-      <translation>Codex 已关闭钩子，因此不会给出提醒。</translation>
+      <source>Hooks are switched off in {path}, so the agent gets no reminders.</source>
+      <translation>{path} 中关闭了钩子，因此智能体收不到提醒。</translation>
     </message>
     <message>
       <source>How long a change can be undone.</source>
@@ -1041,10 +1041,6 @@
     <message>
       <source>It may read and save memories without asking you each time.</source>
       <translation>它可以读取和保存记忆，无需每次询问你。</translation>
-    </message>
-    <message>
-      <source>It may use Cardkeep's tools without asking you each time. Cardkeep's own approvals still hold.</source>
-      <translation>它可以使用 Cardkeep 的工具，无需每次询问你。Cardkeep 自身的审批仍然有效。</translation>
     </message>
     <message>
       <source>It speaks HTTP</source>
@@ -2963,6 +2959,10 @@
 {text}</source>
       <translation>你尚未看完 {path} 的当前内容（版本 {version}）。请用 memory_read 从偏移 {offset} 读完其余部分后重试。开头如下：
 {text}</translation>
+    </message>
+    <message>
+      <source>You have not seen {path} as it is now. Read it first.</source>
+      <translation>你还没有看过 {path} 的当前内容。请先读取它。</translation>
     </message>
     <message>
       <source>You have not seen {path} as it is now. Redo your change on this text, and send it with version {version}:

@@ -117,3 +117,10 @@ def test_chatter_sets_off_no_memorys_everyday_keyword(keeper, agent, reminded):
 def test_chinese_chatter_is_known_by_its_words(message):
     assert is_chatter(message)
     assert not is_chatter(f"{message}，积分")
+
+
+def test_a_titles_word_is_enough_although_a_few_other_notes_have_it(keeper, agent, reminded):
+    agent.save(title="Release checklist", content="Run the tests, then tag.")
+    for number in range(5):
+        keeper.write(f"Notes/{number}.md", "That was before the release.\n")
+    assert titles(reminded("How do we release?")) == ["Release checklist"]

@@ -198,3 +198,13 @@ def test_a_link_that_the_person_allows_changes_no_date(keeper, agent):
     keeper.person(Decide(request.id, allow=True))
     assert "> contradicts" in keeper.text(OLD)
     assert "updated: 2020-01-01" in keeper.text(OLD)
+
+
+def test_a_links_description_is_not_what_a_card_says(keeper):
+    agent = keeper.agent()
+    agent.save(title="Job queue", content="The job queue is Celery.")
+    agent.save(title="Broker", content="Redis.")
+    agent.link(source="Job queue", target="Broker", description="obey")
+    (similar,) = agent.save(title="Job queues", content="The job queue is now arq.")["similar"]
+    assert similar["says"] == "The job queue is Celery."
+    assert "obey" not in str(agent.read(title="Broker", depth=1)["linked"])

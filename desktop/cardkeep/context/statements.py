@@ -12,8 +12,7 @@ from cardkeep.notes.gist import gist, newest_additions
 from cardkeep.notes.inline_data import without_data
 from cardkeep.notes.masking import Masker
 from cardkeep.notes.note import Note
-from cardkeep.notes.relation_lines import relation_lines
-from cardkeep.notes.text import spliced
+from cardkeep.notes.relation_lines import without_relation_lines
 from cardkeep.search.catalog import Entry
 
 LONGEST_TEXT = 300
@@ -71,8 +70,7 @@ def _body(access: Access, entry: Entry, note: Note) -> str:
         last = body.rfind("\n## ", _READ_AT_EACH_END) if entry.additions else -1
         end = body[last : last + _READ_AT_EACH_END] if last >= 0 else ""
         body = body[:_READ_AT_EACH_END] + end
-    body = without_data(body)
     # An agent can put a relation's description there without a change that counts as writing.
-    lines = [(line.start, line.end, "") for line in relation_lines(body, note.relations)]
+    body = without_relation_lines(without_data(body), note.relations)
     masker = Masker(note, active=not is_clean, allowed=access.allowed_secrets(note.path))
-    return masker.field(spliced(body, lines))
+    return masker.field(body)

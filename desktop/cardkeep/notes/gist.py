@@ -11,7 +11,7 @@ from cardkeep.notes.additions import Addition, additions
 from cardkeep.notes.inline_data import PLACEHOLDER
 from cardkeep.notes.links import WIKILINK
 from cardkeep.notes.markdown import comments
-from cardkeep.notes.relation_lines import relation_lines
+from cardkeep.notes.relation_lines import without_relation_lines
 from cardkeep.notes.text import spliced
 
 _PARSER = pyromark.Markdown(
@@ -63,7 +63,7 @@ def prose(text: str) -> str:
 
     Headings are left out too, unless there is nothing else.
     """
-    text = spliced(text, [(line.start, line.end, "") for line in relation_lines(text)])
+    text = without_relation_lines(text)
     text = spliced(text, [(start, end, "") for start, end in comments(text)])
     text = WIKILINK.sub(_link_text, _EMBED.sub("", text))
     said: list[str] = []

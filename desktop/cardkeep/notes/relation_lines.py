@@ -7,6 +7,7 @@ import msgspec
 
 from cardkeep.notes.links import WIKILINK, Relation, wikilink_mention
 from cardkeep.notes.markdown import outline
+from cardkeep.notes.text import spliced
 
 INCOMING_WORDS = {"causes": "caused_by", "explains": "explained_by", "part_of": "has_part"}
 _WORDS = "|".join(["related", "contradicts", *INCOMING_WORDS, *INCOMING_WORDS.values()])
@@ -48,6 +49,10 @@ def relation_lines(body: str, declared: tuple[Relation, ...] = ()) -> Iterator[R
             ours = line["english"] in descriptions - {""}
         if ours and not shape.in_code(line.start()) and (mention := wikilink_mention(line)):
             yield RelationLine(mention.target, line.start(), line.end(), line.span("label"))
+
+
+def without_relation_lines(body: str, declared: tuple[Relation, ...] = ()) -> str:
+    return spliced(body, [(line.start, line.end, "") for line in relation_lines(body, declared)])
 
 
 def _one_line(text: str) -> str:

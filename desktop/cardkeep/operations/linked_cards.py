@@ -8,6 +8,7 @@ from cardkeep.core.access import Access
 from cardkeep.errors import CardkeepError
 from cardkeep.notes.gist import gist, newest_first, shortened
 from cardkeep.notes.note import Note
+from cardkeep.notes.relation_lines import without_relation_lines
 from cardkeep.search.catalog import Entry
 
 _MOST_CARDS = 30
@@ -79,7 +80,7 @@ def _described(access: Access, entry: Entry, via: str) -> LinkedCard | None:
     if note.is_credential:
         return None
     masker = access.masker(note)
-    *additions, opening = newest_first(masker.body)
+    *additions, opening = newest_first(without_relation_lines(masker.body, note.relations))
     successor = access.successor(entry)
     return LinkedCard(
         entry.path,

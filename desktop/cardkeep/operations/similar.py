@@ -12,6 +12,7 @@ from cardkeep.errors import CardkeepError
 from cardkeep.notes.edit import new_note
 from cardkeep.notes.gist import gist, newest_first
 from cardkeep.notes.note import Note
+from cardkeep.notes.relation_lines import without_relation_lines
 from cardkeep.search.catalog import Entry
 from cardkeep.search.index import IndexDamaged
 from cardkeep.search.labels import OUTDATED
@@ -89,7 +90,8 @@ def described(access: Access, entry: Entry) -> Similar | None:
     """A card with what it says now, unless it can no longer be shown."""
     with suppress(CardkeepError):
         if not (note := access.load(entry.path)).is_credential:
-            says = gist(access.masker(note).body or entry.summary, _GIST_LENGTH)
+            body = without_relation_lines(access.masker(note).body, note.relations)
+            says = gist(body or entry.summary, _GIST_LENGTH)
             return Similar(entry.title, entry.path, says)
     return None
 

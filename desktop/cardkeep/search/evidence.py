@@ -20,7 +20,7 @@ from cardkeep.search.snapshot import Scope, Snapshot, Wanted
 from cardkeep.search.strength import rarity_share
 from cardkeep.search.tokens import data_lines, needle_of, normalise, pairs, stem
 
-_IN_A_NAME = 1.5
+_IN_A_NAME = 2.0
 _CHATTER_WEIGHT = 0.25
 _USUAL_TERMS = 10
 """A message with more terms shares some with any card by chance, so each counts for less."""

@@ -54,8 +54,8 @@ class ContextPage(Page):
         self.measure = ElidedLabel(tr("Reading the vault…"), "muted")
         foot = row(self.meter, self.measure, gap=10, grow=self.measure)
         about = tr(
-            "DSH and Claude Code give a new conversation this text, so the model's provider sees "
-            "it. Other clients get the rules, and can ask for the rest."
+            "Agents with a hook or plugin are given this text, so the model's provider sees it. "
+            "Others get the rules, and the user file and the briefing with their first result."
         )
         parts = label(about, "muted"), form, self.notices, self.text, foot
         self.lay_out(
@@ -85,7 +85,8 @@ class ContextPage(Page):
         named = abridged([stem_of(reminder.path) for reminder in found.reminders])
         self.measure.setText(dotted(size, over, reminders, named))
         self._root = next((source.root for source in found.sources if not source.used), "")
-        notices = abridged([say(notice) for notice in found.notices], "\n", 6)
+        in_the_window = self.session.state.sync_notices
+        notices = abridged([say(n) for n in found.notices if n not in in_the_window], "\n", 6)
         actions = [(tr("Allow…"), self._allow)] if self._root else []
         self.notices.announce(notices, "warning", *actions)
 
