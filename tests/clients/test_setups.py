@@ -150,21 +150,29 @@ def test_a_permission_that_the_person_took_back_is_no_fault(home, account):
     assert not agents.find_agent(home, "claude-code").outdated
 
 
-@pytest.mark.parametrize(
-    ("id_", "keys"), [("gemini-cli", ("tools", "allowed")), ("qwen-code", ("permissions", "allow"))]
-)
-def test_only_reading_and_saving_are_allowed(home, account, id_, keys):
-    theirs = {keys[0]: {keys[1]: ["theirs"]}}
-    settings = put(account / HOOKS[id_][0], theirs)
-    agents.connect(home, id_)
+def test_qwen_code_may_only_read_and_save(home, account):
+    theirs = {"permissions": {"allow": ["theirs"]}}
+    settings = put(account / ".qwen/settings.json", theirs)
+    agents.connect(home, "qwen-code")
     now = got(settings)
-    allowed = {name.rpartition("_")[2] for name in jsonc.value_at(now, keys)}
+    allowed = {name.rpartition("_")[2] for name in now["permissions"]["allow"]}
     assert {"theirs", "read", "save"} < allowed
     assert "forget" not in allowed
     assert "trust" not in now["mcpServers"]["cardkeep"]
     put(settings, now | {"theme": "dark"})
-    agents.disconnect(home, id_)
+    agents.disconnect(home, "qwen-code")
     assert got(settings) == theirs | {"theme": "dark"}
+
+
+def test_gemini_clis_policy_keeps_the_persons_edit_until_it_is_disconnected(home, account):
+    policy = account / ".gemini/policies/cardkeep.toml"
+    for _ in ("the first time", "over a backup"):
+        agents.connect(home, "gemini-cli")
+        put(policy, policy.read_text("utf-8").replace('"allow"', '"ask_user"'))
+        assert not agents.connect(home, "gemini-cli").changed
+        agents.disconnect(home, "gemini-cli")
+        assert not policy.exists()
+        assert not agents.find_agent(home, "gemini-cli").connected
 
 
 def test_codex_keeps_what_the_person_set(home, account):

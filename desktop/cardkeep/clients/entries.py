@@ -99,6 +99,20 @@ class JsonSetting:
 
 
 @dataclass(frozen=True)
+class OwnFile:
+    """A whole file that bears Cardkeep's name. The user's edits stay until it is removed."""
+
+    path: Path
+    text: str
+
+    def add(self, text: str) -> str:
+        return text or self.text
+
+    def remove(self, text: str) -> None:
+        return None
+
+
+@dataclass(frozen=True)
 class Former:
     """A place where Cardkeep's entry may stand, but no longer belongs."""
 
@@ -109,7 +123,7 @@ class Former:
         return self.entry.path
 
     def add(self, text: str) -> str:
-        return self.entry.remove(text)
+        return self.entry.remove(text) or ""
 
     remove = add
 

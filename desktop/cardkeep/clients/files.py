@@ -30,7 +30,8 @@ class ClientEntry(Protocol):
 
     def add(self, text: str) -> str: ...
 
-    def remove(self, text: str) -> str: ...
+    def remove(self, text: str) -> str | None:
+        """None deletes the file."""
 
 
 @dataclass(frozen=True)
@@ -81,8 +82,15 @@ def removing(
     """Plan to remove entries that share one file. `tidy` edits the rest, and None deletes it."""
     path = entries[0].path
 
+    def without_entries(text: str) -> str | None:
+        for entry in entries:
+            if (rest := entry.remove(text)) is None:
+                return None
+            text = rest
+        return tidy(text)
+
     def removed(data: bytes | None) -> bytes | None:
-        return _edited(path, data, lambda t: tidy(reduce(lambda t, e: e.remove(t), entries, t)))
+        return _edited(path, data, without_entries)
 
     old = read(path)
     if (new := removed(old)) != old:

@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from cardkeep.clients import places
 from cardkeep.clients.dsh import PATCH_FILE, PatchRow, dsh_home
-from cardkeep.clients.entries import NAME, Former, JsonServer, JsonSetting, TomlServer
+from cardkeep.clients.entries import NAME, Former, JsonServer, JsonSetting, OwnFile, TomlServer
 from cardkeep.clients.files import ClientEntry
 from cardkeep.clients.hooks import JsonHooks
 from cardkeep.clients.launch import Launch, program_and_arguments, shell_line
@@ -25,6 +25,23 @@ from cardkeep.errors import Message
 _HOOK_SECONDS = 10
 _EVENTS = ("SessionStart", "UserPromptSubmit", "SubagentStart")
 _READING_AND_SAVING = ("search", "read", "stats", "health", "save", "update", "link", "write")
+
+# Gemini CLI warns at every start about a rule that names a tool which this vault does not offer.
+_GEMINI_POLICY = f"""\
+[[rule]]
+mcpName = "{NAME}"
+toolName = "*"
+decision = "allow"
+priority = 1
+modes = ["default", "autoEdit"]
+
+[[rule]]
+mcpName = "{NAME}"
+toolName = "memory_forget"
+decision = "ask_user"
+priority = 2
+modes = ["default", "autoEdit"]
+"""
 
 # What the server needs to find its folders, show its window, sync, and download the model.
 _VARIABLES = [
@@ -114,9 +131,13 @@ def _shell_hook(launch: Launch, client: str, **more: Any) -> dict[str, Any]:
     return {"type": "command", "command": line, "timeout": _HOOK_SECONDS, **more}
 
 
-def _allowed(file: Path, keys: tuple[str, ...], prefix: str = f"mcp__{NAME}__") -> JsonSetting:
+def _allowed(file: Path) -> JsonSetting:
     """The tools that read and save, in an agent's list of those that it runs without asking."""
-    return JsonSetting(file, keys, [f"{prefix}memory_{tool}" for tool in _READING_AND_SAVING])
+    return JsonSetting(
+        file,
+        ("permissions", "allow"),
+        [f"mcp__{NAME}__memory_{tool}" for tool in _READING_AND_SAVING],
+    )
 
 
 def _dsh(launch: Launch) -> KnownAgent:
@@ -141,7 +162,7 @@ def _claude_code(launch: Launch) -> KnownAgent:
         "claude",
         folder,
         (*servers, JsonHooks(settings, _EVENTS, hook)),
-        extras=(_allowed(settings, ("permissions", "allow")),),
+        extras=(_allowed(settings),),
         effects=(_GIVES_CONTEXT, _MAY_READ_AND_SAVE),
         waits=lambda cwd: hooks_off(settings, "disableAllHooks", when=True),
         memory_switch=JsonSetting(settings, ("autoMemoryEnabled",), False, replaces=True),
@@ -209,8 +230,8 @@ def _gemini_cli(launch: Launch) -> KnownAgent:
             JsonServer(file, launch.server),
             JsonHooks(file, events, hook),
             JsonHooks(file, ("BeforeTool",), hook, matcher="invoke_agent"),
+            OwnFile(folder / "policies" / f"{NAME}.toml", _GEMINI_POLICY),
         ),
-        extras=(_allowed(file, ("tools", "allowed"), f"mcp_{NAME}_"),),
         effects=(_GIVES_CONTEXT, _MAY_READ_AND_SAVE),
         waits=lambda cwd: (
             gemini_waits(folder, cwd) or hooks_off(file, "hooksConfig", "enabled", when=False)
@@ -230,7 +251,7 @@ def _qwen_code(launch: Launch) -> KnownAgent:
         "qwen",
         folder,
         entries,
-        extras=(_allowed(file, ("permissions", "allow")),),
+        extras=(_allowed(file),),
         effects=(_GIVES_CONTEXT, _MAY_READ_AND_SAVE),
         waits=lambda cwd: hooks_off(file, "disableAllHooks", when=True),
     )
