@@ -73,7 +73,7 @@ def test_a_git_checkout(vault, agent):
         (vault / f"{number}.md").write_text("badger")
     git("add", ".")
     git("commit", "-m", "Two")
-    eventually(lambda: agent.search(query="badger alpaca")["total"] == 50)
+    eventually(lambda: agent.search(query="badger alpaca", limit=60)["total"] == 50)
 
     git("checkout", "main")
 

@@ -16,7 +16,7 @@ def test_an_unexpected_error_is_logged_by_its_place_and_never_its_text(keeper, a
         monkeypatch.setattr(logger, "handlers", [])
     monkeypatch.setattr(logging, "raiseExceptions", logging.raiseExceptions)
     monkeypatch.setattr(threading, "excepthook", threading.excepthook)
-    monkeypatch.setattr("cardkeep.operations.read.find_note", fail)
+    monkeypatch.setattr("cardkeep.operations.read.find_address", fail)
     start_logging(keeper.home)
     title = "Zanzibar"
 

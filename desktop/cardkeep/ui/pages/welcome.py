@@ -200,7 +200,7 @@ class MeaningStep(WizardStep):
             "With a small model, “my car” finds the card about your Tesla, and “coffee” finds "
             "咖啡. Agents are reminded of the right card far more often."
         )
-        self.download = button("", self._start, "primary")
+        self.download = button(tr("Download the model"), self._start, "primary")
         self.mirror = styled(QLineEdit(), name=tr("Model mirror"))
         self.mirror.setPlaceholderText("https://")
         self._problem, self.progress = Banner(), MeaningProgress(session)
