@@ -2,6 +2,7 @@
 
 from cardkeep.context.folders import VaultContext
 from cardkeep.core.allowed_secrets import AllowedSecrets
+from cardkeep.core.dismissals import Dismissals
 from cardkeep.core.hand_moves import HandMoves
 from cardkeep.core.inbox import Inbox
 from cardkeep.core.open_vault import Features
@@ -17,6 +18,7 @@ from cardkeep.system.home import Home
 EAGER_SERVICES = (
     HandMoves,
     AllowedSecrets,
+    Dismissals,
     Drafts,
     Inbox,
     Recorder,

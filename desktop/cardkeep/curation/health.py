@@ -11,6 +11,7 @@ from typing import Literal
 from cardkeep.core.access import Access
 from cardkeep.core.card_paths import CREDENTIALS
 from cardkeep.core.changes import commit, writing
+from cardkeep.core.dismissals import Dismissal, Dismissals
 from cardkeep.core.indexed_layout.dialect import completed
 from cardkeep.core.moving import link_name
 from cardkeep.core.requests import Restore, Update
@@ -184,6 +185,11 @@ def keep_copy(access: Access, original: Note, copy: Note, text: str | None = Non
     kept = copy if text is None else with_text(original, text)
     commit(access, "edit", [FileEdit(original.path, original.data, kept.data)])
     discard(access, copy.path, copy.version, False)
+
+
+def dismiss_pair(access: Access, one: str, other: str) -> None:
+    """Keep both cards for good: `open_pairs` lists them no more, for the person or for agents."""
+    access.vault.service(Dismissals).add([Dismissal.of_pair(one, other)])
 
 
 def similar_pairs(access: Access, seconds: float) -> tuple[list[HealthFinding], int]:

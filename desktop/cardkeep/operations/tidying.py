@@ -6,6 +6,7 @@ from typing import Literal
 import msgspec
 
 from cardkeep.core.access import Access
+from cardkeep.core.dismissals import Dismissal, Dismissals
 from cardkeep.core.open_vault import OpenVault, VaultService
 from cardkeep.operations.pairs import PairFinder, by_age
 from cardkeep.operations.similar import described
@@ -63,11 +64,15 @@ class Tidying(msgspec.Struct, frozen=True):
 
 def tidying(access: Access, longest: int, seconds: float = 0) -> Tidying:
     """What this caller can tidy. `seconds` is the time for cards that are yet to be compared."""
-    stats = access.stats()
+    stats, dismissed = access.stats(), access.vault.service(Dismissals).current()
+
+    def left(kind: str, entries: list[Entry]) -> list[Entry]:
+        wanted = (entry for entry in entries if Dismissal.of(kind, entry.path) not in dismissed)
+        return [entry for entry in wanted if _concerns(access, entry)]
+
     pairs, uncompared = open_pairs(access, seconds)
-    chains = [entry for entry in stats.chains if _concerns(access, entry)]
-    chains.sort(key=lambda entry: -entry.additions)
-    expired = [entry for entry in stats.expired if _concerns(access, entry)]
+    chains = sorted(left("chain", stats.chains), key=lambda entry: -entry.additions)
+    expired = left("expired", stats.expired)
     shown = [
         (reason, _card(access, one), _card(access, two)) for reason, one, two in pairs[:longest]
     ]
@@ -91,10 +96,12 @@ def open_pairs(access: Access, seconds: float) -> tuple[list[tuple[Reason, Entry
     for pair in found:
         reason: Reason = "repeats" if pair.repeats else "same subject"
         reasons.setdefault((pair.older.path, pair.newer.path), (reason, pair.older, pair.newer))
+    dismissed = access.vault.service(Dismissals).current()
     return [
         (reason, older, newer)
         for reason, older, newer in reasons.values()
         if not (older.is_outdated or newer.is_outdated)
+        and Dismissal.of_pair(older.path, newer.path) not in dismissed
         and _concerns(access, older)
         and _concerns(access, newer)
     ], uncompared
