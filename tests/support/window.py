@@ -6,6 +6,7 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
 
 from cardkeep.server.server import Server
+from cardkeep.ui.pages.cards import CardsPage
 from cardkeep.ui.shell import Shell
 
 offscreen_remarks = pytest.mark.qt_log_ignore(
@@ -44,7 +45,7 @@ class App:
         return self.start()
 
     window = property(lambda self: self.shell.window)
-    cards = property(lambda self: self.window.cards)
+    cards = property(lambda self: self.window.page(CardsPage))
     editor = property(lambda self: self.cards.editor)
     note = property(lambda self: self.cards.note)
     titles = property(lambda self: [row.title for row in self.cards.list.rows])

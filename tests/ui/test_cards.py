@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLabel
 
-from cardkeep.curation.browsing import CardFilter
 from tests.support.vaults import snapshot
 from tests.support.window import offscreen_remarks, words_in
 
@@ -34,11 +33,11 @@ def test_shelves_sort_and_follow_outside_changes_keeping_the_selection(app, keep
     for path, text in (("w/b.md", "#work"), ("w/deep/c.md", "c"), ("d.md", "#work")):
         keeper.write(path, text)
     app.start().cards.sort("title")
-    for card_filter, titles in (
-        (CardFilter("tag", "work"), ["b", "d"]),
-        (CardFilter("folder", "w"), ["b", "c"]),
+    for part, titles in (
+        ("tag/work", ["b", "d"]),
+        ("folder/w", ["b", "c"]),
     ):
-        app.window.sidebar.filters.setCurrentItem(app.window.sidebar.items[card_filter])
+        app.window.sidebar.views.setCurrentItem(app.window.sidebar.views.items[part])
         app.settle()
         assert app.titles == titles
     app.cards.list.choose(1)
@@ -79,7 +78,7 @@ def test_new_link_rename_move_delete_and_restore(app, keeper, qtbot):
     assert "No link will break" in words_in(app.dialog())
     app.click(app.dialog(), "Move to trash")
     app.until(lambda: not app.titles)
-    app.window.go(CardFilter("trash"))
+    app.window.go("cards/trash")
     app.until(lambda: len(app.titles) == 2)
     app.cards.list.selectAll()
     app.click(app.cards, "Restore")
@@ -117,10 +116,10 @@ def test_the_list_and_search_work_while_the_vault_is_indexed(app, keeper):
     )
     try:
         app.start(wait=False)
-        app.until(lambda: app.window.sidebar.status.text().endswith(" of 600"))
+        app.until(lambda: app.window.status.text.text().endswith(" of 600"))
         app.cards.finder.field.setText("tea")
         app.until(lambda: any(row.snippet == "tea" for row in app.cards.list.rows))
-        assert app.window.sidebar.progress.isVisible()
+        assert app.window.status.progress.isVisible()
     finally:
         go_on.set()
     app.until(lambda: "600 cards" in words_in(app.cards) and not app.session.state.indexing)
@@ -154,24 +153,6 @@ def test_enter_waits_for_the_results_of_what_was_typed(app, keeper, qtbot):
     qtbot.keyClick(field, Qt.Key.Key_Return)
     assert app.until(lambda: app.note.path) == f"{other}.md"
     assert app.window.focusWidget() is app.editor.body
-
-
-def test_a_shelf_that_is_out_of_sight_narrows_nothing(app, keeper):
-    keeper.write("A.md", "coffee")
-    tagged = keeper.write("B.md", "#work")
-    window = app.start().window
-    window.go(CardFilter("trash"))
-    window.go("settings")
-    app.command(window.menuBar().actions()[1].menu(), "Search")
-    assert app.cards.finder.card_filter == CardFilter()
-
-    app.until(lambda: CardFilter("tag", "work") in window.sidebar.items)
-    window.go(CardFilter("tag", "work"))
-    window.go("settings")
-    tagged.write_text("no tag")
-    app.until(lambda: CardFilter("tag", "work") not in window.sidebar.items)
-    window.go("cards")
-    app.until(lambda: sorted(app.titles) == ["A", "B"])
 
 
 def test_a_card_is_marked_as_replaced_and_made_current_again(app, keeper, agent, qtbot):

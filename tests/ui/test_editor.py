@@ -7,7 +7,6 @@ from cardkeep.core.requests import Forget, LinkCards, Undo, Update
 from cardkeep.curation.drafts import Drafts
 from cardkeep.ui.dialogs.comparing import MergeReview
 from cardkeep.ui.dialogs.deleting import ask_to_delete
-from cardkeep.ui.sidebar import USER_FILE
 from tests.support.window import offscreen_remarks, words_in
 
 pytestmark = offscreen_remarks
@@ -213,7 +212,7 @@ def test_a_pasted_image_is_previewed_and_one_outside_the_vault_is_not(app, keepe
 def test_the_user_file_is_created_wherever_it_lies(app, keeper, tmp_path, outside):
     file = tmp_path / "me.md" if outside else keeper.vault / "user.md"
     keeper.set(user_file=str(file))
-    app.start().window.go(USER_FILE)
+    app.start().window.go("cards/me")
     app.until(lambda: "does not exist yet" in words_in(app.editor))
     app.type("I like tea")
     app.save()

@@ -24,7 +24,7 @@ def test_the_size_comes_first_then_progress_and_cancel(app, keeper, hub):  # noq
     assert not hub.starts
     app.click(app.dialog(), tr("Download"))
     app.until(lambda: page.meaning.bar.value() >= 40 and switch.isChecked())
-    assert "MB" in app.window.sidebar.status.text()
+    assert "MB" in app.window.status.text.text()
     app.click(page.meaning, tr("Cancel"))
     app.until(lambda: page.meaning.isHidden() and not switch.isChecked())
 

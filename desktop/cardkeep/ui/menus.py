@@ -2,36 +2,37 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
-from PySide6.QtWidgets import QApplication, QMainWindow
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from cardkeep import __version__
-from cardkeep.curation.browsing import CardFilter
 from cardkeep.ui.dialogs.base import inform
 from cardkeep.ui.dialogs.importing import ImportDialog
-from cardkeep.ui.pages.cards import CardsPage
 from cardkeep.ui.pages.page import Page
 from cardkeep.ui.parts.basics import add_command
-from cardkeep.ui.sidebar import Place
+from cardkeep.ui.session import Session
 from cardkeep.ui.words import tr
 
 Key = QKeySequence.StandardKey
 
 
+class Commands(NamedTuple):
+    """What the menus ask of the window."""
+
+    go: Callable[[str], None]
+    new_card: Callable[[], None]
+    search: Callable[[], None]
+    quit: Callable[[], None]
+
+
 def fill_menu_bar(
-    window: QMainWindow,
-    cards: CardsPage,
-    pages: Sequence[type[Page]],
-    go: Callable[[Place], None],
-    quit_: Callable[[], None],
-) -> None:
-    def find() -> None:
-        # From another page, search all cards: the person cannot see the current filter.
-        go("cards" if cards.isVisible() else CardFilter())
-        cards.finder.field.setFocus()
-        cards.finder.field.selectAll()
+    window: QMainWindow, session: Session, pages: Sequence[type[Page]], commands: Commands
+) -> QMenu:
+    """Add the menus, and return the View menu, before which a page's own menu goes."""
+    go = commands.go
 
     def about() -> None:
         text = tr("Long-term memory for AI agents, which you can see and control. MIT licence.")
@@ -41,8 +42,7 @@ def fill_menu_bar(
 
     bar = window.menuBar()
     menu = bar.addMenu(tr("&File"))
-    add_command(menu, tr("New card…"), cards.new_card, Key.New)
-    session = cards.session
+    add_command(menu, tr("New card…"), commands.new_card, Key.New)
     importing = add_command(menu, tr("Import…"), lambda: ImportDialog(session, window).open())
     syncing = add_command(menu, tr("Sync now"), session.sync_now)
 
@@ -54,7 +54,7 @@ def fill_menu_bar(
     add_command(menu, tr("Set up another vault…"), partial(go, "welcome"))
     menu.addSeparator()
     add_command(menu, tr("Close window"), window.close, "Ctrl+W")
-    add_command(menu, tr("Quit"), quit_, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+    add_command(menu, tr("Quit"), commands.quit, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     menu = bar.addMenu(tr("&Edit"))
     for text, method, key in (
@@ -67,12 +67,10 @@ def fill_menu_bar(
     ):
         add_command(menu, text, partial(_in_focused_widget, method), key)
     menu.addSeparator()
-    add_command(menu, tr("Search"), find, Key.Find)
-    bar.addMenu(cards.menu)
+    add_command(menu, tr("Search"), commands.search, Key.Find)
 
-    menu = bar.addMenu(tr("&View"))
-    every_page: list[type[Page]] = [CardsPage, *pages]
-    for number, page in enumerate(every_page, 1):
+    menu = view = bar.addMenu(tr("&View"))
+    for number, page in enumerate(pages, 1):
         shortcut = f"Ctrl+{number}" if number < 10 else ""
         action = add_command(menu, page.title(), partial(go, page.name), shortcut)
         if page.name == "settings":
@@ -83,6 +81,7 @@ def fill_menu_bar(
     logs = QUrl.fromLocalFile(session.manager.home.logs)
     add_command(menu, tr("Open the log folder"), partial(QDesktopServices.openUrl, logs))
     add_command(menu, tr("About Cardkeep"), about).setMenuRole(QAction.MenuRole.AboutRole)
+    return view
 
 
 def _in_focused_widget(method: str) -> None:

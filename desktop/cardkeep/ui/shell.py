@@ -137,13 +137,8 @@ class Shell(QObject):
         """Replace the window with one in the new language. Unsaved text survives as a draft."""
         old = self.window
         old.save_state()
-        path, card_filter = old.cards.note.wanted, old.cards.finder.card_filter
-        old.cards.note.close()
         self.window = self._new_window()
-        self.window.go(card_filter)
-        self.window.go(old.place)
-        if path:
-            self.window.cards.show_card(path)
+        self.window.return_to(old.place)
         self.window.setVisible(old.isVisible())
         old.hide()
         old.deleteLater()

@@ -1,200 +1,199 @@
-"""The sidebar: card filters above, the other pages below."""
+"""The sidebar: the vault's name, the pages, and the views of the current page."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 
-from PySide6.QtCore import QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QFrame,
-    QProgressBar,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTreeWidget,
     QTreeWidgetItem,
+    QWidget,
 )
 
-from cardkeep.curation.browsing import CardFilter, SidebarCounts, sidebar_counts
-from cardkeep.ui.pages.page import Page
-from cardkeep.ui.parts.basics import column, label, rule
-from cardkeep.ui.parts.meaning_progress import meaning_summary
-from cardkeep.ui.parts.rows import Index, paint_backdrop
+from cardkeep.ui.pages.page import Page, View
+from cardkeep.ui.parts.basics import ElidedLabel, column, row, rule, tip
+from cardkeep.ui.parts.painting import Index, draw_line, draw_pill, paint_backdrop, pill_width
 from cardkeep.ui.session import Session
-from cardkeep.ui.theme import colours, icon
-from cardkeep.ui.words import tr
+from cardkeep.ui.theme import colours, font, icon
+from cardkeep.ui.words import dotted, tr
 
-USER_FILE = "user file"
-Place = CardFilter | str
-"""What the window can show: a card filter, a page's name, or `USER_FILE`."""
-
-_PLACE, _ICON, _COUNT, _URGENT = (Qt.ItemDataRole.UserRole + n for n in range(4))
 _HEIGHT = 30
-_MOST_FOLDERS = 2000
 
 
-class _ItemDelegate(QStyledItemDelegate):
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, tree: "ViewTree") -> None:
+        super().__init__(tree)
+        self._tree = tree
+
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(50, _HEIGHT)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        palette, box, picture = colours(), option.rect.adjusted(8, 0, -8, 0), index.data(_ICON)
+        tree, palette, box = self._tree, colours(), option.rect.adjusted(8, 0, -8, 0)
+        view = tree.views[index.data(Qt.ItemDataRole.UserRole)]
         painter.save()
+        if not view.icon:
+            draw_line(painter, box.adjusted(0, 8, 0, 0), view.text, font("section"), palette.muted)
+            painter.restore()
+            return
         paint_backdrop(painter, option, palette.hover)
-        if picture:
-            icon(picture).paint(painter, QRect(box.left(), box.center().y() - 8, 18, 18))
-            box.setLeft(box.left() + 26)
-        if count := index.data(_COUNT):
-            width = max(option.fontMetrics.horizontalAdvance(str(count)) + 10, 18)
-            pill = QRect(box.right() - width + 3, box.center().y() - 8, width, 18)
-            box.setRight(pill.left() - 2)
-            if urgent := index.data(_URGENT):
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(QColor(palette.accent))
-                painter.drawRoundedRect(pill, 9, 9)
-            painter.setPen(QColor("white" if urgent else palette.muted))
-            painter.drawText(pill, int(Qt.AlignmentFlag.AlignCenter), str(count))
-        painter.setPen(QColor(palette.text if picture else palette.muted))
-        text = option.fontMetrics.elidedText(index.data(), Qt.TextElideMode.ElideRight, box.width())
-        painter.drawText(box, int(Qt.AlignmentFlag.AlignVCenter), text)
+        middle = box.center().y()
+        icon(view.icon).paint(painter, QRect(box.left(), middle - 8, 18, 18))
+        box.setLeft(box.left() + 28)
+        if view.count:
+            count = f"{view.count:,}"
+            box.setRight(box.right() + 4 - pill_width(count))
+            draw_pill(painter, box.right(), middle, count, "accent" if tree.urgent else "bare")
+        if view.mark:
+            box.setRight(box.right() - 18)
+            icon(view.mark).paint(painter, QRect(box.right() + 3, middle - 6, 14, 14))
+        draw_line(painter, box, view.text, font(), palette.text)
         painter.restore()
 
 
-class Sidebar(QFrame):
-    """The window's navigation pane, with card counts and a status line."""
+class ViewTree(QTreeWidget):
+    """A tree of `View` items. With `urgent`, their counts are drawn in the accent colour."""
 
-    chosen = Signal(object)
+    chosen = Signal(str)
 
-    def __init__(self, session: Session, pages: Sequence[type[Page]]) -> None:
+    def __init__(self, name: str, *, urgent: bool = False) -> None:
         super().__init__()
-        self.setObjectName("sidebar")
-        self.setMinimumWidth(170)
-        self._session, self._pages = session, pages
-        self.items: dict[Place, QTreeWidgetItem] = {}
-        self._place: Place = CardFilter()
-        self.filters, self._page_list = self._tree(tr("Folders and tags")), self._tree(tr("Pages"))
-        self._page_list.setFixedHeight(_HEIGHT * len(pages) + 2)
-        self._add(self.filters, CardFilter(), tr("All cards"), "cards")
-        self._add(self.filters, USER_FILE, tr("About me"), "person")
-        self._add(self.filters, CardFilter("drafts"), tr("Unsaved"), "draft").setHidden(True)
-        self._add(self.filters, CardFilter("trash"), tr("Trash"), "trash")
-        self._groups = {
-            "folder": QTreeWidgetItem(self.filters, [tr("Folders")]),
-            "tag": QTreeWidgetItem(self.filters, [tr("Tags")]),
-        }
-        for group in self._groups.values():
-            group.setFlags(Qt.ItemFlag.ItemIsEnabled)
-            group.setExpanded(True)
-            group.setHidden(True)
-        for page in pages:
-            self._add(self._page_list, page.name, page.title(), page.name)
-        self.status, self.progress = label(look="muted"), QProgressBar(textVisible=False)
-        self.progress.setAccessibleName(tr("Reading the vault…"))
-        foot = column(self.progress, self.status, gap=4)
-        foot.setContentsMargins(8, 0, 8, 0)
-        self.setLayout(column(self.filters, rule(), self._page_list, foot, margin=8, gap=6))
-        session.content_changed.connect(self._refresh_counts)
-        session.changed.connect(self._show_state)
-        session.meaning_changed.connect(self._show_state)
-        self._show_state()
-        self._refresh_counts()
+        self.urgent = urgent
+        self.views: dict[str, View] = {}
+        self.items: dict[str, QTreeWidgetItem] = {}
+        self._shape: list[tuple[str, int]] = []
+        self._marked = ""
+        self.setHeaderHidden(True)
+        self.setRootIsDecorated(False)
+        self.setIndentation(14)
+        self.setAccessibleName(name)
+        self.setUniformRowHeights(True)
+        self.setItemDelegate(_Delegate(self))
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.itemSelectionChanged.connect(self._note_choice)
 
-    def mark(self, place: Place) -> None:
-        """Highlight `place` as the current one, without emitting `chosen`."""
-        self._place, item = place, self.items.get(place)
-        if isinstance(place, CardFilter) and (not item or item.isHidden()):
-            self._refresh_counts()  # The filter may have emptied while another page was shown.
-        for tree in (self.filters, self._page_list):
-            tree.blockSignals(True)
-            tree.clearSelection()
-            if item and item.treeWidget() is tree:
-                tree.setCurrentItem(item)
-            tree.blockSignals(False)
+    def fill(self, views: Sequence[View]) -> None:
+        """Show these views, keeping the unfolded ones and the scroll position."""
+        every = list(_flattened(views))
+        shape = [(view.part, len(view.children)) for view in every]
+        old, self.views = self.views, {view.part: view for view in every}
+        self.blockSignals(True)
+        if shape != self._shape:
+            unfolded = {p: item.isExpanded() for p, item in self.items.items() if old[p].children}
+            scrolled = self.verticalScrollBar().value()
+            self.clear()
+            self._shape, self.items, old = shape, {}, {}
+            self.addTopLevelItems([self._item(view) for view in views])
+            for view in every:
+                if view.children and unfolded.get(view.part, not view.icon):
+                    self.items[view.part].setExpanded(True)
+            self.mark(self._marked)
+            self.verticalScrollBar().setValue(scrolled)
+        for view in every:
+            if old.get(view.part) != view:
+                _describe(self.items[view.part], view)
+        self.blockSignals(False)
+        self.viewport().update()
 
-    def _tree(self, name: str) -> QTreeWidget:
-        tree = QTreeWidget()
-        tree.setHeaderHidden(True)
-        tree.setRootIsDecorated(False)
-        tree.setIndentation(14)
-        tree.setAccessibleName(name)
-        tree.setUniformRowHeights(True)
-        tree.setItemDelegate(_ItemDelegate(tree))
-        tree.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
-        tree.itemSelectionChanged.connect(lambda: self._note_choice(tree))
-        return tree
+    def mark(self, part: str) -> None:
+        """Highlight the view that `part` is or lies in, without emitting `chosen`."""
+        self._marked, part = part, part.partition("?")[0] if part not in self.items else part
+        while part not in self.items and "/" in part:
+            part = part.rpartition("/")[0]
+        blocked = self.blockSignals(True)
+        self.clearSelection()
+        if item := self.items.get(part):
+            self.setCurrentItem(item)
+        self.blockSignals(blocked)
 
-    def _add(
-        self, parent: QTreeWidget | QTreeWidgetItem, place: Place, text: str, picture: str
-    ) -> QTreeWidgetItem:
-        self.items[place] = item = QTreeWidgetItem(parent)
-        item.setText(0, text)
-        item.setData(0, _PLACE, place)
-        item.setData(0, _ICON, picture)
+    def _item(self, view: View) -> QTreeWidgetItem:
+        self.items[view.part] = item = QTreeWidgetItem()
+        item.setData(0, Qt.ItemDataRole.UserRole, view.part)
+        if not view.icon:
+            item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+        if view.children:
+            item.addChildren([self._item(child) for child in view.children])
         return item
 
-    def _note_choice(self, tree: QTreeWidget) -> None:
-        for item in tree.selectedItems():
-            self.chosen.emit(item.data(0, _PLACE))
+    def _note_choice(self) -> None:
+        for item in self.selectedItems():
+            self.chosen.emit(item.data(0, Qt.ItemDataRole.UserRole))
 
-    def _refresh_counts(self) -> None:
-        self._session.read(self, sidebar_counts, self._fill, lane="slow", key="counts")
 
-    def _fill(self, found: SidebarCounts) -> None:
-        counts = {
-            CardFilter(): found.total,
-            CardFilter("drafts"): found.drafts,
-            CardFilter("trash"): found.trashed,
-        }
-        counts |= {CardFilter("folder", name): n for name, n in found.folders[:_MOST_FOLDERS]}
-        counts |= {CardFilter("tag", name): count for name, count in found.tags}
-        if counts.keys() != {place for place in self.items if isinstance(place, CardFilter)}:
-            self._rebuild_tree([card_filter for card_filter in counts if card_filter.name])
-        for card_filter, count in counts.items():
-            self.items[card_filter].setData(0, _COUNT, count)
-        self.items[CardFilter("drafts")].setHidden(
-            not found.drafts and self._place != CardFilter("drafts")
-        )
-        if isinstance(self._place, CardFilter) and self._place not in self.items:
-            self.chosen.emit(CardFilter())
+def _flattened(views: Sequence[View]) -> Iterator[View]:
+    for view in views:
+        yield view
+        yield from _flattened(view.children)
 
-    def _rebuild_tree(self, named: list[CardFilter]) -> None:
-        """Replace the folder and tag items, keeping the expanded ones and the scroll position."""
-        old = [place for place in self.items if isinstance(place, CardFilter) and place.name]
-        opened = {card_filter for card_filter in old if self.items.pop(card_filter).isExpanded()}
-        scrolled = self.filters.verticalScrollBar().value()
-        self.filters.blockSignals(True)
-        for group in self._groups.values():
-            group.takeChildren()
-        for card_filter in named:
-            above, _, name = (
-                card_filter.name.rpartition("/")
-                if card_filter.kind == "folder"
-                else ("", "", card_filter.name)
-            )
-            parent = (
-                self.items[CardFilter("folder", above)] if above else self._groups[card_filter.kind]
-            )
-            self._add(parent, card_filter, name, card_filter.kind).setExpanded(
-                card_filter in opened
-            )
-        for group in self._groups.values():
-            group.setHidden(not group.childCount())
-        self.mark(self._place)
-        self.filters.verticalScrollBar().setValue(scrolled)
 
-    def _show_state(self) -> None:
+def _describe(item: QTreeWidgetItem, view: View) -> None:
+    item.setText(0, view.text)
+    item.setToolTip(0, tip(view.hint))
+    spoken = dotted(str(view.count or ""), view.hint)
+    item.setData(0, Qt.ItemDataRole.AccessibleDescriptionRole, spoken)
+
+
+class Sidebar(QFrame):
+    """The window's navigation pane. The pages stay in place, however many views follow them."""
+
+    chosen = Signal(str)
+    """A page's name, or "NAME/PART"."""
+
+    def __init__(self, session: Session, pages: Sequence[type[Page]], *tools: QWidget) -> None:
+        super().__init__()
+        self.setObjectName("sidebar")
+        self.setMinimumWidth(180)
+        self._session, self._kinds = session, pages
+        self._page: Page | None = None
+        self.vault_name = ElidedLabel(look="heading")
+        self.pages, self.views = ViewTree(tr("Pages"), urgent=True), ViewTree(tr("Views"))
+        self.pages.setFixedHeight(_HEIGHT * len(pages) + 2)
+        self._rule = rule()
+        top = row(self.vault_name, *tools, gap=0, grow=self.vault_name)
+        top.setContentsMargins(8, 4, 0, 0)
+        self.setLayout(column(top, self.pages, self._rule, self.views, margin=8, grow=self.views))
+        self.pages.chosen.connect(self.chosen)
+        self.views.chosen.connect(self._choose_view)
+        self.views.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.views.customContextMenuRequested.connect(self._offer_menu)
+        session.changed.connect(self.show_state)
+        self.show_state()
+
+    def follow(self, name: str, page: Page | None) -> None:
+        """Mark the current page, and list its views. `page` is None while it cannot be shown."""
+        self.pages.mark(name)
+        if page is not self._page:
+            if self._page:
+                self._page.views_changed.disconnect(self._list_views)
+            if page:
+                page.views_changed.connect(self._list_views)
+            self._page = page
+            self._list_views()
+        self.views.mark(page.part if page else "")
+
+    def show_state(self) -> None:
         state = self._session.state
-        for page in self._pages:
-            item, badge = self.items[page.name], page.badge(state)
-            item.setData(0, _COUNT, badge)
-            item.setData(0, _URGENT, True)
-            item.setData(0, Qt.ItemDataRole.AccessibleDescriptionRole, str(badge or ""))
-        meaning = self._session.meaning
-        done, due = state.indexing or (meaning.percent, 100 if meaning.total else 0)
-        self.progress.setRange(0, due)
-        self.progress.setValue(done)
-        self.progress.setVisible(bool(state.indexing) or meaning.is_busy)
-        # Any other status takes priority over that of search by meaning.
-        noteworthy = state.is_ready and (meaning.is_busy or meaning.problem)
-        self.status.setText(meaning_summary(meaning) if noteworthy else state.summary())
-        if not state.open_vault:
-            self._fill(SidebarCounts())
+        self.vault_name.setText(PurePath(state.vault).name or "Cardkeep")
+        self.vault_name.setToolTip(tip(state.vault))
+        self.pages.fill([View(k.name, k.title(), k.name, k.badge(state)) for k in self._kinds])
+
+    def _list_views(self) -> None:
+        views = self._page.views if self._page else ()
+        self.views.fill(views)
+        self.views.setEnabled(bool(views))
+        self._rule.setVisible(bool(views))
+
+    def _choose_view(self, part: str) -> None:
+        if self._page:
+            self.chosen.emit(f"{self._page.name}/{part}")
+
+    def _offer_menu(self, point: QPoint) -> None:
+        item = self.views.itemAt(point)
+        part = item.data(0, Qt.ItemDataRole.UserRole) if item else None
+        if self._page and part is not None and (menu := self._page.view_menu(part)):
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.popup(self.views.viewport().mapToGlobal(point))

@@ -3,10 +3,12 @@
 from dataclasses import asdict, dataclass
 from functools import cache
 from string import Template
+from typing import Literal
 
 from PySide6.QtCore import QByteArray, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QColor,
+    QFont,
     QFontDatabase,
     QFontInfo,
     QIcon,
@@ -21,9 +23,25 @@ from cardkeep.system.resource_files import resource
 
 # Without these, Linux falls back to the Japanese forms of Chinese characters.
 _CHINESE_FONTS = ["PingFang SC", "Microsoft YaHei UI", "Noto Sans CJK SC"]
-_ICON_SIZES = (18, 36, 96)
+_ICON_SIZES = (14, 16, 18, 28, 32, 36, 96)
 _GREY = "#7f8794"
 """Legible on both backgrounds, so that icons need no repainting when the theme changes."""
+
+PAGE_MARGINS = (24, 16, 24, 16)
+"""Left, top, right and bottom. All spacing is in steps of 4: 8 within a group, 24 between them."""
+READING_WIDTH = 720
+"""The widest that running text and forms get."""
+
+Style = Literal["body", "strong", "small", "section", "heading", "title"]
+_TYPE_SCALE: dict[Style, tuple[float, bool]] = {
+    "body": (1, False),
+    "strong": (1, True),
+    "small": (0.9, False),
+    "section": (0.9, True),
+    "heading": (1.1, True),
+    "title": (1.6, True),
+}
+"""Each style's size against the app's font, and whether it is bold. Labels have the same looks."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +60,7 @@ class Colours:
     warning: str
     amber: str
     danger: str
+    green: str
     removed: str
     added: str
     mark: str
@@ -49,17 +68,18 @@ class Colours:
 
 LIGHT = Colours(
     page="#ffffff",
-    side="#f3f4f6",
-    hover="#e4e6eb",
-    line="#dcdfe5",
+    side="#f6f7f9",
+    hover="#e8eaee",
+    line="#e2e4e9",
     text="#1d2026",
     muted="#626a78",
     accent="#3565d8",
     link="#2a5bd0",
-    chosen="#dce6fd",
+    chosen="#e6edfd",
     warning="#fbeed3",
-    amber="#a86a00",
-    danger="#c5372c",
+    amber="#8f5a00",
+    danger="#b93228",
+    green="#1c7038",
     removed="#fde3e1",
     added="#dcf5e2",
     mark="#ffe58a",
@@ -68,15 +88,16 @@ DARK = Colours(
     page="#26282d",
     side="#1e2024",
     hover="#34373e",
-    line="#3d4048",
-    text="#e8eaed",
+    line="#383b42",
+    text="#dcdfe4",
     muted="#a2a8b4",
     accent="#4472e0",
     link="#8fb2ff",
-    chosen="#32456e",
+    chosen="#2f3b57",
     warning="#4b3e26",
     amber="#e8b352",
-    danger="#f0776c",
+    danger="#f58f86",
+    green="#7fd39a",
     removed="#502e2e",
     added="#27432f",
     mark="#6f5c1a",
@@ -90,17 +111,18 @@ def colours() -> Colours:
 def apply_theme(app: QApplication, setting: str) -> None:
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
     chosen = DARK if setting == "dark" or (setting == "system" and system_is_dark) else LIGHT
+    if not app.styleSheet():
+        app.setStyle("Fusion")
+        body = app.font()
+        body.setFamilies([QFontInfo(body).family(), *_CHINESE_FONTS])
+        body.setPointSizeF(max(body.pointSizeF(), 10))
+        app.setFont(body)
+    sizes = {f"{style}_size": f"{font(style).pointSizeF():.1f}pt" for style in _TYPE_SCALE}
     sheet = Template(resource("icons/style.qss").read_text("utf-8")).substitute(
-        asdict(chosen), icons=resource("icons").as_posix()
+        asdict(chosen) | sizes, icons=resource("icons").as_posix()
     )
     if sheet == app.styleSheet():
         return
-    if not app.styleSheet():
-        app.setStyle("Fusion")
-        font = app.font()
-        font.setFamilies([QFontInfo(font).family(), *_CHINESE_FONTS])
-        font.setPointSizeF(max(font.pointSizeF(), 10))
-        app.setFont(font)
     role = QPalette.ColorRole
     palette = QPalette(QColor(chosen.side), QColor(chosen.page))
     for colour, roles in (
@@ -115,6 +137,15 @@ def apply_theme(app: QApplication, setting: str) -> None:
             palette.setColor(each, QColor(colour))
     app.setPalette(palette)
     app.setStyleSheet(sheet)  # After the palette, or the old colours stay.
+
+
+def font(style: Style = "body") -> QFont:
+    """A font of the type scale, for text that is painted rather than put in a label."""
+    scale, bold = _TYPE_SCALE[style]
+    result = QApplication.font()
+    result.setPointSizeF(result.pointSizeF() * scale)
+    result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return result
 
 
 def fixed_families() -> list[str]:

@@ -1,15 +1,14 @@
 """The main window: the sidebar, the pages, and the placeholder shown when no vault is open."""
 
 from functools import partial
-from typing import TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 from PySide6.QtCore import QByteArray, QSettings, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QPaintEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QStackedWidget
 
-from cardkeep.curation.browsing import CardFilter
-from cardkeep.curation.editing import user_file
-from cardkeep.ui.menus import fill_menu_bar
+from cardkeep.core.access import Access
+from cardkeep.ui.menus import Commands, fill_menu_bar
 from cardkeep.ui.pages.activity import ActivityPage
 from cardkeep.ui.pages.agents import AgentsPage
 from cardkeep.ui.pages.approvals import ApprovalsPage
@@ -22,12 +21,14 @@ from cardkeep.ui.pages.sync import SyncPage
 from cardkeep.ui.pages.welcome import WelcomePage
 from cardkeep.ui.parts.basics import Banner, EmptyState, button, column, panel, split
 from cardkeep.ui.session import Session
-from cardkeep.ui.sidebar import USER_FILE, Place, Sidebar
+from cardkeep.ui.sidebar import Sidebar
+from cardkeep.ui.status_line import StatusLine
 from cardkeep.ui.words import say, tr
 
 P = TypeVar("P", bound=Page)
 
 PAGES: tuple[type[Page], ...] = (
+    CardsPage,
     ApprovalsPage,
     ActivityPage,
     HealthPage,
@@ -36,9 +37,17 @@ PAGES: tuple[type[Page], ...] = (
     SyncPage,
     SettingsPage,
 )
-"""In the sidebar's order. Each also gets an entry and a shortcut in the View menu."""
+"""In the sidebar's order, from the home page on. Each has a shortcut in the View menu."""
 
 _TOAST_MS = 5000
+
+
+class Place(NamedTuple):
+    """Where the person is: a page, its part, and the card that is open there."""
+
+    page: str
+    part: str = ""
+    card: str = ""
 
 
 class Window(QMainWindow):
@@ -54,10 +63,11 @@ class Window(QMainWindow):
         self.setWindowTitle("Cardkeep")
         self.setMinimumSize(900, 560)
         self.resize(1120, 720)
-        kinds: list[type[Page]] = [CardsPage, WelcomePage, *PAGES]
-        self._page_classes = {kind.name: kind for kind in kinds}
+        kinds: list[type[Page]] = [*PAGES, WelcomePage]
+        self._kinds = {kind.name: kind for kind in kinds}
         self._pages: dict[type[Page], Page] = {}
-        self.place: Place = CardFilter()
+        self._kind = PAGES[0]
+        self._page_menu: QMenu | None = None
         self._stack = QStackedWidget()
         self.vault_error = EmptyState("warning")
         for text, name in ((tr("Choose a vault…"), "welcome"), (tr("Settings"), "settings")):
@@ -70,56 +80,91 @@ class Window(QMainWindow):
         right = panel(column(self.notice, self._stack, self.toast, gap=0, grow=self._stack))
         for banner in (self.notice, self.toast):
             banner.setStyleSheet("QFrame[tone] { border-radius: 0; }")
-        self._splitter = split(self.sidebar, right, 200)
-        self.setCentralWidget(self._splitter)
-        self.cards = self.page(CardsPage)
-        fill_menu_bar(self, self.cards, PAGES, self.go, self.quit_requested.emit)
+        self._splitter = split(self.sidebar, right, 208)
+        self.status = StatusLine(session)
+        self.setCentralWidget(
+            panel(column(self._splitter, self.status, gap=0, grow=self._splitter))
+        )
+        commands = Commands(self.go, self.new_card, self.start_search, self.quit_requested.emit)
+        self._view_menu = fill_menu_bar(self, session, PAGES, commands)
         self._saved_layout = QSettings(
             str(session.manager.home.config / "window.ini"), QSettings.Format.IniFormat, self
         )
-        self.restoreGeometry(cast(QByteArray, self._saved_layout.value("geometry", QByteArray())))
-        for name, splitter in self._splitters().items():
-            splitter.restoreState(cast(QByteArray, self._saved_layout.value(name, QByteArray())))
+        self.restoreGeometry(self._saved("geometry"))
+        self._splitter.restoreState(self._saved("sidebar"))
         self.sidebar.chosen.connect(self.go)
-        self.cards.list.chosen.connect(lambda: self.go("cards"))
-        session.changed.connect(self._show_place)
+        session.changed.connect(self._show_page)
         session.told.connect(self._show_toast)
         session.page_requested.connect(self.go)
         session.card_requested.connect(self.show_card)
         unreadable = session.manager.settings_file.problem
-        self.cards.finder.field.setFocus()
-        self.go(CardFilter() if session.state.vault or unreadable else "welcome")
+        self.go(PAGES[0].name if session.state.vault or unreadable else "welcome")
+
+    @property
+    def current(self) -> Page:
+        return self.page(self._kind)
+
+    @property
+    def place(self) -> Place:
+        return Place(self._kind.name, self.current.part, self.current.card)
 
     def page(self, kind: type[P]) -> P:
         """Get the page of this class, building it on first use."""
         if kind not in self._pages:
-            self._pages[kind] = kind(self.session)
-            self._stack.addWidget(self._pages[kind])
+            self._pages[kind] = page = kind(self.session)
+            self._stack.addWidget(page)
+            page.moved.connect(self._note_move)
+            if page.splitter:
+                page.splitter.restoreState(self._saved(kind.name))
         return cast(P, self._pages[kind])
 
-    def go(self, place: Place) -> None:
-        if place == USER_FILE:
-            self.session.read(self, user_file, self.cards.show_card)
-        elif place == "cards":
-            place = self.cards.finder.card_filter
-        elif isinstance(place, CardFilter) and place != self.cards.finder.card_filter:
-            self.cards.apply_filter(place)
-        if place != self.place:
+    def go(self, address: str) -> None:
+        """Show the page "NAME" as it was left, or "NAME/PART". An unknown name leads home."""
+        name, slash, part = address.partition("/")
+        kind = self._kinds.get(name, PAGES[0])
+        if kind is not self._kind:
             self.toast.hide()
-        self.place = place
-        self.sidebar.mark(place)
-        self._show_place()
+        self._kind = kind
+        if slash and kind.name == name:
+            self.current.show_part(part)
+        self._show_page()
+
+    def return_to(self, place: Place) -> None:
+        self.go(f"{place.page}/{place.part}" if place.part != self._part_of(place) else place.page)
+        if place.card and place.card != self.current.card:
+            self.current.show_card(place.card)
 
     def show_card(self, path: str) -> None:
-        self.go("cards")
-        self.cards.show_card(path)
+        """Open a card on the page that holds it."""
+        kinds = [kind for kind in PAGES if kind.shows_cards]
+
+        def holder(access: Access) -> type[Page]:
+            return next((kind for kind in kinds if kind.holds(access, path)), kinds[-1])
+
+        def show(kind: type[Page]) -> None:
+            self.go(kind.name)
+            self.current.show_card(path)
+
+        self.session.read(self, holder, show, key="card")
+
+    def new_card(self) -> None:
+        self._go_to_cards()
+        self.current.new_card()
+
+    def start_search(self) -> None:
+        if not self.current.start_search():
+            self._go_to_cards()
+            self.current.start_search()
 
     def save_state(self) -> None:
         """Store the window's layout, and any unsaved text as a draft."""
-        self.cards.note.flush()
+        splitters: dict[str, QSplitter | None] = {"sidebar": self._splitter}
+        for page in self._pages.values():
+            page.save_state()
+            splitters[page.name] = page.splitter
         self._saved_layout.setValue("geometry", self.saveGeometry())
-        for name, splitter in self._splitters().items():
-            if all(splitter.sizes()):
+        for name, splitter in splitters.items():
+            if splitter and all(splitter.sizes()):
                 self._saved_layout.setValue(name, splitter.saveState())
         self._saved_layout.sync()
 
@@ -131,25 +176,42 @@ class Window(QMainWindow):
         self.save_state()
         self.closed.emit()
 
-    def _splitters(self) -> dict[str, QSplitter]:
-        return {"sidebar": self._splitter, "list": self.cards.splitter}
+    def _saved(self, name: str) -> QByteArray:
+        return cast(QByteArray, self._saved_layout.value(name, QByteArray()))
 
-    def _show_place(self) -> None:
-        state = self.session.state
-        kind = (
-            self._page_classes.get(self.place, CardsPage)
-            if isinstance(self.place, str)
-            else CardsPage
-        )
+    def _part_of(self, place: Place) -> str:
+        return self.page(self._kinds[place.page]).part
+
+    def _go_to_cards(self) -> None:
+        if not self._kind.shows_cards:
+            self.go(next(kind.name for kind in PAGES if kind.shows_cards))
+
+    def _note_move(self) -> None:
+        shown = self._stack.currentWidget()
+        self.sidebar.follow(self._kind.name, shown if isinstance(shown, Page) else None)
+
+    def _show_menu(self, menu: QMenu | None) -> None:
+        if menu is not self._page_menu:
+            if self._page_menu:
+                self.menuBar().removeAction(self._page_menu.menuAction())
+            if menu:
+                self.menuBar().insertMenu(self._view_menu.menuAction(), menu)
+            self._page_menu = menu
+
+    def _show_page(self) -> None:
+        state, kind = self.session.state, self._kind
         self.sidebar.setHidden(kind is WelcomePage)
+        self.status.setHidden(kind is WelcomePage)
         blocked = state.vault_error if kind.needs_vault else None
         if blocked:
             advice = tr("Cardkeep carries on by itself once that is put right.")
             self.vault_error.explain(tr("No vault is open"), f"{say(blocked)}\n{advice}")
-        self._stack.setCurrentWidget(self.vault_error if blocked else self.page(kind))
-        self.cards.menu.menuAction().setEnabled(kind is CardsPage and not blocked)
+        self._stack.setCurrentWidget(self.vault_error if blocked else self.current)
+        self._show_menu(None if blocked else self.current.menu)
+        self._note_move()
         notices = (state.bad_settings if state.bad_settings != blocked else None, state.notice)
-        of_sync = () if kind is SyncPage else state.sync_notices  # That page says more.
+        on_sync = "sync" in self.place[:2]  # That page says more.
+        of_sync = () if on_sync else state.sync_notices
         texts = (say(notice) for notice in (*notices, *state.vault_notices, *of_sync) if notice)
         offers = [(tr("Open Sync"), lambda: self.go(SyncPage.name))] if of_sync else []
         self.notice.announce("\n".join(texts), "warning", *offers)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QCoreApplication, QDateTime, QLibraryInfo, QLocale, QTranslator
 
+from cardkeep.core.hosts import host_called
 from cardkeep.errors import Message
 from cardkeep.system.resource_files import resource
 
@@ -80,10 +81,26 @@ def clock(moment: float) -> str:
     return then.toString("HH:mm:ss" if today else "yyyy-MM-dd HH:mm")
 
 
+def day(moment: float) -> str:
+    """A heading for the day of a moment: Today, Yesterday, a weekday, or the date."""
+    date = QDateTime.fromSecsSinceEpoch(int(moment)).date()
+    age = date.daysTo(QDateTime.currentDateTime().date())
+    if age in (0, 1):
+        return tr("Yesterday") if age else tr("Today")
+    if 1 < age < 7:
+        return QLocale().dayName(date.dayOfWeek())
+    return QLocale().toString(date, tr("d MMMM yyyy"))
+
+
+def hour(moment: float) -> str:
+    """The time of day, for a row under a day's heading."""
+    return QDateTime.fromSecsSinceEpoch(int(moment)).toString("HH:mm")
+
+
 def who(client: str) -> str:
-    """The name to show for the client that made a change."""
+    """The name to show for whoever made a change: "You", or "Claude Code" for claude-code."""
     names = {"person": tr("You"), "editor": tr("Another editor"), "sync": tr("Sync")}
-    return names.get(client, client)
+    return names.get(client) or host_called(client).name or client
 
 
 def action_name(action: str) -> str:

@@ -3,14 +3,24 @@
 import os
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any, cast
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QListView, QMenu, QStackedWidget
 
+from cardkeep.core.access import Access
 from cardkeep.core.archives import SUPERSEDED
 from cardkeep.core.requests import Restore
-from cardkeep.curation.browsing import CardFilter, Listing, Order, is_trashed
+from cardkeep.curation.browsing import (
+    CardFilter,
+    Listing,
+    Order,
+    SidebarCounts,
+    is_trashed,
+    sidebar_counts,
+)
+from cardkeep.curation.editing import user_file
 from cardkeep.curation.retiring import make_current
 from cardkeep.notes.note import Note
 from cardkeep.operations.restore import restore
@@ -25,7 +35,7 @@ from cardkeep.ui.dialogs.arranging import (
 )
 from cardkeep.ui.dialogs.deleting import ask_to_delete
 from cardkeep.ui.editor.editor import Editor
-from cardkeep.ui.pages.page import Page
+from cardkeep.ui.pages.page import Page, View
 from cardkeep.ui.parts.basics import (
     ElidedLabel,
     EmptyState,
@@ -45,6 +55,8 @@ class CardsPage(Page):
     """The main page: the card list, the editor, and the Card menu."""
 
     name = "cards"
+    shows_cards = True
+    menu: QMenu
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -91,17 +103,50 @@ class CardsPage(Page):
     def title() -> str:
         return tr("Cards")
 
+    @staticmethod
+    def holds(access: Access, path: str) -> bool:
+        return True
+
     def refresh(self) -> None:
         self.finder.refresh()
+        self.session.read(self, sidebar_counts, self._list_views, lane="slow", key="counts")
 
-    def apply_filter(self, card_filter: CardFilter) -> None:
-        self.finder.card_filter = card_filter
-        self.finder.restart()
+    def show_part(self, part: str) -> None:
+        if part == "me":
+            self.session.read(self, user_file, self.show_card)
+        else:
+            kind, _, name = part.partition("/")
+            self.finder.card_filter = CardFilter(cast(Any, kind or "all"), name)
+            self.finder.restart()
+        self.set_part(part)
 
     def show_card(self, path: str) -> None:
         self.list.select({path})
         self.note.open(path)
         self._show_choice()
+
+    def start_search(self) -> bool:
+        self.finder.field.setFocus()
+        self.finder.field.selectAll()
+        return True
+
+    def save_state(self) -> None:
+        self.note.flush()
+
+    def _list_views(self, found: SidebarCounts) -> None:
+        views = [
+            View("", tr("All cards"), "cards", found.total),
+            View("me", tr("About me"), "person"),
+            View("drafts", tr("Unsaved"), "draft", found.drafts),
+            View("trash", tr("Trash"), "trash", found.trashed),
+        ]
+        for kind, text, counts in (
+            ("folder", tr("Folders"), found.folders),
+            ("tag", tr("Tags"), found.tags),
+        ):
+            children = tuple(View(f"{kind}/{name}", name, kind, n) for name, n in counts)
+            views += [View(kind, text, children=children)] if children else []
+        self.set_views(views)
 
     def sort(self, order: Order) -> None:
         self.finder.order = order
@@ -196,6 +241,7 @@ class CardsPage(Page):
 
     def _show_choice(self) -> None:
         chosen, disk = self.list.selected, self.note.disk
+        self.set_card(self.note.wanted)
         several = len(chosen) > 1
         single = bool(disk) and not several
         in_vault = several or bool(disk and disk.exists and not os.path.isabs(self.note.path))

@@ -23,7 +23,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cardkeep.ui.theme import fixed_families, icon
+from cardkeep.ui.parts.painting import Tone, draw_pill, pill_width
+from cardkeep.ui.theme import READING_WIDTH, fixed_families, icon
 from cardkeep.ui.words import tr
 
 W = TypeVar("W", bound=QWidget)
@@ -46,6 +47,7 @@ def styled(widget: W, look: str = "", name: str = "") -> W:
 
 
 def label(text: str = "", look: str = "", *, wrap: bool = True) -> QLabel:
+    """Make a label. Its `look` is a style of the type scale, "muted" or "error"."""
     widget = QLabel()
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setWordWrap(wrap)
@@ -74,6 +76,7 @@ def menu_text(text: str) -> str:
 
 
 def button(text: str, clicked: Callable[[], object], look: str = "") -> QPushButton:
+    """Make a button. Its `look` is "primary", "danger", or borderless: "quiet" or "link"."""
     widget = QPushButton(text.replace("&", "&&"))
     widget.setAutoDefault(False)
     widget.setProperty("look", look)
@@ -137,10 +140,25 @@ def _filled(layout: B, items: Sequence[Item], margin: int, gap: int, grow: Item)
 
 
 def panel(layout: QLayout, look: str = "") -> QFrame:
+    """Wrap a layout in a widget. Its `look` is "box" (outlined) or "well" (shaded)."""
     frame = QFrame()
     frame.setProperty("look", look)
     frame.setLayout(layout)
     return frame
+
+
+def section(heading: str, *items: Item, tools: Sequence[Item] = ()) -> QVBoxLayout:
+    """Put items under a heading, which has `tools` at its far end."""
+    return column(row(label(heading, "heading", wrap=False), None, *tools), *items)
+
+
+def readable(layout: QLayout) -> QHBoxLayout:
+    """Keep a layout to the width of running text, at the left of the room that it has."""
+    inner = panel(layout)
+    inner.setMaximumWidth(READING_WIDTH)
+    outer = row(inner, gap=0, grow=inner)
+    outer.addStretch(0)
+    return outer
 
 
 def scrolling(layout: QLayout) -> QScrollArea:
@@ -190,6 +208,28 @@ class ElidedLabel(QLabel):
             painter.drawText(self.rect(), int(self.alignment()), text)
 
 
+class Pill(QLabel):
+    """A small rounded label for a state, such as "Pinned". It is hidden while it has no text."""
+
+    def __init__(self, text: str = "", tone: Tone = "plain") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.tone = tone
+        self.announce(text, tone)
+
+    def announce(self, text: str, tone: Tone = "plain") -> None:
+        self.tone = tone
+        self.setText(text)
+        self.setFixedSize(pill_width(text), 20)
+        if self.parent() or not text:  # Without a parent, it would show as a window.
+            self.setVisible(bool(text))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            draw_pill(painter, 0, self.rect().center().y(), self.text(), self.tone)
+
+
 class Banner(QFrame):
     """A coloured strip with a message and optional buttons. It is hidden while it has no text."""
 
@@ -230,13 +270,18 @@ class EmptyState(QWidget):
     def __init__(self, picture: str, heading: str = "", text: str = "") -> None:
         super().__init__()
         image = label()
-        image.setPixmap(icon(picture).pixmap(QSize(40, 40), self.devicePixelRatioF()))
+        image.setPixmap(icon(picture).pixmap(QSize(36, 36), self.devicePixelRatioF()))
         self.heading, self.text = label(heading, "heading"), label(text, "muted")
         for widget in (image, self.heading, self.text):
             widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.buttons = row()
         offers = row(None, self.buttons, None)
-        self.setLayout(column(None, image, self.heading, self.text, offers, None, margin=24))
+        offers.setContentsMargins(0, 8, 0, 0)
+        middle = panel(column(None, image, self.heading, self.text, offers, None))
+        middle.setMaximumWidth(440)
+        layout = row(None, middle, None, margin=24, gap=0)
+        layout.setStretchFactor(middle, 100)
+        self.setLayout(layout)
 
     def explain(self, heading: str, text: str) -> None:
         self.heading.setText(heading)

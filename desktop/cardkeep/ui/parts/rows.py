@@ -9,23 +9,28 @@ from PySide6.QtCore import (
     QItemSelection,
     QItemSelectionModel,
     QModelIndex,
-    QPersistentModelIndex,
     QRect,
     QSize,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import (
+    QColor,
+    QFontMetrics,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QTextLayout,
+)
+from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
-from cardkeep.ui.theme import colours
+from cardkeep.ui.parts.painting import Index, Tone, draw_line, draw_pill, paint_backdrop, pill_width
+from cardkeep.ui.theme import colours, font, icon
 
 T = TypeVar("T")
-Index = QModelIndex | QPersistentModelIndex
 
 _PADDING = 8
-_LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine)
-_LONGEST = 300
+_SECTION_HEIGHT = 32
 _ACCESSIBLE_TEXT = Qt.ItemDataRole.AccessibleTextRole
 
 
@@ -43,6 +48,13 @@ class Row(Generic[T]):
     """The spans of `snippet` to highlight."""
     flagged: bool = False
     """Whether to draw an amber dot beside the title."""
+    icon: str = ""
+    aside: str = ""
+    """Small text at the far end of the title's line, such as a time."""
+    pills: tuple[tuple[str, Tone], ...] = ()
+    section: str = ""
+    """A heading, such as a day. It is drawn above the first of each run of rows that share it."""
+    dimmed: bool = False
 
 
 class _Model(QAbstractListModel):
@@ -54,23 +66,10 @@ class _Model(QAbstractListModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         row = self.rows[index.row()]
         if role == _ACCESSIBLE_TEXT:
-            return f"{row.title}, {row.detail}, {row.snippet}"
+            pills = (text for text, _ in row.pills)
+            texts = (row.title, *pills, row.detail, row.snippet, row.section, row.aside)
+            return ", ".join(filter(None, texts))
         return row.title if role == Qt.ItemDataRole.DisplayRole else None
-
-
-def paint_backdrop(painter: QPainter, option: QStyleOptionViewItem, chosen: str) -> None:
-    """Paint the rounded background of a selected or hovered item, and the keyboard focus ring."""
-    state, palette = option.state, colours()
-    selected = state & QStyle.StateFlag.State_Selected
-    ringed = QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_KeyboardFocusChange
-    focused = state & ringed == ringed
-    if selected or focused or state & QStyle.StateFlag.State_MouseOver:
-        background = QColor(chosen if selected else palette.hover)
-        background.setAlpha(255 if selected else 120)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QColor(palette.link) if focused else Qt.PenStyle.NoPen)
-        painter.setBrush(background)
-        painter.drawRoundedRect(option.rect.toRectF().adjusted(0.5, 1.5, -0.5, -0.5), 7, 7)
 
 
 class _RowDelegate(QStyledItemDelegate):
@@ -79,54 +78,88 @@ class _RowDelegate(QStyledItemDelegate):
         self._view = view
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(50, self._view.lines * _line_height(option) + 2 * _PADDING)
+        above = _SECTION_HEIGHT if self._starts_section(index.row()) else 0
+        return QSize(50, above + self._view.lines * _line_height(option) + 2 * _PADDING)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row, palette, height = self._view.rows[index.row()], colours(), _line_height(option)
+        box = QRect(option.rect)
         painter.save()
-        paint_backdrop(painter, option, palette.chosen)
-        line = option.rect.adjusted(12, _PADDING, -10, 0)
+        if self._starts_section(index.row()):
+            heading = QRect(box.left() + 12, box.top() + 8, box.width() - 24, _SECTION_HEIGHT - 8)
+            draw_line(painter, heading, row.section, font("section"), palette.muted)
+            box.setTop(box.top() + _SECTION_HEIGHT)
+        paint_backdrop(painter, option, palette.chosen, box)
+        line = box.adjusted(12, _PADDING, -12, 0)
         line.setHeight(height)
-        if self._view.lines > 2 and not row.snippet:
-            line.translate(0, height // 2)
-        if row.flagged:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(palette.amber))
-            painter.drawEllipse(line.right() - 7, line.center().y() - 3, 7, 7)
-        bold = QFont(option.font)
-        bold.setWeight(QFont.Weight.DemiBold)
-        room_for_dot = 12 if row.flagged else 0
-        _draw(painter, line.adjusted(0, 0, -room_for_dot, 0), row.title, bold, palette.text)
-        if row.snippet:
+        parts = _wrapped(row, line.width() - (24 if row.icon else 0), self._view.snippet_lines)
+        line.translate(0, (self._view.lines - 1 - len(parts) - bool(row.detail)) * height // 2)
+        if row.icon:
+            icon(row.icon).paint(painter, QRect(line.left(), line.center().y() - 7, 16, 16))
+            line.setLeft(line.left() + 24)
+        _draw_title(painter, QRect(line), row)
+        for start, text in parts:
             line.translate(0, height)
-            self._draw_snippet(painter, line, row, option.font)
-        _draw(painter, line.translated(0, height), row.detail, option.font, palette.muted)
+            _draw_snippet(painter, line, row, start, text)
+        draw_line(painter, line.translated(0, height), row.detail, font("small"), palette.muted)
         painter.restore()
 
-    def _draw_snippet(self, painter: QPainter, line: QRect, row: Row[Any], font: QFont) -> None:
-        metrics, text, shift = QFontMetrics(font), row.snippet, 0
-        if row.marks and metrics.horizontalAdvance(text[: row.marks[0][1]]) > line.width() * 0.8:
-            shift = max(row.marks[0][0] - 7, 0)
-            text = "…" + text[shift + 1 :] if shift else text
-        for start, end in row.marks:
-            left = line.left() + metrics.horizontalAdvance(text[: start - shift])
-            width = metrics.horizontalAdvance(text[start - shift : end - shift])
-            painter.fillRect(QRect(left, line.top(), width, line.height()) & line, colours().mark)
-        _draw(painter, line, text, font, colours().text)
+    def _starts_section(self, number: int) -> bool:
+        rows = self._view.rows
+        heading = rows[number].section
+        return bool(heading) and (number == 0 or rows[number - 1].section != heading)
+
+
+def _draw_title(painter: QPainter, line: QRect, row: Row[Any]) -> None:
+    palette, middle = colours(), line.center().y()
+    if row.flagged:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(palette.amber))
+        painter.drawEllipse(line.right() - 7, middle - 3, 7, 7)
+        line.setRight(line.right() - 12)
+    if row.aside:
+        width = QFontMetrics(font("small")).horizontalAdvance(row.aside) + 2
+        corner = line.adjusted(line.width() - width, 0, 0, 0)
+        draw_line(painter, corner, row.aside, font("small"), palette.muted)
+        line.setRight(corner.left() - 8)
+    room = line.adjusted(0, 0, -sum(pill_width(text) + 6 for text, _ in row.pills), 0)
+    colour = palette.muted if row.dimmed else palette.text
+    left = line.left() + draw_line(painter, room, row.title, font("strong"), colour)
+    for text, tone in row.pills:
+        left += 6 + draw_pill(painter, left + 6, middle, text, tone)
+
+
+def _wrapped(row: Row[Any], width: int, most: int) -> list[tuple[int, str]]:
+    """Break a snippet into lines, each with its offset. The first mark is brought into view."""
+    text, start = row.snippet, 0
+    parts: list[tuple[int, str]] = []
+    reach = QFontMetrics(font()).horizontalAdvance(text[: row.marks[0][1]]) if row.marks else 0
+    if reach > width * (most - 0.2) and (start := max(row.marks[0][0] - 7, 0)):
+        text = "…" + text[start + 1 :]
+    while text and len(parts) < most - 1:
+        layout = QTextLayout(text, font())
+        layout.beginLayout()
+        first = layout.createLine()
+        first.setLineWidth(width)
+        fitting = text.encode("utf-16-le")[: 2 * first.textLength()].decode("utf-16-le", "ignore")
+        layout.endLayout()
+        parts.append((start, fitting))
+        start, text = start + len(fitting), text[len(fitting) :]
+    return [*parts, (start, text)] if text else parts
+
+
+def _draw_snippet(painter: QPainter, line: QRect, row: Row[Any], offset: int, text: str) -> None:
+    metrics, palette = QFontMetrics(font()), colours()
+    for start, end in row.marks:
+        left, right = (metrics.horizontalAdvance(text[: max(n - offset, 0)]) for n in (start, end))
+        marked = QRect(line.left() + left, line.top(), right - left, line.height())
+        painter.fillRect(marked & line, palette.mark)
+    draw_line(painter, line, text.rstrip(), font(), palette.muted if row.dimmed else palette.text)
 
 
 def _line_height(option: QStyleOptionViewItem) -> int:
     return option.fontMetrics.height() + 4
-
-
-def _draw(painter: QPainter, line: QRect, text: str, font: QFont, colour: str) -> None:
-    painter.setFont(font)
-    painter.setPen(QColor(colour))
-    text = painter.fontMetrics().elidedText(
-        text[:_LONGEST], Qt.TextElideMode.ElideRight, line.width()
-    )
-    painter.drawText(line, _LEFT, text)
 
 
 class RowList(QListView, Generic[T]):
@@ -139,9 +172,10 @@ class RowList(QListView, Generic[T]):
     exhausted = Signal()
     """Scrolled to the end."""
 
-    def __init__(self, name: str, placeholder: str = "") -> None:
+    def __init__(self, name: str, placeholder: str = "", *, snippet_lines: int = 1) -> None:
         super().__init__()
         self.placeholder = placeholder
+        self.snippet_lines = snippet_lines
         self.lines = 2
         self._model = _Model(self)
         self._model.rows = []
@@ -174,7 +208,8 @@ class RowList(QListView, Generic[T]):
             self._filling = True
             self._model.beginResetModel()
             self._model.rows = rows
-            self.lines = 3 if any(row.snippet for row in rows) else 2
+            self.lines = 2 + (self.snippet_lines if any(row.snippet for row in rows) else 0)
+            self.setUniformItemSizes(not any(row.section for row in rows))
             self._model.endResetModel()
             self.select(keys)
             self._filling = True
