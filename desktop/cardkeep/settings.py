@@ -9,7 +9,7 @@ import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import msgspec
 from msgspec import Meta
@@ -22,6 +22,8 @@ from cardkeep.system.paths import inside, typed_path
 from cardkeep.system.signals import Signal
 
 log = logging.getLogger(__name__)
+
+TranscriptClient = Literal["claude-code", "codex", "dsh", "gemini-cli", "opencode"]
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
@@ -57,6 +59,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     trusted_projects: tuple[str, ...] = ()
     max_context_bytes: Annotated[int, Meta(ge=1024, le=16_777_216)] = 32768
     prompt_order: int = 9600
+    conversations: tuple[TranscriptClient, ...] = ()
+    excluded_projects: tuple[str, ...] = ()
+    conversation_days: Annotated[int, Meta(ge=1, le=100_000)] = 365
     sync_enabled: bool = False
     sync_credentials: Literal["ask", "yes", "no"] = "ask"
     sync_interval_seconds: Annotated[int, Meta(ge=1)] = 300
@@ -107,12 +112,16 @@ def _typed(key: str, value: Any) -> Any:
         value = value.strip().lower()
         if key == "language" and value != "system":
             value = {"zh": "zh_CN", "en": "en"}.get(value.replace("-", "_").split("_")[0], value)
+    if key == "conversations" and isinstance(value, list | tuple):
+        value = ["-".join(str(client).lower().replace("_", " ").split()) for client in value]
     try:
         return msgspec.convert(value, kind, strict=False)
     except msgspec.ValidationError as error:
         reason = str(error)
         if get_origin(kind) is Literal:
             reason = " | ".join(kind.__args__)
+        elif key == "conversations":
+            reason = f"a list of: {', '.join(get_args(TranscriptClient))}"
         raise Invalid(
             "settings.toml: {key} has a bad value ({reason}).", key=key, reason=reason
         ) from None
