@@ -1,11 +1,14 @@
-"""The lasting record of what agents read, searched for, were refused and were given as context."""
+"""The lasting record of what agents read, searched for, were refused and were given as context.
+
+It also adds up, by the hour, how much text passed between each agent's model and Cardkeep.
+"""
 
 import json
 import logging
 import sqlite3
 import threading
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -18,11 +21,14 @@ from cardkeep.system.home import remove
 
 log = logging.getLogger(__name__)
 
-FORMAT = 1
+FORMAT = 2
+# It also upgrades format 1, which lacks `sizes`.
 _SCHEMA = f"""
 BEGIN;
-CREATE TABLE uses (time REAL NOT NULL, client TEXT NOT NULL, action TEXT NOT NULL,
+CREATE TABLE IF NOT EXISTS uses (time REAL NOT NULL, client TEXT NOT NULL, action TEXT NOT NULL,
     subject TEXT NOT NULL, way TEXT NOT NULL, code TEXT NOT NULL, cards TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS sizes (hour INTEGER NOT NULL, client TEXT NOT NULL, part TEXT NOT NULL,
+    bytes INTEGER NOT NULL, PRIMARY KEY (hour, client, part)) WITHOUT ROWID;
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
@@ -32,6 +38,8 @@ _LONGEST_SUBJECT = 300
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 
 Action = Literal["read", "search", "refused", "context"]
+Part = Literal["tools", "context", "calls"]
+"""Of an agent's traffic: the tool list with the rules, context, or its calls with their results."""
 
 
 class Use(NamedTuple):
@@ -59,6 +67,7 @@ class AccessRecord:
     def __init__(self, folder: Path) -> None:
         self._path = folder / "access.db"
         self._waiting: deque[Use] = deque()
+        self._sizes: deque[tuple[int, str, Part, int]] = deque()
         self._lock = threading.RLock()
         self._failing = False
 
@@ -67,12 +76,43 @@ class AccessRecord:
         if len(self._waiting) >= _MOST_WAITING:  # A Python program has no thread that flushes.
             self.flush()
 
+    def add_size(self, client: str, part: Part, size: int) -> None:
+        self._sizes.append((_hour(time.time()), client, part, size))
+        if len(self._sizes) >= _MOST_WAITING:
+            self.flush()
+
     def flush(self) -> None:
+        def insert(db: sqlite3.Connection) -> None:
+            db.executemany("INSERT INTO uses VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+            db.executemany(
+                "INSERT INTO sizes VALUES (?, ?, ?, ?) ON CONFLICT (hour, client, part)"
+                " DO UPDATE SET bytes = bytes + excluded.bytes",
+                sizes,
+            )
+
         with self._lock:
-            if rows := [_row(self._waiting.popleft()) for _ in range(len(self._waiting))]:
-                insert = "INSERT INTO uses VALUES (?, ?, ?, ?, ?, ?, ?)"
-                # The second try finds a damaged file gone.
-                any(self._change(lambda db: db.executemany(insert, rows)) for _ in range(2))
+            rows = [_row(self._waiting.popleft()) for _ in range(len(self._waiting))]
+            sizes = [self._sizes.popleft() for _ in range(len(self._sizes))]
+            if rows or sizes:
+                any(self._change(insert) for _ in range(2))  # The second finds a damaged file gone.
+
+    def totals(self, days: int) -> dict[str, Counter[str]]:
+        """For each client in the last `days`: how often each `Action`, and each `Part`'s bytes.
+
+        The bytes are under "PART bytes".
+        """
+        self.flush()
+        query = (
+            "SELECT client, action, count(*) FROM uses WHERE time >= :since GROUP BY 1, 2 UNION ALL"
+            " SELECT client, part || ' bytes', sum(bytes) FROM sizes WHERE hour >= :hour"
+            " GROUP BY 1, 2"
+        )
+        found: dict[str, Counter[str]] = {}
+        with suppress(IoFailure), self._database() as db:
+            given = {"since": _since(days), "hour": _hour(_since(days))}
+            for client, key, total in db.execute(query, given):
+                found.setdefault(client, Counter())[key] = total
+        return found
 
     def latest(self, days: int, limit: int = -1, card: str = "") -> list[Use]:
         """The entries of the last `days`, newest first. With `card`, only the reads of that one."""
@@ -87,8 +127,13 @@ class AccessRecord:
 
     def prune(self, days: int) -> None:
         query = "DELETE FROM uses WHERE time < ? OR rowid <= (SELECT max(rowid) FROM uses) - ?"
+
+        def drop(db: sqlite3.Connection) -> None:
+            db.execute(query, (_since(days), _MOST_USES))
+            db.execute("DELETE FROM sizes WHERE hour <= ?", (_hour(_since(days)),))
+
         if self._path.exists():
-            self._change(lambda db: db.execute(query, (_since(days), _MOST_USES)))
+            self._change(drop)
 
     def erase(self, is_erased: Callable[[str], bool]) -> None:
         """Drop the cards that `is_erased` picks, and all that agents wrote, which may name them."""
@@ -114,6 +159,7 @@ class AccessRecord:
     def clear(self) -> None:
         with self._lock:
             self._waiting.clear()
+            self._sizes.clear()
             try:
                 self._remove()
             except OSError as error:
@@ -137,7 +183,7 @@ class AccessRecord:
                     (found,) = db.execute("PRAGMA user_version").fetchone()
                     if found > FORMAT:
                         raise sqlite3.NotSupportedError("It was written by a newer Cardkeep")
-                    if not found:
+                    if found < FORMAT:
                         db.executescript(_SCHEMA)
                     yield db
             except (sqlite3.Error, ValueError) as error:
@@ -175,6 +221,10 @@ def _row(use: Use) -> tuple[float | str, ...]:
 
 def _stored(cards: tuple[str, ...]) -> str:
     return json.dumps(list(map(masked_path, cards)))
+
+
+def _hour(moment: float) -> int:
+    return int(moment // 3600)
 
 
 def _since(days: int) -> float:

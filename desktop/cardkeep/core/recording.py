@@ -2,9 +2,9 @@
 
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 
-from cardkeep.core.access_record import Use, masked_path
+from cardkeep.core.access_record import Part, Use, masked_path
 from cardkeep.core.actor import Actor
 from cardkeep.core.open_vault import OpenVault, VaultService
 from cardkeep.core.store import VaultStore
@@ -35,11 +35,18 @@ class Recorder(VaultService):
     def add_context(self, actor: Actor, way: str, cards: Iterable[str] = ()) -> None:
         """Record context, unless it repeats the last: some hosts ask anew at every step."""
         paths = tuple(dict.fromkeys(filter(None, cards)))
-        if self._given.get((actor.key, way)) != hash(paths):
-            if len(self._given) >= _REMEMBERED_CONTEXTS:
-                self._given.clear()
-            self._given[actor.key, way] = hash(paths)
+        if self._is_new(actor, way, paths):
             self._add(actor, Use(time.time(), actor.name, "context", way=way, cards=paths))
+
+    def add_size(self, actor: Actor, part: Part, size: int) -> None:
+        """Add to the bytes that an agent's model has read from Cardkeep, or written to it."""
+        if size and self._records(actor):
+            self._record.add_size(actor.name, part, size)
+
+    def add_standing_size(self, actor: Actor, text: str) -> None:
+        """Add the size of context that stays in place, unless it repeats the last."""
+        if self._is_new(actor, "standing text", text):
+            self.add_size(actor, "context", len(text.encode(errors="replace")))
 
     def clear(self) -> None:
         self._record.clear()
@@ -64,7 +71,18 @@ class Recorder(VaultService):
         names |= {masked_path(str(self.vault.folder.root / name)) for name in here}
         store.record.erase(names.__contains__)
 
+    def _is_new(self, actor: Actor, way: str, given: Hashable) -> bool:
+        if self._given.get((actor.key, way)) == hash(given):
+            return False
+        if len(self._given) >= _REMEMBERED_CONTEXTS:
+            self._given.clear()
+        self._given[actor.key, way] = hash(given)
+        return True
+
+    def _records(self, actor: Actor) -> bool:
+        return not actor.is_person and bool(self.vault.settings().history_days)
+
     def _add(self, actor: Actor, use: Use) -> None:
-        if not actor.is_person and self.vault.settings().history_days:
+        if self._records(actor):
             self._record.add(use)
             self.vault.active.emit(None)

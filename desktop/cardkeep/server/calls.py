@@ -8,8 +8,10 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from cardkeep.context.budget import size_of
 from cardkeep.context.gathering import PATIENCE_SECONDS, ContextRequest, gathered
 from cardkeep.context.opening import PARTS, PROMPT, Opening, opening
+from cardkeep.core.access_record import Part
 from cardkeep.core.actor import Actor
 from cardkeep.core.arguments import parse_request
 from cardkeep.core.call import INDEXING_PATIENCE_SECONDS, Call
@@ -45,6 +47,14 @@ def failure_text(error: CardkeepError) -> str:
 def tool_failure(error: CardkeepError) -> Json:
     """The `CallToolResult` for a refusal."""
     return failure(failure_text(error))
+
+
+def _size(sent: object) -> int:
+    if isinstance(sent, str):
+        return size_of(sent)
+    with suppress(UnicodeError, RecursionError, TypeError):  # Such arguments are refused.
+        return len(msgspec.json.encode(sent))
+    return 0
 
 
 class Caller:
@@ -189,7 +199,9 @@ class Caller:
             result = self._run_tool(actor.with_room(reply.room(arguments)), name, arguments)
         except CardkeepError as error:
             reply.add_lapses(self._lapses(actor))
-            return self.names().hide(reply.of_refusal(failure_text(error)))
+            refusal = reply.of_refusal(failure_text(error))
+            self._record_call(actor, arguments, refusal)
+            return self.names().hide(refusal)
         reply.add_lapses(self._lapses(actor))
         # A read has fitted itself to the room, and all of it now counts as seen.
         may_cut = not isinstance(result, Reading)
@@ -201,7 +213,24 @@ class Caller:
         elif reply.context:  # A call beside this one has brought it, or else the next one will.
             reply.context = ""
             sent = reply.of_result(result, may_cut=may_cut)
+        self._record_call(actor, arguments, sent, reply.context)
         return self.names().hide(sent)
+
+    def record_size(self, actor: Actor, part: Part, *sent: object) -> None:
+        """Record the size of texts, or of data as JSON, that an agent's model reads or writes."""
+        with suppress(CardkeepError), as_refusals():
+            self.open_vault().service(Recorder).add_size(actor, part, sum(map(_size, sent)))
+
+    def _record_call(
+        self, actor: Actor, arguments: Mapping[str, Any], sent: Json, context: str = ""
+    ) -> None:
+        shows, text = host_called(actor.name).shows, sent["content"][0]["text"]
+        forms = {"text": text, "structured": sent.get("structuredContent", text), "both": sent}
+        of_context = _size(context) * (2 if shows == "both" else 1)
+        with suppress(CardkeepError), as_refusals():
+            recorder = self.open_vault().service(Recorder)
+            recorder.add_size(actor, "calls", _size(arguments) + _size(forms[shows]) - of_context)
+            recorder.add_size(actor, "context", of_context)
 
     def _lapses(self, actor: Actor) -> list[Message]:
         with suppress(CardkeepError), as_refusals():

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from cardkeep.context.budget import size_of
 from cardkeep.context.conversation import (
     ConversationState,
     ask_about_projects,
@@ -15,9 +16,10 @@ from cardkeep.context.conversation import (
     for_subagent,
     remind,
 )
-from cardkeep.context.gathering import PATIENCE_SECONDS, ContextRequest, gathered
+from cardkeep.context.gathering import PATIENCE_SECONDS, Context, ContextRequest, gathered
 from cardkeep.context.preview import ContextPreview, preview_of
 from cardkeep.core.hosts import CLAUDE_CODE, HOSTS, STRICTEST_HOOK
+from cardkeep.core.recording import Recorder
 from cardkeep.errors import Invalid
 from cardkeep.server.tidying import tidy_prompt
 from cardkeep.server.tools import Json
@@ -67,6 +69,9 @@ class ContextCall(msgspec.Struct, frozen=True):
 def _context(request: ContextRequest, call: ContextCall) -> Json:
     with gathered(request, call.cwd, steady=True) as context:
         context.record("plugin")
+        if context.access:
+            recorder = context.access.vault.service(Recorder)
+            recorder.add_standing_size(request.actor, context.prompt + context.index)
         return {
             "prompt": context.prompt,
             "order": context.settings.prompt_order,
@@ -79,6 +84,7 @@ def _context(request: ContextRequest, call: ContextCall) -> Json:
 def _remind(request: ContextRequest, call: ContextCall) -> Json:
     with gathered(request, call.cwd, patience=_PROMPT_PATIENCE_SECONDS, steady=True) as context:
         messages, state = remind(context, call.memo or ConversationState(), call.said, call.message)
+        _record_size(context, "".join(messages))
     return {"messages": messages, "memo": ask_about_projects(context, state)}
 
 
@@ -98,7 +104,13 @@ def _hook(request: ContextRequest, call: ContextCall) -> Json:
     ) as context:
         given = for_subagent(context) if hook.is_subagent else context
         text, state = catch_up(given, state, call.said)
+        _record_size(context, text)
     return {"text": text, "memo": ask_about_projects(context, state)}
+
+
+def _record_size(context: Context, text: str) -> None:
+    if access := context.access:
+        access.vault.service(Recorder).add_size(access.actor, "context", size_of(text))
 
 
 def _command(request: ContextRequest, call: ContextCall) -> Json:

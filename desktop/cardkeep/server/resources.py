@@ -22,7 +22,7 @@ from cardkeep.search.catalog import OUTDATED, Entry
 from cardkeep.server.calls import Caller
 from cardkeep.server.replies import Reply
 from cardkeep.server.tidying import tidy_prompt
-from cardkeep.server.tools import Json
+from cardkeep.server.tools import Json, listings
 from cardkeep.server.wording import text_of
 
 LISTED_CARDS = 100
@@ -76,7 +76,11 @@ class Resources:
         except CardkeepError:
             return UNAVAILABLE
         open_vault.service(Recorder).add_context(actor, "instructions")
-        return instructions_for(open_vault.settings(), indexed=open_vault.indexer.layout.indexed)
+        indexed = open_vault.indexer.layout.indexed
+        text = instructions_for(open_vault.settings(), indexed=indexed)
+        tools = ([t["name"], t["description"], t["inputSchema"]] for t in listings(indexed=indexed))
+        self._caller.record_size(actor, "tools", text, *tools)
+        return text
 
     def listing(self, actor: Actor) -> Json:
         """The context and the most useful cards. Some hosts read the whole list at every start."""
@@ -116,6 +120,7 @@ class Resources:
             text = text_of(card, for_agent=True)
         else:
             raise NotFound("Cardkeep has no such resource.")
+        self._caller.record_size(actor, "context" if uri == CONTEXT_URI else "calls", text)
         return {"contents": [{"uri": uri, "mimeType": _MARKDOWN, "text": text}]}
 
     def prompt(self, actor: Actor, name: str, arguments: Mapping[str, str]) -> Json:
@@ -129,6 +134,7 @@ class Resources:
         else:
             text = _context_prompt(request, cwd, arguments.get("message", ""))
             actor.given |= PARTS
+        self._caller.record_size(actor, "context", text)
         return {"messages": [{"role": "user", "content": {"type": "text", "text": text}}]}
 
 

@@ -189,6 +189,12 @@ class History:
         ]
 
     @_atomic
+    def counts(self, since: float) -> dict[str, int]:
+        """How many changes each client has made since a POSIX time."""
+        query = "SELECT client, count(*) FROM changes WHERE phase = 'done' AND time >= ? GROUP BY 1"
+        return dict(self._db.execute(query, (since,)).fetchall())
+
+    @_atomic
     def edits_of(self, path: str, limit: int) -> list[tuple[str, str, Recorded]]:
         """The client, action and edit of each change to a note that is in force, newest first."""
         if not (note := lineage.at(self._db, path)) or not note.placed:
