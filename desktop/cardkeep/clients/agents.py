@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -16,7 +17,8 @@ from cardkeep.clients.insertions import insertions, insertions_file, presumed, t
 from cardkeep.clients.known import KnownAgent, known_agents
 from cardkeep.clients.last_seen import forget_seen, last_seen
 from cardkeep.clients.launch import Launch
-from cardkeep.core.hosts import host_called
+from cardkeep.clients.probing import TEST_CLIENT
+from cardkeep.core.hosts import HOSTS, host_called
 from cardkeep.errors import CardkeepError, Invalid, Message
 from cardkeep.importing.claude_code import memory_folders
 from cardkeep.system.home import Home
@@ -72,7 +74,8 @@ def find_agent(home: Home, id_: str, cwd: str = "") -> Agent:
 
 def other_agents(home: Home) -> dict[str, float]:
     """When each agent that is not in `list_agents` was last seen, by name."""
-    return {name: at for name, at in last_seen(home).items() if not host_called(name).id}
+    seen = last_seen(home).items()
+    return {name: at for name, at in seen if name != TEST_CLIENT and not host_called(name).id}
 
 
 def connect(home: Home, id_: str, vault: str = "", *, memory_off: bool = False) -> ClientOutcome:
@@ -116,6 +119,17 @@ def disconnect(home: Home, id_: str) -> ClientOutcome:
         home.create()
         record.save(kept)
     return _outcome(known, rewrites, known.plugin.uninstall() if known.plugin else [])
+
+
+def configured_server(home: Home, id_: str) -> dict[str, Any]:
+    """The entry by which an agent starts Cardkeep, as it stands in its configuration."""
+    known = _find(id_, Launch.of(home))
+    written = _written_servers(known)
+    if known.plugin and not HOSTS[known.id].has_plugin:
+        written = written[: len(known.entries)]  # Its plugin runs only the hook.
+    if not (found := [server for server in written if server and isinstance(server, dict)]):
+        raise Invalid("The settings of {name} do not name Cardkeep. Connect it.", name=known.name)
+    return found[0]
 
 
 def link(home: Home, id_: str, vault: str = "") -> str:
@@ -205,8 +219,8 @@ def _state(known: KnownAgent, home: Home, seen: dict[str, float], cwd: str) -> A
     )
 
 
-def _tied_vault(known: KnownAgent) -> str:
-    """The vault that the agent was connected to by name, if any."""
+def _written_servers(known: KnownAgent) -> list[Any]:
+    """Cardkeep's entries as they stand in the agent's files, with None where there is none."""
     entries = [entry.entry if isinstance(entry, Former) else entry for entry in known.entries]
     servers = [
         e.written(read_text(e.path)) for e in entries if isinstance(e, JsonServer | TomlServer)
@@ -214,6 +228,12 @@ def _tied_vault(known: KnownAgent) -> str:
     if known.plugin:
         with suppress(ValueError):
             servers.append(jsonc.load(read_text(known.plugin.launch_file)))
+    return servers
+
+
+def _tied_vault(known: KnownAgent) -> str:
+    """The vault that the agent was connected to by name, if any."""
+    servers = _written_servers(known)
     for words in (
         jsonc.value_at(server, [key]) for server in servers for key in ("args", "command")
     ):
