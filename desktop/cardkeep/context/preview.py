@@ -1,6 +1,6 @@
 """Exactly what an agent would be given, for the person to see."""
 
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from typing import Literal
 
 import msgspec
@@ -13,6 +13,7 @@ from cardkeep.context.prompt import hook_notices
 from cardkeep.context.reminders import Reminder
 from cardkeep.core.actor import Actor
 from cardkeep.core.call import INDEXING_PATIENCE_SECONDS, Call
+from cardkeep.core.hosts import Limit
 from cardkeep.core.requests import ShowContext
 from cardkeep.core.vault_manager import VaultManager
 from cardkeep.errors import CardkeepError, Message
@@ -64,7 +65,14 @@ def show_context(call: Call, request: ShowContext) -> ContextPreview:
 def preview(
     manager: VaultManager, cwd: str = "", message: str = "", vault: str = ""
 ) -> ContextPreview:
-    """Preview a new conversation's context. It changes nothing.
+    with previewed(manager, cwd, message, vault) as context:
+        return preview_of(context, message)
+
+
+def previewed(
+    manager: VaultManager, cwd: str, message: str, vault: str, hook: Limit | None = None
+) -> AbstractContextManager[Context]:
+    """Gather a new conversation's context. It changes nothing.
 
     Like a search, and unlike an agent's step, it may wait for the index and the model.
     """
@@ -75,8 +83,7 @@ def preview(
                 open_vault.indexer.wait_until_current(INDEXING_PATIENCE_SECONDS)
                 open_vault.service(SemanticSearch).settled()
     request = ContextRequest(manager, vault, Actor("preview"), ContextCache())
-    with gathered(request, cwd, patience=INDEXING_PATIENCE_SECONDS) as context:
-        return preview_of(context, message)
+    return gathered(request, cwd, patience=INDEXING_PATIENCE_SECONDS, hook=hook)
 
 
 def preview_of(context: Context, message: str = "") -> ContextPreview:
