@@ -1,6 +1,7 @@
 """The preview of a first sync, and the conflict copies that syncing has left."""
 
 import os
+from typing import NamedTuple
 
 from cardkeep.core.access import Access
 from cardkeep.core.changes import wait_for_complete_index
@@ -15,24 +16,37 @@ from cardkeep.sync.operation import SyncPreview, preview
 from cardkeep.sync.syncer import Syncer
 
 
-def first_sync(access: Access) -> tuple[SyncPreview, list[Held]]:
-    """Preview what turning sync on would push.
+class FirstSync(NamedTuple):
+    """What turning sync on would push, the findings in the held files, and the commits' author."""
 
-    The sync setting applies to the vault in the settings, so any other vault is refused.
-    """
+    preview: SyncPreview
+    held: list[Held]
+    author: str
+
+
+def require_main_vault(access: Access) -> None:
+    """Refuse any vault but the one in the settings, to which alone the sync setting applies."""
     root, chosen = str(access.folder.root), access.settings.vault
     if os.path.realpath(chosen or root) != root:
         raise Invalid(
             "Sync is for the vault in the settings, {path}. Start Cardkeep without --vault.",
             path=chosen,
         )
+
+
+def first_sync(access: Access) -> FirstSync:
+    require_main_vault(access)
     wait_for_complete_index(access)  # A partial index would miss notes that hold secrets.
-    return preview(access)
+    return FirstSync(*preview(access), _repository(access).author())
+
+
+def _repository(access: Access) -> Repository:
+    return Repository.around(access.folder.root, access.vault.service(Syncer).stop)
 
 
 def answer_preview(access: Access, url: str, held: list[Held], allow: bool) -> None:
     """Agree to sync with the remote that a preview showed, and answer for its held files."""
-    repository = Repository.around(access.folder.root, access.vault.service(Syncer).stop)
+    repository = _repository(access)
     if (remote := Remote.of(repository, repository.branch())).url != url:
         raise Invalid("The remote has changed since this preview. Close it, and look again.")
     give_consent(access.vault.store, remote)

@@ -40,13 +40,13 @@ def require_consent(store: VaultStore, remote: Remote) -> None:
     consent = _file(store).load() or _Consent()
     if consent.store != store.id:
         raise Unconfirmed(
-            "Sync was turned on for another vault. To sync this one with {url}, choose Review on "
-            "the Sync page, or run cardkeep sync --preview and then cardkeep sync.",
+            "Sync was turned on for another vault. To sync this one with {url}, choose Review in "
+            "Settings, or run cardkeep sync --preview and then cardkeep sync.",
             url=remote.url,
         )
     if consent.addresses != remote.addresses if consent.addresses else remote.has_changed():
         raise Unconfirmed(
-            "The vault's remote has changed. To sync with {url}, choose Review on the Sync page, "
+            "The vault's remote has changed. To sync with {url}, choose Review in Settings, "
             "or run cardkeep sync --preview and then cardkeep sync.",
             url=remote.url,
         )

@@ -54,6 +54,7 @@ def preview(access: Access) -> tuple[SyncPreview, list[Held]]:
     with _previewing, opened(vault, vault.service(Syncer).stop, "preview") as objects:
         repository = objects.repository
         remote = Remote.of(repository, branch := repository.branch())
+        repository.author()
         ours, theirs = repository.commit_at(branch), remote.last_known()
         check, last = SecretCheck(vault, remote.url, objects.git.stop), SyncCheckpoint.of(vault)
         unsent = Unsent(vault, objects, check, ours, theirs)

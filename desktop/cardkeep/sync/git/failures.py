@@ -122,6 +122,10 @@ class Stopped(SyncFailure):
     state = "waiting"
 
 
+def no_identity() -> NoIdentity:
+    return NoIdentity("Git does not know who you are. Set its user.name and user.email.")
+
+
 def staged_file(path: str) -> StagedFiles:
     return StagedFiles("You have staged {path} in git. Commit or unstage it.", path=path)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cardkeep.limits import MIB
 from cardkeep.sync.git.command import failure_of, terminated
-from cardkeep.sync.git.failures import NoIdentity
+from cardkeep.sync.git.failures import no_identity
 from cardkeep.sync.git.repository import Repository, span
 
 PLAIN, EXECUTABLE, SUBMODULE = "100644", "100755", "160000"
@@ -158,7 +158,7 @@ class Objects:
         message = f"{subject}\n\nDevice: {platform.node().partition('.')[0]}\n"
         reply = self.git.attempt("commit-tree", *options, tree, feed=message.encode())
         if reply.code and _NO_IDENTITY.search(reply.errors):
-            raise NoIdentity("Git does not know who you are. Set its user.name and user.email.")
+            raise no_identity()
         if reply.code:
             raise failure_of("commit-tree", reply)
         return reply.text

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from cardkeep.sync.git import stalls
-from cardkeep.sync.git.command import GitReply, GitTimeout, failure_of, without_login
+from cardkeep.sync.git.command import Git, GitReply, GitTimeout, failure_of, without_login
 from cardkeep.sync.git.failures import (
     Blocked,
     LoginRefused,
@@ -77,6 +77,9 @@ class Remote:
     def last_known(self) -> str:
         return self.repository.commit_at(self._tracking_ref)
 
+    def forget_last_known(self) -> None:
+        self.repository.git.run("update-ref", "-d", self._tracking_ref)
+
     def fetch(self) -> str:
         """Fetch the branch and return its commit, or "" if the remote has no such branch yet."""
         refspec = f"+refs/heads/{self.branch}:{self._tracking_ref}"
@@ -84,7 +87,7 @@ class Remote:
         if "couldn't find remote ref" in reply.errors:
             return ""
         if reply.code:
-            raise self._failure("fetch", reply)
+            raise _failure(self.url, "fetch", reply)
         return self.last_known()
 
     def push(self, commit: str) -> bool:
@@ -97,7 +100,7 @@ class Remote:
             return True
         if _OVERTAKEN.search(reply.errors):
             return False
-        raise self._failure("push", reply)
+        raise _failure(self.url, "push", reply)
 
     def check_not_rewritten(self, ours: str, theirs: str) -> None:
         """Refuse to sync if the remote's history was rewritten.
@@ -138,22 +141,41 @@ class Remote:
                     *reporting, command, *arguments, patience=SILENCE_SECONDS
                 )
         except GitTimeout:
-            raise Offline("The remote {url} did not answer in time.", url=self.url) from None
+            raise _silence(self.url) from None
 
-    def _failure(self, command: str, reply: GitReply) -> SyncFailure:
-        facts = {"url": self.url, "reason": reply.reason}
-        if "rejected]" not in reply.errors:
-            if _LOGIN.search(reply.errors):
-                return LoginRefused(
-                    "The login to {url} was refused. Make git fetch work there without a prompt, "
-                    "with an SSH key or a credential helper ({reason}).",
-                    **facts,
-                )
-            if _UNREACHABLE.search(reply.errors):
-                return Offline("The remote {url} cannot be reached ({reason}).", **facts)
-        if command == "push":
-            return Rejected("The push to {url} was rejected ({reason}).", **facts)
-        return failure_of(command, reply)
+
+def main_branch_at(git: Git, address: str) -> str:
+    """The branch that a clone of `address` would get, or "" if it has none. Raises as `fetch`."""
+    url = without_login(address)
+    try:
+        asked = "ls-remote", "--symref", "--", address, "HEAD", "refs/heads/*"
+        reply = git.attempt(*asked, patience=SILENCE_SECONDS)
+    except GitTimeout:
+        raise _silence(url) from None
+    if reply.code:
+        raise _failure(url, "ls-remote", reply)
+    # HEAD comes first. It is missing if it names a branch that was never pushed.
+    return next(iter(re.findall(r"refs/heads/(\S+)", reply.text)), "")
+
+
+def _silence(url: str) -> Offline:
+    return Offline("The remote {url} did not answer in time.", url=url)
+
+
+def _failure(url: str, command: str, reply: GitReply) -> SyncFailure:
+    facts = {"url": url, "reason": reply.reason}
+    if "rejected]" not in reply.errors:
+        if _LOGIN.search(reply.errors):
+            return LoginRefused(
+                "The login to {url} was refused. Make git fetch work there without a prompt, "
+                "with an SSH key or a credential helper ({reason}).",
+                **facts,
+            )
+        if _UNREACHABLE.search(reply.errors):
+            return Offline("The remote {url} cannot be reached ({reason}).", **facts)
+    if command == "push":
+        return Rejected("The push to {url} was rejected ({reason}).", **facts)
+    return failure_of(command, reply)
 
 
 def _addresses(repository: Repository, name: str) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cardkeep.sync.git.command import Git, failure_of
-from cardkeep.sync.git.failures import Detached, NoGit, NoRepository, Unfinished
+from cardkeep.sync.git.failures import Detached, NoGit, NoRepository, Unfinished, no_identity
 
 OLDEST_GIT = (2, 29)
 
@@ -94,6 +94,13 @@ class Repository:
 
     def setting(self, key: str, *options: str) -> str:
         return self.git.attempt("config", *options, "--get", key).text
+
+    def author(self) -> str:
+        """Whom a commit would name, as "Name <address>". Raises if git cannot make one."""
+        replies = [self.git.attempt("var", f"GIT_{role}_IDENT") for role in ("AUTHOR", "COMMITTER")]
+        if any(reply.code for reply in replies):
+            raise no_identity()
+        return replies[0].text.rpartition(">")[0] + ">"
 
     def contains(self, commit: str, earlier: str) -> bool:
         """Whether `earlier` is `commit` or one of its ancestors."""

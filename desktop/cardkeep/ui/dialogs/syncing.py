@@ -4,10 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from cardkeep.curation.syncing import answer_preview, first_sync
+from cardkeep.curation.syncing import FirstSync, answer_preview, first_sync
 from cardkeep.errors import CardkeepError
 from cardkeep.sync.holds import Held
-from cardkeep.sync.operation import SyncPreview
 from cardkeep.ui.dialogs.base import Dialog
 from cardkeep.ui.parts.basics import Banner, label, styled
 from cardkeep.ui.parts.rows import Row, RowList
@@ -63,8 +62,8 @@ class SyncDialog(Dialog):
         self.close_with_vault(session)
         session.read(self, first_sync, self._show, self._stop, lane="long")
 
-    def _show(self, preview: tuple[SyncPreview, list[Held]]) -> None:
-        found, self._held = preview
+    def _show(self, preview: FirstSync) -> None:
+        found, self._held, _ = preview
         self._url = found.url
         place = tr(
             "Cardkeep will commit this vault, and sync it with the branch {branch} of {url}.",
