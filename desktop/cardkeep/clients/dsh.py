@@ -4,7 +4,6 @@ It takes a folder of its own, and one row in the patch file that all DSH profile
 """
 
 import json
-import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,10 +16,6 @@ from cardkeep.notes.text import line_end, line_start
 PATCH_FILE = "cordis.patch.yml"
 _ROW_ID = "cardkeep"
 _TRUE = ("true", "yes", "on")
-
-
-def dsh_home() -> Path:
-    return Path(os.environ.get("DSH_HOME", "").strip() or "~/.dsh").expanduser().absolute()
 
 
 class _Loader(yaml.SafeLoader):

@@ -11,16 +11,23 @@ from typing import Any
 from urllib.parse import quote
 
 from cardkeep.clients import places
-from cardkeep.clients.dsh import PATCH_FILE, PatchRow, dsh_home
+from cardkeep.clients.dsh import PATCH_FILE, PatchRow
 from cardkeep.clients.entries import NAME, Former, JsonServer, JsonSetting, OwnFile, TomlServer
 from cardkeep.clients.files import ClientEntry
 from cardkeep.clients.hooks import JsonHooks
 from cardkeep.clients.launch import Launch, program_and_arguments, shell_line
-from cardkeep.clients.places import app_config_folder, existing, folder_from_env
+from cardkeep.clients.places import app_config_folder, existing
 from cardkeep.clients.plugins import Plugin
 from cardkeep.clients.trust import codex_waits, gemini_waits, hooks_off
 from cardkeep.core.hosts import HOSTS
 from cardkeep.errors import Message
+from cardkeep.system.agent_folders import (
+    claude_code_folder,
+    codex_home,
+    dsh_home,
+    folder_from_env,
+    gemini_folder,
+)
 
 _HOOK_SECONDS = 10
 _EVENTS = ("SessionStart", "UserPromptSubmit", "SubagentStart")
@@ -148,7 +155,7 @@ def _dsh(launch: Launch) -> KnownAgent:
 
 
 def _claude_code(launch: Launch) -> KnownAgent:
-    folder = places.claude_code_folder()
+    folder = claude_code_folder()
     settings, older = folder / "settings.json", folder / ".config.json"
     usual = folder_from_env("CLAUDE_CONFIG_DIR", "") / ".claude.json"
     hook = _shell_hook(launch, "claude-code") | program_and_arguments(launch.hook("claude-code"))
@@ -185,7 +192,7 @@ def _cursor(launch: Launch) -> KnownAgent:
 
 
 def _codex(launch: Launch) -> KnownAgent:
-    folder = folder_from_env("CODEX_HOME", ".codex")
+    folder = codex_home()
     defaults = {
         "env_vars": _VARIABLES,
         "omit_tools_from": ["deferred"],
@@ -219,7 +226,7 @@ def _vscode(launch: Launch) -> KnownAgent:
 
 
 def _gemini_cli(launch: Launch) -> KnownAgent:
-    folder = folder_from_env("GEMINI_CLI_HOME", "") / ".gemini"
+    folder = gemini_folder()
     file, events = folder / "settings.json", ("SessionStart", "BeforeAgent", "PreCompress")
     hook = _shell_hook(launch, "gemini-cli", name=NAME, timeout=_HOOK_SECONDS * 1000)
     return KnownAgent(

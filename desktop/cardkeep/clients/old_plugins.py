@@ -9,11 +9,12 @@ from typing import Any
 
 import msgspec
 
-from cardkeep.clients.dsh import PATCH_FILE, dsh_home, load_yaml
+from cardkeep.clients.dsh import PATCH_FILE, load_yaml
 from cardkeep.clients.files import parsing, read
 from cardkeep.errors import CardkeepError, Invalid, Message
 from cardkeep.notes.text import decode
 from cardkeep.settings import Settings, SettingsFile, parse_settings
+from cardkeep.system.agent_folders import dsh_home
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-
-def folder_from_env(variable: str, default: str) -> Path:
-    """The folder that an environment variable names, or else `default` in the home folder."""
-    return Path(os.environ.get(variable) or Path.home() / default).expanduser().absolute()
+from cardkeep.system.agent_folders import folder_from_env
 
 
 def app_config_folder() -> Path:
@@ -27,10 +24,6 @@ def existing(places: Iterable[Path]) -> list[Path]:
     """The places that exist, or else the first."""
     places = list(places)
     return [place for place in places if os.path.exists(place)] or places[:1]
-
-
-def claude_code_folder() -> Path:
-    return folder_from_env("CLAUDE_CONFIG_DIR", ".claude")
 
 
 def claude_desktop_folder() -> Path:
