@@ -1,0 +1,1 @@
+"""Reading the transcripts that agents write, each into one common form. Files are only read."""
