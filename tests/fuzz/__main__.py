@@ -9,16 +9,17 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["cardkeep"]):
-    from tests.fuzz.targets import SAMPLES, TARGETS, WORDS
+    from tests.fuzz.targets import TARGETS, material
 
 
 def fuzz(target, seconds, scratch):
+    samples, words = material(target)
     corpus = scratch / target
     corpus.mkdir()
-    for number, sample in enumerate(SAMPLES):
+    for number, sample in enumerate(samples):
         (corpus / str(number)).write_bytes(sample)
     dictionary = scratch / "words.dict"
-    escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in WORDS)
+    escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in words)
     dictionary.write_text("".join(f'"{word}"\n' for word in escaped))
     options = {
         "max_total_time": seconds,

@@ -16,6 +16,7 @@ from cardkeep.notes.secrets import find_secrets, mask
 from cardkeep.notes.text import as_body
 from cardkeep.notes.values import as_day, as_list, as_tags
 from tests.fuzz.other_input import SEEDS, configuration, files, queries
+from tests.fuzz.transcripts import JSON_WORDS, TRANSCRIPT_SEEDS
 
 FIELDS = (
     *("version", "title", "aliases", "tags", "keywords", "summary", "status", "importance"),
@@ -157,9 +158,16 @@ def _others(note, key):
 
 
 TARGETS = {
-    target.__name__: target for target in (notes, markdown, words, queries, configuration, files)
+    target.__name__: target
+    for target in (notes, markdown, words, queries, configuration, files, *TRANSCRIPT_SEEDS)
 }
 SAMPLES = [
     *(path.read_bytes() for path in sorted((Path(__file__).parents[1] / "samples").rglob("*.md"))),
     *SEEDS * 5,
 ]
+
+
+def material(target):
+    """The samples from which a target's input starts, and the words that are put into them."""
+    seeds = TRANSCRIPT_SEEDS.get(TARGETS[target])
+    return (seeds, JSON_WORDS) if seeds else (SAMPLES, WORDS)

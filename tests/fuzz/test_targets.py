@@ -4,14 +4,14 @@ import random
 
 import pytest
 
-from tests.fuzz.targets import SAMPLES, TARGETS, WORDS
+from tests.fuzz.targets import TARGETS, material
 
 
-def mutated(chance):
-    data = chance.choice([chance.choice(SAMPLES), b"", b"---\na: b\n---\n"])
+def mutated(chance, samples, words):
+    data = chance.choice([chance.choice(samples), b"", b"---\na: b\n---\n"])
     for _ in range(chance.randint(1, 8)):
         at = chance.randint(0, len(data))
-        data = data[:at] + chance.choice(WORDS).encode() + data[at + chance.choice([0, 0, 1, 9]) :]
+        data = data[:at] + chance.choice(words).encode() + data[at + chance.choice([0, 0, 1, 9]) :]
     return data
 
 
@@ -19,4 +19,4 @@ def mutated(chance):
 def test_a_parser_keeps_its_promises_on_damaged_samples(target):
     chance = random.Random(1)
     for _ in range(1000):
-        TARGETS[target](mutated(chance))
+        TARGETS[target](mutated(chance, *material(target)))

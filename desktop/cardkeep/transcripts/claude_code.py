@@ -101,7 +101,11 @@ class ClaudeCodeReader(LineReader[_State]):
     """The reader of Claude Code's transcripts."""
 
     client = "claude-code"
-    patterns = ("*/*.jsonl", "*/*/subagents/*.jsonl", "*/*/subagents/*/*/agent-*.jsonl")
+    patterns: tuple[str, ...] = (
+        "*/*.jsonl",
+        "*/*/subagents/*.jsonl",
+        "*/*/subagents/*/*/agent-*.jsonl",
+    )
     result_id = re.compile(rb'"tool_use_id": ?"([\w-]+)"')
 
     def folder(self) -> Path:

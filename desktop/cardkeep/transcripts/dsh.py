@@ -89,7 +89,7 @@ class DshReader(LineReader[_State]):
     """The reader of DSH's session logs."""
 
     client = "dsh"
-    patterns = ("*/*/session.v*.jsonl.zstd", "*/*/session.v*.jsonl")
+    patterns: tuple[str, ...] = ("*/*/session.v*.jsonl.zstd", "*/*/session.v*.jsonl")
     result_id = re.compile(rb'"tool/result".*?"toolCallId": ?"([\w-]+)"')
 
     def folder(self) -> Path:

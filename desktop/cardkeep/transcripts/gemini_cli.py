@@ -106,7 +106,11 @@ class GeminiReader(LineReader[_State]):
     """The reader of Gemini CLI's chats."""
 
     client = "gemini-cli"
-    patterns = ("*/chats/session-*.jsonl", "*/chats/session-*.json", "*/chats/*/*.jsonl")
+    patterns: tuple[str, ...] = (
+        "*/chats/session-*.jsonl",
+        "*/chats/session-*.json",
+        "*/chats/*/*.jsonl",
+    )
 
     def folder(self) -> Path:
         return gemini_folder() / "tmp"
