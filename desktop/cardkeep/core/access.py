@@ -2,7 +2,7 @@
 
 import copy
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import msgspec
@@ -196,9 +196,9 @@ class Access:
     def stats(self) -> VaultStats:
         return self.stats_tracker().stats()
 
-    def record_read(self, action: str, subject: str) -> None:
+    def record_read(self, action: str, subject: str, hits: Iterable[str] = ()) -> None:
         """Let the person see what an agent has read or searched for."""
-        self.vault.service(Recorder).add_read(self.actor, action, subject)
+        self.vault.service(Recorder).add_read(self.actor, action, subject, hits)
 
     def load(self, path: str) -> Note:
         """The note as it is on disk now."""

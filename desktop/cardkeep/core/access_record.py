@@ -55,7 +55,7 @@ class Use(NamedTuple):
     code: str = ""
     """Of a refusal."""
     cards: tuple[str, ...] = ()
-    """The paths of the cards that were read or given."""
+    """The paths of the cards that were read, given, or found as strong hits."""
 
 
 class AccessRecord:
@@ -70,6 +70,9 @@ class AccessRecord:
         self._sizes: deque[tuple[int, str, Part, int]] = deque()
         self._lock = threading.RLock()
         self._failing = False
+        self._last_uses: dict[str, float] = {}
+        self._last_row = 0
+        """How far `_last_uses` has read."""
 
     def add(self, use: Use) -> None:
         self._waiting.append(use)
@@ -125,6 +128,18 @@ class AccessRecord:
             return [Use._make((*row[:-1], tuple(json.loads(row[-1])))) for row in rows]
         return []
 
+    def last_uses(self) -> dict[str, float]:
+        """When each card was last read, found or given, by the path that it had then."""
+        self.flush()
+        query = "SELECT cards, max(time), max(rowid) FROM uses WHERE rowid > ? GROUP BY cards"
+        with suppress(IoFailure), self._database() as db:
+            for cards, at, row in db.execute(query, (self._last_row,)).fetchall():
+                self._last_row = max(row, self._last_row)
+                for path in json.loads(cards):
+                    self._last_uses[path] = max(at, self._last_uses.get(path, 0))
+            return dict(self._last_uses)
+        return {}
+
     def prune(self, days: int) -> None:
         query = "DELETE FROM uses WHERE time < ? OR rowid <= (SELECT max(rowid) FROM uses) - ?"
 
@@ -134,6 +149,7 @@ class AccessRecord:
 
         if self._path.exists():
             self._change(drop)
+            self._recount()
 
     def erase(self, is_erased: Callable[[str], bool]) -> None:
         """Drop the cards that `is_erased` picks, and all that agents wrote, which may name them."""
@@ -148,6 +164,7 @@ class AccessRecord:
             db.execute("UPDATE uses SET cards = spared(cards) WHERE cards != spared(cards)")
             db.execute("DELETE FROM uses WHERE action = 'read' AND cards = '[]'")
             db.commit()
+            self._recount()
             db.execute("VACUUM")
 
         with self._lock:
@@ -197,7 +214,13 @@ class AccessRecord:
                     "{path}: {reason}.", path=str(self._path), reason=str(error)
                 ) from error
 
+    def _recount(self) -> None:
+        """Have `last_uses` start afresh, after entries have gone."""
+        with self._lock:
+            self._last_uses, self._last_row = {}, 0
+
     def _remove(self) -> None:
+        self._recount()
         for path in (self._path.with_name(f"{self._path.name}-journal"), self._path):
             remove(path)
 

@@ -22,10 +22,10 @@ class Recorder(VaultService):
         self._record = vault.store.record
         self._given: dict[tuple[str, str], int] = {}
 
-    def add_read(self, actor: Actor, action: str, subject: str) -> None:
-        """Record a search with its query, or else a read with its card's path."""
+    def add_read(self, actor: Actor, action: str, subject: str, hits: Iterable[str] = ()) -> None:
+        """Record a search with its query and hits, or else a read with its card's path."""
         if action == "search":
-            self._add(actor, Use(time.time(), actor.name, "search", subject))
+            self._add(actor, Use(time.time(), actor.name, "search", subject, cards=tuple(hits)))
         else:
             self._add(actor, Use(time.time(), actor.name, "read", cards=(subject,)))
 

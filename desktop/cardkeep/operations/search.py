@@ -87,7 +87,8 @@ def search(access: Access, request: Search) -> Results:
     )
     ask = partial(find, access, credentials=request.include_credentials)
     page = page_of(ask, query, with_weak=request.limit is not None)
-    access.record_read("search", request.query)
+    strong = [entry.path for hit, entry in page.matches if hit.is_strong]
+    access.record_read("search", request.query, [] if query.lists_everything else strong)
     snippets = _snippets(access, query, page.matches)
     return Results(
         total=page.total,

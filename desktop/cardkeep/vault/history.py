@@ -265,6 +265,15 @@ class History:
         return lineage.names(self._db, note) if note else set()
 
     @_atomic
+    def moves(self) -> dict[str, str]:
+        """Each path that a file has left, by a change or by hand, with the path that it has now."""
+        rows = self._db.execute(
+            "SELECT coalesce(source, steps.path) AS old, lineages.path FROM steps JOIN lineages"
+            " ON id = lineage WHERE placed AND old != lineages.path ORDER BY change"
+        )
+        return dict(rows.fetchall())
+
+    @_atomic
     def last_move_to(self, path: str) -> tuple[int, str] | None:
         """The change that last moved a file to `path`, and where from."""
         move: tuple[int, str] | None = self._db.execute(
