@@ -60,7 +60,11 @@ def _as_before(access: Access, name: str, change: int) -> Restored:
             path = _find(access, name)
         except NotFound:
             path = with_md(path)
-    data = _earlier_text(access, path, change)
+    return put_back(access, path, _earlier_text(access, path, change))
+
+
+def put_back(access: Access, path: str, data: bytes) -> Restored:
+    """Give a note these bytes, and take it out of the trash. Call it under the writer's lock."""
     now = access.load(path).data if access.folder.holds(path) else None
     edits, home = [FileEdit(path, now, data)], path
     if now is not None and access.layout.role(path) is Role.TRASHED:

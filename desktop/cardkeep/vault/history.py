@@ -55,6 +55,18 @@ class Authorship(NamedTuple):
     conversation: str
 
 
+class Step(NamedTuple):
+    """What one change did to one note. `before` and `after` are keys for `History.content`."""
+
+    change: int
+    time: float
+    client: str
+    action: str
+    undone: bool
+    before: bytes | None
+    after: bytes | None
+
+
 @dataclass(frozen=True)
 class Transaction:
     """A change in full. `folders` are those that it creates."""
@@ -215,10 +227,22 @@ class History:
         return found
 
     @_atomic
+    def steps_of(self, path: str) -> list[Step]:
+        """Everything that is recorded of the note at a path, oldest first."""
+        if not (note := lineage.at(self._db, path)) or not note.placed:
+            return []
+        rows = self._db.execute(
+            "SELECT id, time, client, action, undone, before, after"
+            " FROM steps JOIN changes ON id = change WHERE lineage = ? ORDER BY change, position",
+            (note.id,),
+        )
+        return list(map(Step._make, rows))
+
+    @_atomic
     def authorship(self, path: str) -> tuple[Authorship | None, Authorship | None]:
         """The newest change in force that wrote a note, and any later repair of its links.
 
-        A repair follows another note's rename. Adding a link counts as neither, and nor does what
+        A repair follows another note's rename. A link or a pin counts as neither, and nor does what
         the person has allowed. Sync, undo and restore bring text that somebody else wrote.
         """
         note, repair = lineage.at(self._db, path), None
@@ -227,7 +251,8 @@ class History:
             "SELECT id, time, client, conversation, action IN ('rename', 'move'), source"
             " FROM steps JOIN changes ON id = change"
             " WHERE (lineage = ? OR (path = ? AND phase != 'done')) AND NOT undone"
-            " AND action NOT IN ('link', 'unlink', 'rewrite', 'sync', 'undo', 'restore')"
+            " AND action NOT IN ('link', 'unlink', 'pin', 'unpin')"
+            " AND action NOT IN ('rewrite', 'sync', 'undo', 'restore')"
             " AND (action NOT IN ('rename', 'move') OR client != 'person') ORDER BY change DESC",
             (note.id if note and note.placed else None, path),
         )
