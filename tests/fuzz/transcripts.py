@@ -166,6 +166,8 @@ _RECORDS = {
         _item("CommandExecution", command=["ls"], aggregated_output="a", status="failed"),
         _codex("event_msg", type="user_message", message="# a\n## My request for Codex:\nHi"),
         _codex("event_msg", type="mcp_tool_call_end", invocation={"server": "a", "tool": "b"}),
+        _codex("response_item", type="message", content=[{"text": "<user_shell_command>a"}]),
+        _item("EnteredReviewMode"),
         _codex("session_meta", source={"subagent": {"thread_spawn": {"parent_thread_id": "a"}}}),
     ],
     dsh: [
@@ -174,6 +176,8 @@ _RECORDS = {
         _dsh("assistant/message", message={"content": _TEXT}),
         _dsh("tool/call", callId="c", name="a", arguments="{}"),
         _dsh("tool/result", message={"toolCallId": "c", "content": _TEXT, "isError": True}),
+        _dsh("tool/ptc-dispatch", subCallId="d", name="a", arguments={}, content=_TEXT),
+        _dsh("working-directory/change", cwd="/other"),
         {"type": "session", "id": "s", "createdAt": 1, "origin": "subagent"},
     ],
     gemini_cli: [
@@ -188,6 +192,7 @@ _RECORDS = {
     opencode: [
         {"role": "user", "time": {"created": 1798899074457}},
         {"type": "text", "text": "Hi 你好", "synthetic": False},
+        {"type": "text", "text": "<path>/a</path>", "synthetic": True},
         {"role": "assistant", "mode": "build", "summary": False},
         {"type": "text", "text": "Hi", "time": {"start": 1}},
         {"type": "tool", "tool": "a", "callID": "c", "state": {"status": "running", "input": {}}},

@@ -149,7 +149,8 @@ class ClaudeCode(Writer):
         if self.parent:
             self.file = project / self.parent / "subagents" / f"agent-{self.session}.jsonl"
         self._last = None
-        self.append({"type": "queue-operation", "operation": "dequeue", "sessionId": self.session})
+        first = {"type": "queue-operation", "operation": "enqueue", "sessionId": self.session}
+        self.append(first | ({"timestamp": _iso(_now())} if self.original else {}))
 
     def line(self, kind, content, time=None, name=None, **more):
         name = name or _new_id()
@@ -272,6 +273,8 @@ class GeminiCli(Writer):
         (project / ".project_root").write_text(self.cwd, encoding="utf-8")
         kind = "subagent" if self.parent else "main"
         self.append({"sessionId": self.session, "startTime": _iso(_now()), "kind": kind})
+        if self.original:
+            self.line("info", "Imported session", name="import-1")
 
     def line(self, kind, content, time=None, name=None, **more):
         stamp = _iso(time or _now())
@@ -317,7 +320,8 @@ class OpenCode(Writer):
         with self.database() as database:
             if is_new:
                 database.executescript(self._SCHEMA)
-            row = (self.session, self.parent, self.cwd, "New session", now, now)
+            title = "New session (fork #1)" if self.original else "New session"
+            row = (self.session, self.parent, self.cwd, title, now, now)
             database.execute("INSERT INTO session VALUES (?, ?, ?, ?, ?, ?)", row)
 
     @contextmanager

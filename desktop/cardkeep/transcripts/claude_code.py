@@ -129,6 +129,8 @@ class ClaudeCodeReader(LineReader[_State]):
             state.is_familiar = True
             yield from _attachment(found, found.attachment, state)
         elif found.type in _BOOKKEEPING or (found.session_id and not found.timestamp):
+            if found.type == "queue-operation" and not (state.forked or state.has_messages):
+                state.forked = seconds(found.timestamp)  # The first prompt precedes any copies.
             state.is_familiar = True
         else:
             state.unknown_lines += 1

@@ -33,6 +33,11 @@ _ROLES: dict[str, Role] = {
     "user_message": "user",
     "agent_message": "assistant",
 }
+_REVIEW_TURNS = {
+    **dict.fromkeys(("EnteredReviewMode", "entered_review_mode"), 2),
+    **dict.fromkeys(("ExitedReviewMode", "exited_review_mode"), 0),
+}
+_SHELL, _SHELL_WITHIN = re.compile(rb'"<user_shell_command>'), 80
 _CALLS = {"function_call", "custom_tool_call", "local_shell_call", "tool_search_call"}
 _OUTPUTS = {"function_call_output", "custom_tool_call_output", "tool_search_output"}
 _AFTER_EDITOR_CONTEXT = "## My request for Codex:"
@@ -74,7 +79,9 @@ class _Payload(Struct):
     source: Any = None
     parent_thread_id: str | None = None
     forked_from_id: str | None = None
+    history_mode: Any = None
     turn_id: str | None = None
+    content: Raw = NOTHING
     item: _Item | None = None
     completed_at_ms: float | None = None
     message: Raw = NOTHING
@@ -106,9 +113,11 @@ class _Either(Struct, rename="pascal"):
 
 
 class _State(LineState):
-    is_fork: bool = False
+    has_items: bool = False
     turn: str = ""
     said_in_turn: int = 0
+    review_turns: int = 0
+    """How many more turns, with this one, belong to a review, whose prompt Codex words."""
     open_calls: list[str] = field(default_factory=list)
 
 
@@ -141,6 +150,7 @@ class CodexReader(LineReader[_State]):
         payload = found.payload
         if payload.turn_id and payload.turn_id != state.turn:
             state.turn, state.said_in_turn = payload.turn_id, 0
+            state.review_turns = max(0, state.review_turns - 1)
         if found.type == "session_meta":
             if not state.is_familiar:  # A fork may repeat the first line of its original.
                 _start(payload, state)
@@ -156,8 +166,12 @@ class CodexReader(LineReader[_State]):
             state.has_messages = True
             if item.type in _ROLES:
                 yield from _said(item, seconds(payload.completed_at_ms or found.timestamp), state)
+            elif item.type in _REVIEW_TURNS:
+                state.review_turns = _REVIEW_TURNS[item.type]
             else:
                 yield from _tool(item, state)
+        elif not state.has_items and _SHELL.search(payload.content, 0, _SHELL_WITHIN):
+            yield from _shell(lazy_result(payload.content)(), state)
         else:
             state.unknown_lines += 1
 
@@ -166,7 +180,8 @@ def _start(meta: _Payload, state: _State) -> None:
     state.is_familiar = True
     state.session = meta.id or state.session
     state.folder = meta.cwd or ""
-    state.is_fork = bool(meta.forked_from_id)
+    state.original = meta.forked_from_id or ""
+    state.has_items = meta.history_mode == "paginated"
     match meta.parent_thread_id, meta.source:
         case (str(parent), _) | (
             _,
@@ -181,6 +196,8 @@ def _item(event: _Payload) -> _Item | None:
     """The item that an event completes, or that an older event stands for."""
     if event.type == "item_completed":
         return event.item
+    if event.type in _REVIEW_TURNS:
+        return _Item(event.type)
     if event.type in _ROLES and event.kind in (None, "plain"):
         return _Item(event.type, text=decode(_TEXT, event.message))
     if event.type == "mcp_tool_call_end" and (call := event.invocation):
@@ -201,7 +218,9 @@ def _said(item: _Item, time: float, state: _State) -> Iterator[Said]:
     # A fork that copies lines gives them new times, but keeps the turns' ids, which sort by time.
     is_named = is_uuid(state.turn)
     key = digest(state.turn if is_named else time, item.id or state.said_in_turn, role, text)
-    yield Said(key, role, time, text, state.is_fork and is_named and state.turn < state.session)
+    is_copy = bool(state.original) and is_named and state.turn < state.session
+    if role == "assistant" or not state.review_turns:
+        yield Said(key, role, time, text, is_copy)
 
 
 def _call(call: _Payload, state: _State) -> ToolCall:
@@ -212,6 +231,13 @@ def _call(call: _Payload, state: _State) -> ToolCall:
     del state.open_calls[:-_MAX_OPEN_CALLS]
     given = (raw for raw in (call.arguments, call.input, call.action) if raw is not NOTHING)
     return ToolCall(call.call_id or "", name, lazy_arguments(next(given, NOTHING)))
+
+
+def _shell(text: str, state: _State) -> Iterator[Event]:
+    """A command that the person ran with `!`, for which older rollouts have no item."""
+    command, _, result = text.partition("<command>")[2].partition("</command>")
+    yield ToolCall(state.turn, "exec_command", constant(as_json({"command": command.strip()})))
+    yield ToolResult(state.turn, False, constant(result))
 
 
 def _tool(item: _Item, state: _State) -> Iterator[Event]:

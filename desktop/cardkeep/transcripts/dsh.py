@@ -47,11 +47,12 @@ class _Message(Struct, rename="camel"):
     is_error: bool | None = None
 
 
-class _Data(_Message):
+class _Data(_Message, rename="camel"):
     """An event's data, which for the person's message is that message."""
 
     message: _Message | None = None
     call_id: str = ""
+    sub_call_id: str = ""
     name: str = ""
     arguments: Raw = NOTHING
     cwd: str | None = None
@@ -77,15 +78,10 @@ class _Block(Struct):
     text: str = ""
 
 
-class _State(LineState):
-    forked: float = 0
-    """When the session was forked from another, if it was."""
-
-
 _LINE, _BLOCKS = Decoder(_Line), Decoder(list[_Block])
 
 
-class DshReader(LineReader[_State]):
+class DshReader(LineReader[LineState]):
     """The reader of DSH's session logs."""
 
     client = "dsh"
@@ -99,11 +95,11 @@ class DshReader(LineReader[_State]):
         # DSH brings an older log up to date, in a new file, when it opens that session.
         return super().transcripts(file) if _version(file) >= _VERSION else []
 
-    def begin(self, file: Path) -> _State:
+    def begin(self, file: Path) -> LineState:
         _check(_version(file))
-        return _State(session=valid_name(file.parent.name))
+        return LineState(session=valid_name(file.parent.name))
 
-    def read(self, line: bytes, state: _State) -> Iterator[Event]:
+    def read(self, line: bytes, state: LineState) -> Iterator[Event]:
         found = decode(_LINE, line) or _Line()
         data = found.data
         if found.id and found.type in ("session", "") and (found.cwd or found.created_at):
@@ -113,16 +109,21 @@ class DshReader(LineReader[_State]):
         elif found.type == "user/message" and data.source:
             state.has_messages = True
             if data.source.kind == "user":
-                yield _said(found, "user", data, state)
+                yield _said(found, "user", data)
         elif found.type == "assistant/message" and data.message:
             state.has_messages = True
-            yield _said(found, "assistant", data.message, state)
+            yield _said(found, "assistant", data.message)
         elif found.type == "tool/call":
             yield ToolCall(data.call_id, data.name, lazy_arguments(data.arguments))
         elif found.type == "tool/result":
             result = data.message or data
             call = result.tool_call_id or (result.source or data).call_id
             yield ToolResult(call, bool(result.is_error), lazy_result(result.content))
+        elif found.type == "tool/ptc-dispatch":  # A call that a script made, with its result.
+            yield ToolCall(data.sub_call_id, data.name, lazy_arguments(data.arguments))
+            yield ToolResult(data.sub_call_id, bool(data.is_error), lazy_result(data.content))
+        elif found.type == "working-directory/change":
+            state.folder = data.cwd or state.folder
         else:
             state.unknown_lines += 1
 
@@ -137,19 +138,19 @@ def _check(version: int) -> None:
         raise NotUnderstood(f"its format is newer than version {_VERSION}")
 
 
-def _start(first: _Line, state: _State) -> None:
+def _start(first: _Line, state: LineState) -> None:
     _check(first.version)
     state.is_familiar = True
     state.session, state.folder = first.id, first.cwd or ""
     if first.origin == "subagent":
         state.parent = first.parent_session or first.id
     elif first.parent_session:
-        state.forked = seconds(first.created_at)
+        state.original, state.forked = first.parent_session, seconds(first.created_at)
 
 
-def _said(line: _Line, role: Role, message: _Message, state: _State) -> Said:
+def _said(line: _Line, role: Role, message: _Message) -> Said:
     blocks = decode(_BLOCKS, message.content) or ()
     text = paragraphs([block.text for block in blocks if block.type == "text"])
     time = seconds(line.time)
     key = digest(message.id or line.seq, time, role, text)
-    return Said(key, role, time, text, time < state.forked)
+    return Said(key, role, time, text)

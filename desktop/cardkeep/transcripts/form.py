@@ -31,6 +31,8 @@ class Header(NamedTuple):
     folder: str
     parent: str = ""
     """For a sub-agent, the session that started it. A sub-agent's messages are not given."""
+    original: str = ""
+    """For a fork, the session that it came from, if that is known. It may not repeat its events."""
 
 
 class Said(NamedTuple):

@@ -87,6 +87,10 @@ class _Line(Struct, rename="camel"):
     rewind: Raw = field(default=NOTHING, name="$rewindTo")
 
 
+class _Projects(Struct):
+    projects: dict[str, str] = field(default_factory=dict)
+
+
 class _State(LineState):
     times: dict[str, float] = field(default_factory=dict)
     """When the latest messages were first written. Each is written again whenever it grows."""
@@ -94,12 +98,14 @@ class _State(LineState):
     """Whether each of the latest calls has had its result."""
     question: str = ""
     """The key of the latest message, if that was the person's."""
+    answer: str = ""
+    """A hash of the model's latest message."""
     names_models: bool = False
     repeating: float | None = None
     """The time of the latest line, while the client writes its history out again."""
 
 
-_LINE = Decoder(_Line)
+_LINE, _PROJECTS = Decoder(_Line), Decoder(_Projects)
 
 
 class GeminiReader(LineReader[_State]):
@@ -111,6 +117,7 @@ class GeminiReader(LineReader[_State]):
         "*/chats/session-*.json",
         "*/chats/*/*.jsonl",
     )
+    result_id = re.compile(rb'"user","content":\[\{"functionResponse":\{"id":"([\w-]+)"')
 
     def folder(self) -> Path:
         return gemini_folder() / "tmp"
@@ -161,19 +168,14 @@ def _root(project: Path) -> str:
     return ""
 
 
-class _Projects(Struct):
-    projects: dict[str, str] = field(default_factory=dict)
-
-
-_PROJECTS = Decoder(_Projects)
-
-
 def _record(line: _Line, state: _State) -> Iterator[Event]:
     if line.type in ("user", "gemini") and (line.content is not None or line.tool_calls):
         state.has_messages = True
         yield from _message(line, state)
     elif line.patch is not NOTHING or line.rewind is not NOTHING:
         state.repeating, state.question = None, ""
+    elif line.type == "info" and line.id.startswith("import-"):
+        state.forked = seconds(line.timestamp)
     elif line.set is NOTHING and line.type not in ("info", "error", "warning"):
         state.unknown_lines += 1
 
@@ -185,7 +187,8 @@ def _message(line: _Line, state: _State) -> Iterator[Event]:
     model do not name it, and a `$patch` then removes the originals.
     """
     time = seconds(line.timestamp)
-    if state.repeating is not None and not line.model and time - state.repeating < _BURST_SECONDS:
+    is_live = bool(line.model) or (line.type == "gemini" and isinstance(line.content, str))
+    if state.repeating is not None and not is_live and _is_burst(state.repeating, time):
         state.repeating = time
         return
     state.repeating = None
@@ -205,19 +208,25 @@ def _message(line: _Line, state: _State) -> Iterator[Event]:
         yield from _brought_in(key, parts)
         return
     text = _spoken(parts)
-    is_repeated = state.names_models and not line.model and not isinstance(line.content, str)
+    is_summary = text == _AFTER_SUMMARY and not line.model
     has_content = text or any(part.function_call is not NOTHING for part in parts)
     if text == _INTERRUPTED:
         return
-    if (text == _AFTER_SUMMARY and not line.model) or (is_repeated and has_content):
+    if is_summary or (state.names_models and not is_live and has_content):
         state.repeating = time
-        if question and not state.parent:
+        if question and not state.parent and (is_summary or _is_burst(state.time, time)):
             yield Unsaid(question)
         return
     state.names_models |= bool(line.model)
-    yield Said(key, role, time, text)
+    if (answer := digest(key, text)) != state.answer:
+        state.answer = answer
+        yield Said(key, role, time, text)
     for number, call in enumerate(line.tool_calls or ()):
         yield from _tool(call, call.id or f"{key}-{number}", key, state)
+
+
+def _is_burst(earlier: float, later: float) -> bool:
+    return 0 <= later - earlier < _BURST_SECONDS
 
 
 def _tool(call: _Call, name: str, message: str, state: _State) -> Iterator[Event]:

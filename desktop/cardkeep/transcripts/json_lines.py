@@ -35,6 +35,9 @@ class LineState(msgspec.Struct):
     session: str = ""
     folder: str = ""
     parent: str = ""
+    original: str = ""
+    forked: float = 0
+    """A time before which the conversation did not exist, so that earlier messages are copies."""
     time: float = 0
     """The latest message's, which stands in for a missing one."""
     is_familiar: bool = False
@@ -42,7 +45,7 @@ class LineState(msgspec.Struct):
     unknown_lines: int = 0
 
     def header(self) -> Header:
-        return Header(self.session, self.folder, self.parent)
+        return Header(self.session, self.folder, self.parent, self.original)
 
     def is_changed_format(self) -> bool:
         many = _MANY_IF_FAMILIAR if self.is_familiar else _MANY_IF_FOREIGN
@@ -101,7 +104,8 @@ class LineReader(ABC, Generic[S]):
                     if state.parent or not event.text:
                         continue
                     state.time = event.time or state.time or transcript.modified
-                    event = event if event.time else event._replace(time=state.time)
+                    is_copy = event.is_copy or 0 < event.time < state.forked
+                    event = event._replace(time=state.time, is_copy=is_copy)
                 yield event
 
     def _events(

@@ -1,6 +1,7 @@
 """OpenCode's database, `opencode.db`, in which a message's parts are rows that change in place."""
 
 import os
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -28,6 +29,8 @@ from cardkeep.transcripts.form import (
 from cardkeep.transcripts.json_lines import BOOKMARK_BYTES
 from cardkeep.transcripts.values import (
     NOTHING,
+    as_json,
+    constant,
     decode,
     digest,
     lazy_arguments,
@@ -40,6 +43,9 @@ _WATCHED_SESSIONS, _WATCHED_PARTS = 8, 32
 _MANY_UNKNOWN = 3
 _MARK_BYTES = 6
 _ROLES: dict[str, Role] = {"user": "user", "assistant": "assistant"}
+_ATTACHED = re.compile(r"<path>([^<\n]+)</path>")
+# A command's prompt is stored as if the person had typed it. This one is that of /init.
+_TEMPLATE = "Create or update `AGENTS.md` for this repository.\n\nThe goal is"
 _COLUMNS = {
     "session": {"id", "directory"},
     "message": {"id", "session_id", "time_created", "data"},
@@ -125,12 +131,12 @@ class _Database:
     def rows(self, query: str, *values: object) -> list[Any]:
         return self._connection.execute(query, values).fetchall()
 
-    def data(self, table: str, condition: str, *values: object) -> bytes:
-        """The JSON of one row, or nothing if that is gone or too large."""
+    def data(self, table: str, condition: str, *values: object) -> bytes | None:
+        """The JSON of one row, which is empty if that is gone, and None if it is too large."""
         try:
             found = self.rows(f"SELECT CAST(data AS BLOB) FROM {table} WHERE {condition}", *values)
         except sqlite3.DataError:
-            return b""
+            return None
         return (found and found[0][0]) or b""
 
     def has(self, table: str, *columns: str) -> bool:
@@ -193,14 +199,14 @@ class _Reading:
 
     def __init__(self, database: _Database, transcript: Transcript, since: _Place) -> None:
         self._database, self._transcript, self._place = database, transcript, since
-        parent, created = (database.column("session", n) for n in ("parent_id", "time_created"))
-        query = f"SELECT directory, {parent}, {created} FROM session WHERE id = ?"
+        more = (database.column("session", name) for name in ("parent_id", "time_created", "title"))
+        query = f"SELECT directory, {', '.join(more)} FROM session WHERE id = ?"
         found = database.rows(query, transcript.session)
         if not found:
             raise FileNotFoundError("OpenCode's database no longer has the session")
-        folder, parent, created = found[0]
+        folder, parent, created, title = found[0]
         self._header = Header(transcript.session, str(folder or ""), str(parent or ""))
-        self._created = _time(created)
+        self._forked = _time(created) if "(fork #" in str(title) else 0
         starts = range(0, len(since.marks), _MARK_BYTES)
         self._marks = {since.marks[start : start + _MARK_BYTES] for start in starts}
         self._message: tuple[str, _Message | None] = ("", None)
@@ -217,30 +223,41 @@ class _Reading:
             data = self._database.data(
                 "part", "rowid = ? AND message_id = ?", row.rowid, row.message
             )
-            part, message = decode(_PART, data), self._message_of(row)
+            part, message = decode(_PART, data or b""), self._message_of(row)
             if part and message:
                 yield from self._part(row, part, message)
             else:
                 unknown += 1
-            unmarked += len(data)
+            unmarked += len(data or b"")
             if unmarked >= BOOKMARK_BYTES:
                 unmarked = 0
                 yield self._bookmark()
-        if unknown == len(rows) >= _MANY_UNKNOWN:
+        if unknown == len(rows) >= _MANY_UNKNOWN or (not rows and self._is_stored_elsewhere()):
             raise NotUnderstood("none of its messages is in a known form")
         yield self._bookmark()
+
+    def _is_stored_elsewhere(self) -> bool:
+        """Whether the messages are in the table that OpenCode keeps for its next form."""
+        query = "SELECT 1 FROM session_message WHERE session_id = ? AND type = 'user' LIMIT 1"
+        has_table = self._database.has("session_message", "session_id", "type")
+        return has_table and bool(self._database.rows(query, self._transcript.session))
 
     def _message_of(self, row: _Row) -> _Message | None:
         if self._message[0] != row.message:
             data = self._database.data("message", "id = ?", row.message)
-            self._message = row.message, decode(_MESSAGE, data)
+            # Only the person's message grows so large, by the differences of the files in its turn.
+            message = _Message("user") if data is None else decode(_MESSAGE, data)
+            self._message = row.message, message
         return self._message[1]
 
     def _part(self, row: _Row, part: _Part, message: _Message) -> Iterator[Event]:
-        if part.type == "text":
+        if part.synthetic and (attached := _ATTACHED.match(part.text)):  # What `@name` brought in.
+            yield ToolCall(row.id, "read", constant(as_json({"filePath": attached[1]})))
+            yield ToolResult(row.id, False, constant(part.text))
+        elif part.type == "text":
             yield from self._text(row, part, message)
             return
-        if part.type == "tool" and (state := part.state):
+        elif part.type == "tool" and (state := part.state):
             if state.status == "pending":  # Its arguments are still arriving.
                 return
             call = part.call_id or row.id
@@ -259,7 +276,8 @@ class _Reading:
         if row.updated and not (part.time and part.time.end is None):
             self._marks.add(_mark(row.id, row.updated))
         is_summary = message.mode == "compaction" or bytes(message.summary) == b"true"
-        if not (text and role) or part.synthetic or part.ignored or is_summary:
+        is_template = role == "user" and text.startswith(_TEMPLATE)
+        if not (text and role) or part.synthetic or part.ignored or is_summary or is_template:
             return
         if self._header.parent or not self._is_new(row.id, "said", text):
             return
@@ -268,7 +286,7 @@ class _Reading:
         if not self._place.anchor:
             self._place.first_part, self._place.anchor = row.id, digest(time, text)
         key = digest(self._place.anchor, time, row.turn, row.number, role)
-        yield Said(key, role, time or self._transcript.modified, text, 0 < time < self._created)
+        yield Said(key, role, time or self._transcript.modified, text, 0 < time < self._forked)
 
     def _is_new(self, *what: object) -> bool:
         count = len(self._marks)
