@@ -63,7 +63,7 @@ def _stdio_proxy(options: argparse.Namespace, home: Home) -> int:
 
 
 def _index_worker(options: argparse.Namespace, home: Home) -> int:
-    from cardkeep.search.indexer.workers import work
+    from cardkeep.system.workers import work
 
     work()
     return 0

@@ -1,22 +1,14 @@
-"""Digesting many files on all cores.
+"""Digesting many files on all cores."""
 
-The workers are plain children on pipes. Unlike `multiprocessing`'s, they end by themselves when
-Cardkeep is killed, and leave no tracker process behind.
-"""
-
-import gc
 import logging
 import os
-import pickle
-import subprocess
-import sys
 from collections import deque
 from collections.abc import Generator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing
 
 from cardkeep.notes.roles import Role
 from cardkeep.search.indexer.digest import Digest, digest
-from cardkeep.system.home import own_command
+from cardkeep.system.workers import STOPPED, Worker
 from cardkeep.vault.folder import Folder
 
 log = logging.getLogger(__name__)
@@ -33,7 +25,7 @@ def digest_all(folder: Folder, files: Batch) -> Generator[list[Digest], None, No
     if cores > 1 and sum(role is Role.CARD for _, role in files) >= _WORTH_WORKERS:
         try:
             yield from _in_workers(folder, batches, cores)
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except STOPPED:
             log.warning("An indexing worker stopped; going on without workers.")
     for batch in batches:
         yield _digest_batch(folder, batch)
@@ -44,47 +36,18 @@ def _in_workers(
 ) -> Generator[list[Digest], None, None]:
     """Digest batches in worker processes, taking each off `batches` once it is done."""
     with ExitStack() as stack:
-        busy = deque(_start(stack) for _ in range(count))
+        busy = deque(stack.enter_context(closing(Worker())) for _ in range(count))
         for worker, batch in zip(busy, batches, strict=False):
-            _send(worker, folder, batch)
+            worker.send(_digest_batch, folder, batch)
         while batches:
             worker = busy[0]
             busy.rotate(-1)
-            assert worker.stdout
-            digests = pickle.load(worker.stdout)
+            digests = worker.receive()
             if len(batches) > count:
-                _send(worker, folder, batches[count])
+                worker.send(_digest_batch, folder, batches[count])
             batches.popleft()
             yield digests
 
 
-def _start(stack: ExitStack) -> "subprocess.Popen[bytes]":
-    worker = subprocess.Popen(
-        [*own_command(), "index-worker"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )
-    stack.enter_context(worker)
-    stack.callback(worker.kill)
-    return worker
-
-
-def _send(worker: "subprocess.Popen[bytes]", folder: Folder, batch: Batch) -> None:
-    assert worker.stdin
-    pickle.dump((folder, batch), worker.stdin)
-    worker.stdin.flush()
-
-
 def _digest_batch(folder: Folder, batch: Batch) -> list[Digest]:
     return [digest(folder, path, role) for path, role in batch]
-
-
-def work() -> None:
-    """The worker's side: answer batches until the parent is gone."""
-    gc.freeze()
-    with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
-        while True:
-            sys.stdout.buffer.write(pickle.dumps(_digest_batch(*pickle.load(sys.stdin.buffer))))
-            sys.stdout.buffer.flush()
