@@ -25,13 +25,24 @@ THE_PERSONS = {
     "keep": requests.Keep(all=True),
     "activity": requests.ListActivity(),
     "clear-activity": requests.ClearActivity(),
+    "conversations": requests.ListConversations(),
+    "count-conversations": requests.CountConversations(),
+    "forget-conversations": requests.ForgetConversations(client="codex"),
     "approvals": requests.ListApprovals(),
     "decide": requests.Decide("id", allow=True),
     "import": requests.Import("/notes"),
     "sync": requests.Sync(),
     "context": requests.ShowContext(),
 }
-PARTS_OF_OTHER_COMMANDS = {"counts", "show-change", "decide", "keep", "clear-activity"}
+PARTS_OF_OTHER_COMMANDS = {
+    "counts",
+    "show-change",
+    "decide",
+    "keep",
+    "clear-activity",
+    "count-conversations",
+    "forget-conversations",
+}
 
 
 def test_every_request_has_an_operation():

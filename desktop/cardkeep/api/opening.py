@@ -1,6 +1,7 @@
 """Opening a home with every feature in place."""
 
 from cardkeep.context.folders import VaultContext
+from cardkeep.conversations.service import Conversations, SavedCards
 from cardkeep.core.allowed_secrets import AllowedSecrets
 from cardkeep.core.dismissals import Dismissals
 from cardkeep.core.hand_moves import HandMoves
@@ -22,6 +23,7 @@ EAGER_SERVICES = (
     Drafts,
     Inbox,
     Recorder,
+    SavedCards,
     SemanticSearch,
     Syncer,
     VaultContext,
@@ -37,6 +39,6 @@ def open_home(
 
     Raises `AlreadyOwned` while the app or another program has it.
     """
-    features = Features(EAGER_SERVICES, APPROVAL_KINDS | SYNC_APPROVALS)
+    features = Features(EAGER_SERVICES, APPROVAL_KINDS | SYNC_APPROVALS, (Conversations,))
     home = home or Home.from_environment()
     return VaultManager(home, features, vault, default=default, watch=watch)

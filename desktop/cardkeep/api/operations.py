@@ -7,6 +7,11 @@ from cardkeep.context.preview import show_context
 from cardkeep.core import requests
 from cardkeep.importing.operation import import_memories
 from cardkeep.operations.allow_secret import allow_secret
+from cardkeep.operations.conversations import (
+    count_conversations,
+    forget_conversations,
+    list_conversations,
+)
 from cardkeep.operations.decide import decide, list_approvals
 from cardkeep.operations.forget import forget
 from cardkeep.operations.history import list_history, show_change
@@ -148,6 +153,13 @@ INBOX = Operation("inbox", requests.ListInbox, in_vault(list_inbox))
 KEEP = Operation("keep", requests.Keep, in_vault(keep))
 ACTIVITY = Operation("activity", requests.ListActivity, in_vault(list_activity))
 CLEAR_ACTIVITY = Operation("clear-activity", requests.ClearActivity, in_vault(clear_activity))
+CONVERSATIONS = Operation("conversations", requests.ListConversations, in_vault(list_conversations))
+COUNT_CONVERSATIONS = Operation(
+    "count-conversations", requests.CountConversations, in_vault(count_conversations)
+)
+FORGET_CONVERSATIONS = Operation(
+    "forget-conversations", requests.ForgetConversations, in_vault(forget_conversations)
+)
 APPROVALS = Operation("approvals", requests.ListApprovals, list_approvals)
 DECIDE = Operation("decide", requests.Decide, decide)
 IMPORT = Operation("import", requests.Import, in_vault(import_memories))

@@ -49,6 +49,9 @@ COMMANDS = {
     "allow-secret": _operation("AllowSecret", "mark what is masked in a note as no secret", "path"),
     "inbox": Command("reviewing", "list agents' changes that you have not reviewed, or keep them"),
     "activity": Command("reviewing", "list or clear the record of what agents have seen"),
+    "conversations": Command(
+        "conversations", "list the past conversations that are kept, or erase them"
+    ),
     "approvals": Command("approvals", "list what agents wait for, or allow or deny it"),
     "sync": _operation("Sync", "run one git sync"),
     "import": Command("importing", "bring memories from another tool"),

@@ -91,6 +91,8 @@ def _checks(home: Home, vault: str) -> Iterator[Check]:
             yield _sync(home, chosen)
         if found[0].state == "ok":
             yield from _sync_requests(home, vault)
+        if found[0].state == "ok" and settings.current.conversations:
+            yield _conversations(home, vault)
     agents = list_agents(home, working_directory())
     yield from (_connection(a) for a in agents if a.installed or a.connected or a.problem)
     if any(agent.connected for agent in agents):
@@ -208,6 +210,14 @@ def _sync_requests(home: Home, vault: str) -> Iterator[Check]:
         if count := sum(request["kind"] == kind and not request["vault"] for request in requests):
             detail = f"waiting for your answer: {count} about {subject}."
             yield Check(kind, "note", detail, "Run: cardkeep approvals")
+
+
+def _conversations(home: Home, vault: str) -> Check:
+    reply = _ask_with_timeout(home, vault, "count-conversations", {})
+    if "error" in reply:
+        return Check("conversations", "failed", reply["error"])
+    state: Literal["ok", "failed"] = "failed" if reply["data"]["problems"] else "ok"
+    return Check("conversations", state, reply["text"].replace("\n", " "))
 
 
 def _ask_with_timeout(home: Home, vault: str, operation: str, arguments: Json) -> Json:

@@ -13,6 +13,8 @@ from cardkeep.context.budget import Budget
 from cardkeep.context.lines import line_of
 from cardkeep.context.reviews import Quota, Reviews
 from cardkeep.context.shelves import Shelves
+from cardkeep.conversations.records import Address
+from cardkeep.conversations.view import View
 from cardkeep.core.access import Access
 from cardkeep.notes.note import DEFAULT_IMPORTANCE
 from cardkeep.search.catalog import Entry
@@ -35,7 +37,7 @@ class Briefed(msgspec.Struct, frozen=True):
 
     path: str
     reason: str
-    """`pinned`, `preference`, `project`, `recent` or `important`."""
+    """`pinned`, `preference`, `project`, `recent`, `important` or `conversation`."""
 
 
 @dataclass(frozen=True)
@@ -61,16 +63,29 @@ class Briefing:
 
     def still_visible(self, access: Access) -> "Briefing":
         """The same, less the cards that have since been hidden, deleted or made credentials."""
-        entries = ((access.catalog.get(card.path), (card, line)) for card, line in self.lines)
-        return Briefing(
-            tuple(kept for e, kept in entries if e and e.is_live and access.listable(e))
-        )
+        return Briefing(tuple(line for line in self.lines if _is_visible(access, line[0])))
 
 
-def build_briefing(access: Access, shelves: Shelves, budget: Budget) -> Briefing:
-    """Fill `budget` with the cards that matter most in the project of `access`."""
+def _is_visible(access: Access, card: Briefed) -> bool:
+    if card.reason == "conversation":
+        view, address = View.of(access), Address.parse(card.path)
+        return bool(view and address and view.get(address.conversation))
+    entry = access.catalog.get(card.path)
+    return bool(entry and entry.is_live and access.listable(entry))
+
+
+def build_briefing(
+    access: Access, shelves: Shelves, last: tuple[str, str] | None, budget: Budget
+) -> Briefing:
+    """Fill `budget` with the cards that matter most in the project of `access`.
+
+    `last` is the path and line of its last conversation, which may take a quarter.
+    """
     if not budget.take(f"{_HEADING}\n\n"):
         return Briefing()
+    ending = []
+    if last and len(last[1].encode()) <= budget.size // 4 and budget.take(last[1]):
+        ending.append((Briefed(last[0], "conversation"), last[1]))
     reviews, quota = access.vault.service(Reviews), Quota(access)
     reviewed: list[tuple[Briefed, str]] = []
     unreviewed: list[tuple[Briefed, str]] = []
@@ -88,7 +103,7 @@ def build_briefing(access: Access, shelves: Shelves, budget: Budget) -> Briefing
             (unreviewed if change else reviewed).append((Briefed(entry.path, reason), line))
         elif (misfits := misfits + 1) == _MOST_MISFITS:
             break
-    return Briefing((*reviewed, *unreviewed))
+    return Briefing((*reviewed, *unreviewed, *ending))
 
 
 def _candidates(access: Access, shelves: Shelves) -> Iterator[tuple[int, str, Entry]]:

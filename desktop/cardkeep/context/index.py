@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from cardkeep.context.briefing import Briefing, build_briefing
 from cardkeep.context.budget import Budget
 from cardkeep.context.folders import ContextCache, VaultContext, remembered
+from cardkeep.context.last_conversation import last_conversation
 from cardkeep.context.overview import Overview, build_overview
 from cardkeep.context.reviews import Reviews
 from cardkeep.context.shelves import Shelves
@@ -34,7 +35,7 @@ def build_index(
     shelves = sources.watched[0].listing.shelves if access else None
     # The briefing's room is fixed, so that a new memory does not change the overview.
     kept_free = reserve
-    if shelves and not shelves.is_empty:
+    if shelves and (not shelves.is_empty or settings.conversations):
         kept_free += max(min(settings.briefing_bytes, (budget.size - reserve) // 2), 0)
     states = tuple((source, source.listing.generation) for source in sources.indexed)
     overview: Overview = cache.remembered(
@@ -55,9 +56,10 @@ def _briefing(access: Access, shelves: Shelves, room: int, *, steady: bool) -> B
     service = access.vault.service(VaultContext)
 
     def current() -> Briefing:
-        key = shelves, shelves.generation, room, _outlook(access)
+        last = last_conversation(access)
+        key = shelves, shelves.generation, room, last, _outlook(access)
         briefing: Briefing = service.cache.remembered(
-            key, lambda: build_briefing(access, shelves, Budget(room, room))
+            key, lambda: build_briefing(access, shelves, last, Budget(room, room))
         )
         return briefing
 

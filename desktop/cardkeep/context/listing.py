@@ -8,9 +8,9 @@ from collections.abc import Callable, Container
 from dataclasses import dataclass
 
 from cardkeep.context.keywords import Keywords
-from cardkeep.context.lines import on_one_line
 from cardkeep.context.shelves import Shelves
 from cardkeep.errors import CardkeepError, Message
+from cardkeep.notes.framing import on_one_line
 from cardkeep.notes.gist import shortened
 from cardkeep.notes.masking import Masker
 from cardkeep.notes.note import Note, parse_note

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cardkeep.context.budget import Budget, size_of
-from cardkeep.context.lines import on_one_line
 from cardkeep.context.listing import MOST_NOTICES, described
 from cardkeep.context.sources import ContextSource
 from cardkeep.context.vetting import Vetting
 from cardkeep.core.access import Access
 from cardkeep.errors import Message
 from cardkeep.limits import KIB
+from cardkeep.notes.framing import on_one_line
 from cardkeep.notes.secrets import mask
 from cardkeep.search.catalog import Entry, keys_of
 

@@ -6,12 +6,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from cardkeep.context.keywords import Matches, atoms_of, spelling
-from cardkeep.context.lines import UNREVIEWED, line_of, on_one_line
+from cardkeep.context.lines import UNREVIEWED, line_of
 from cardkeep.context.listing import described, description_of
 from cardkeep.context.reviews import Reviews
 from cardkeep.context.statements import LONGEST_TEXT, Statements
 from cardkeep.core.access import Access
 from cardkeep.core.projects import Projects
+from cardkeep.notes.framing import on_one_line
 from cardkeep.notes.names import fold
 from cardkeep.notes.note import IMPORT_KEY
 from cardkeep.notes.secrets import mask

@@ -37,6 +37,8 @@ class Actor:
         self.anonymous = anonymous
         self.cwd = ""
         """An agent's working directory, if it is known."""
+        self.session = ""
+        """Its client's own id for the conversation, if that is known."""
         self.last_call = 0.0
         self.room = Room()
         self.given: set[str] = set()

@@ -13,6 +13,7 @@ from cardkeep.core.approvals import ApprovalKind, Approvals
 from cardkeep.core.guards import Guards
 from cardkeep.core.hidden import HiddenPaths
 from cardkeep.core.hidden_files import HiddenFiles
+from cardkeep.core.home_services import HomeService, HomeServices
 from cardkeep.core.register import VaultRegister
 from cardkeep.core.store import VaultStore
 from cardkeep.core.sync_status import SyncStatus
@@ -62,10 +63,11 @@ P = TypeVar("P", bound=VaultService)
 
 @dataclass(frozen=True)
 class Features:
-    """What the packages above the core add to every open vault."""
+    """What the packages above the core add to a home and to every open vault."""
 
     services: tuple[type[VaultService], ...]
     approval_kinds: Mapping[str, ApprovalKind]
+    home_services: tuple[type[HomeService], ...]
 
 
 class OpenVault:
@@ -78,7 +80,9 @@ class OpenVault:
         settings: VaultSettings,
         register: VaultRegister,
         features: Features,
+        home_services: HomeServices,
     ) -> None:
+        self.home_services = home_services
         self.folder = folder
         self.store = store
         self.data, self.cache, self.history = store.data, store.cache, store.history

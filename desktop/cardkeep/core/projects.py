@@ -55,7 +55,7 @@ class Projects(VaultService):
         named = " ".join(named.split())
         if len(named) > _LONGEST_NAME:
             raise Invalid("A project's name has at most {limit} characters.", limit=_LONGEST_NAME)
-        found = self._repository_at(cwd)
+        found = repository_at(cwd, (self.vault.folder.root,))
         with self.vault.catalog.lock:
             here = self._named_after(found) if found else Workplace()
             if found and fold(named) in (fold(found.name), fold(here.repository)) and named:
@@ -64,22 +64,10 @@ class Projects(VaultService):
                 return here._replace(named="")
             return here._replace(named=named) if named else here
 
-    def _repository_at(self, cwd: str) -> Checkout | None:
-        """The repository of a folder, unless that is the home folder's or the vault's."""
-        if not os.path.isabs(cwd) or "\0" in cwd:
-            return None
-        found = find_repository(folder := os.path.realpath(cwd))
-        home = os.path.expanduser("~")
-        return (
-            found
-            if found and _is_project(found.root, folder, home, self.vault.folder.root)
-            else None
-        )
-
     def _named_after(self, found: Checkout) -> Workplace:
         """The first repository to save a memory keeps the short name; a namesake adds its owner."""
-        name = _printable(found.name)
-        full_names = [_printable(f"{owner}/{found.name}") for owner in found.owners]
+        name = printable(found.name)
+        full_names = [printable(f"{owner}/{found.name}") for owner in found.owners]
         if not full_names:
             return Workplace(name)
         for full in full_names:
@@ -108,13 +96,22 @@ class Projects(VaultService):
             del self._cards[key]
 
 
+def repository_at(cwd: str, vaults: tuple[Path, ...]) -> Checkout | None:
+    """The repository of a folder, unless that is the home folder's or a vault's."""
+    if not os.path.isabs(cwd) or "\0" in cwd:
+        return None
+    found = find_repository(folder := os.path.realpath(cwd))
+    home = os.path.expanduser("~")
+    return found if found and _is_project(found.root, folder, home, vaults) else None
+
+
 @lru_cache(256)
-def _is_project(root: str, folder: str, home: str, vault: Path) -> bool:
+def _is_project(root: str, folder: str, home: str, vaults: tuple[Path, ...]) -> bool:
     if inside(os.path.realpath(home), root) is not None:
         return False
-    return inside(vault, root) is None or inside(folder, vault) is None
+    return all(inside(vault, root) is None or inside(folder, vault) is None for vault in vaults)
 
 
 @lru_cache(256)
-def _printable(name: str) -> str:
+def printable(name: str) -> str:
     return "".join(filter(str.isprintable, mask(name[:_LONGEST_NAME]))).strip()

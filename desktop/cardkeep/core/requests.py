@@ -92,6 +92,7 @@ class Search(Request, frozen=True):
     include_credentials: Annotated[bool, Meta(description="Asks the user")] = False
     sort: Literal["relevance", "recent"] = "relevance"
     project: Project = ""
+    source: Literal["cards", "conversations", "all"] = "cards"
 
 
 class Read(Request, frozen=True):
@@ -209,6 +210,24 @@ class ListActivity(Request, frozen=True):
 
 class ClearActivity(Request, frozen=True):
     """A request to delete the record that `ListActivity` lists."""
+
+
+class ListConversations(Request, frozen=True):
+    """A request for the kept conversations, the latest first."""
+
+    project: str = ""
+    limit: Annotated[int, Meta(ge=1, le=2**31)] | None = None
+
+
+class CountConversations(Request, frozen=True):
+    """A request for how many conversations are kept, and for what is wrong with reading them."""
+
+
+class ForgetConversations(Request, frozen=True):
+    """A request to erase kept conversations: those with these ids, or all of one client."""
+
+    ids: tuple[str, ...] = ()
+    client: str = ""
 
 
 class ListCards(Request, frozen=True):

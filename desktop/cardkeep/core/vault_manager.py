@@ -13,6 +13,7 @@ from filelock import Timeout
 from cardkeep.core.access import Access
 from cardkeep.core.actor import Actor
 from cardkeep.core.approvals import Approval, approvals_file
+from cardkeep.core.home_services import HomeServices
 from cardkeep.core.mounts import FilledFolders, VaultFolder
 from cardkeep.core.open_vault import Features, OpenVault
 from cardkeep.core.owner import AlreadyOwned, owner_lock
@@ -71,6 +72,11 @@ class VaultManager:
         self._stopping = threading.Event()
         self._ticker = threading.Thread(target=self._tick, name="tick", daemon=True)
         self.settings_file.changed.connect(self._apply)
+        self.services = HomeServices(
+            home, self.settings_file, lambda: list(self._open.values()), watches=watch
+        )
+        for kind in features.home_services:
+            self.services.get(kind)
 
     def __enter__(self) -> Self:
         return self
@@ -94,6 +100,8 @@ class VaultManager:
         if self._ticker.is_alive():
             self._ticker.join()
         try:
+            for service in self.services.all():
+                service.close()
             with self._lock:
                 for root in list(self._open):
                     self._close(root)
@@ -166,7 +174,9 @@ class VaultManager:
             if other.store is store:  # The same vault, under the name that it had before.
                 self._close(root)
         settings = VaultSettings(folder, store, self._register, self.settings_file, adopted=adopted)
-        open_vault = OpenVault(folder, store, settings, self._register, self._features)
+        open_vault = OpenVault(
+            folder, store, settings, self._register, self._features, self.services
+        )
         open_vault.approvals.can_ask = self._can_ask
         self.opened.emit(open_vault)
         open_vault.start(self._watch)
@@ -187,6 +197,8 @@ class VaultManager:
             with suppress(CardkeepError), as_refusals():
                 self._close_unwanted()
                 self.open()
+            for service in self.services.all():
+                service.tick()
             for open_vault in list(self._open.values()):
                 with suppress(CardkeepError), as_refusals():
                     open_vault.tick()

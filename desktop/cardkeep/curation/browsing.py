@@ -12,7 +12,7 @@ from cardkeep.curation.drafts import Drafts
 from cardkeep.limits import MAX_QUERY_CHARACTERS
 from cardkeep.notes.names import fold, stem_of
 from cardkeep.notes.roles import Role
-from cardkeep.operations.search import find
+from cardkeep.operations.search_cards import find
 from cardkeep.search.catalog import Entry
 from cardkeep.search.query import Query
 

@@ -97,5 +97,11 @@ def shortened(line: str, length: int) -> str:
     return line if len(line) <= length else line[: length - 1].rstrip() + "…"
 
 
+def within_bytes(line: str, size: int) -> str:
+    """Like `shortened`, for a size in bytes, which follow a model's tokens better."""
+    fitting = len(line.encode(errors="replace")[:size].decode(errors="ignore"))
+    return shortened(line, fitting) if fitting else ""
+
+
 def _link_text(link: re.Match[str]) -> str:
     return link["label"] or link["name"].rpartition("/")[2] or (link["anchor"] or "").lstrip("#")

@@ -23,6 +23,13 @@ def text_to_scan(note: Note, body: str | None = None) -> str:
     return f"{without_data(note.head.source)}---\n# {note.title}\n{body}"
 
 
+def pattern_of(values: Iterable[str]) -> re.Pattern[str] | None:
+    """A pattern for any line of these secrets, unless that is too short to be told from text."""
+    lines = {line.strip() for value in values for line in value.splitlines()}
+    longest_first = sorted((v for v in lines if len(v) >= _SHORTEST_VALUE), key=len, reverse=True)
+    return re.compile("|".join(map(re.escape, longest_first))) if longest_first else None
+
+
 class Masker:
     """A mask for the secrets of one note, in whichever part of it they stand.
 
@@ -37,15 +44,7 @@ class Masker:
         self._note = note
         # A value may stand again, or in a property, without the label that marks it as a secret.
         values = dict.fromkeys(text[found.start : found.end] for found in secrets)
-        lines = {
-            line.strip() for value in islice(values, _MOST_VALUES) for line in value.splitlines()
-        }
-        longest_first = sorted(
-            (v for v in lines if len(v) >= _SHORTEST_VALUE), key=len, reverse=True
-        )
-        self._values = (
-            re.compile("|".join(map(re.escape, longest_first))) if longest_first else None
-        )
+        self._values = pattern_of(islice(values, _MOST_VALUES))
 
     @cached_property
     def body(self) -> str:

@@ -58,6 +58,8 @@ class Card(msgspec.Struct, frozen=True, omit_defaults=True):
     offset: int = 0
     """Where `body` starts."""
     project: str = ""
+    client: str = ""
+    """Only for a past conversation: where it was held."""
     successor: str = ""
     """The path of the current card that has replaced this one."""
     expires: str = ""

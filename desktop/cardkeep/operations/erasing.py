@@ -3,6 +3,7 @@
 import os
 import posixpath
 
+from cardkeep.conversations.service import Conversations
 from cardkeep.core.access import Access
 from cardkeep.core.changes import commit, writing
 from cardkeep.core.erasure import ERASE, erase_traces, is_part_of, names_and_keys, past_of
@@ -103,13 +104,14 @@ def _changelog_without(access: Access, note: Note) -> list[FileEdit]:
 
 def out_of_reach(access: Access, path: str) -> list[str]:
     """The places that may hold a copy which no erasure removes."""
-    folder = access.folder
+    folder, is_kept = access.folder, access.vault.home_services.get(Conversations).exists
     places = {
         "git's history, on its remotes too": any(
             os.path.exists(each / ".git") for each in (folder.root, *folder.root.parents)
         ),
         "Obsidian's File recovery": folder.is_folder(".obsidian"),
         "the vault's .trash folder": folder.holds(f".trash/{posixpath.basename(path)}"),
+        "past conversations, which are erased one by one": is_kept,
         "other machines": True,
         "backups": True,
     }

@@ -6,6 +6,7 @@ from functools import cache, cached_property
 import msgspec
 from msgspec.structs import asdict, replace
 
+from cardkeep.conversations.records import Address
 from cardkeep.core.access import Access, NeedsGrant
 from cardkeep.core.indexed_layout.generated import as_of_now
 from cardkeep.core.lookup import find_address, vault_mismatch
@@ -20,6 +21,7 @@ from cardkeep.notes.sections import find_section, no_such_section
 from cardkeep.notes.text import line_end, start_of_line
 from cardkeep.operations.card import Card, card_without_text
 from cardkeep.operations.linked_cards import LinkedCard, linked_cards
+from cardkeep.operations.read_conversation import Record
 from cardkeep.system.waiting import stop_if_cancelled
 
 _MOST_TITLES = 50
@@ -52,7 +54,21 @@ class Reading(Card, frozen=True):
 
 def read(access: Access, request: Read) -> Reading:
     """Read as much as the reply has room for. Only that counts as seen."""
+    names = list(dict.fromkeys(filter(str.strip, (request.path or request.title, *request.titles))))
+    if len(names) == 1 and (address := Address.parse(names[0])):
+        return _read_conversation(access, address, request.offset)
     return _read(access, request, access.actor.room)
+
+
+def _read_conversation(access: Access, address: Address, offset: int) -> Reading:
+    record, room = Record(access, address, offset), access.actor.room
+    page = room.characters if access.is_agent else 4 * len(record.text)
+    reading = Reading(**asdict(record.page(page)))
+    while (share := room.share_taken_by(reading)) > 1 and page > _SMALLEST_PAGE:
+        page = max(int(min(page, len(reading.body)) / share * 0.95), _SMALLEST_PAGE)
+        reading = Reading(**asdict(record.page(page)))
+    access.record_read("read", reading.path)
+    return reading
 
 
 def _read(access: Access, request: Read, room: Room) -> Reading:
@@ -173,6 +189,8 @@ class _Text:
     """The body or section that a name stands for. It counts as read only once a page is shown."""
 
     def __init__(self, access: Access, name: str, request: Read, longest_list: int) -> None:
+        if Address.parse(name):
+            raise Invalid("It is a past conversation. Read it alone.")
         path, address = find_address(access, name)
         note = access.load_to_show(path)
         if access.is_agent and access.layout.is_generated(note.path):

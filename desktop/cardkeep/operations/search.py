@@ -1,33 +1,33 @@
-"""memory_search: the hits by words and by meaning, with the catalog's facts, within budget."""
+"""memory_search: the hits among cards and past conversations, with their facts, within budget."""
 
-import threading
-from collections.abc import Callable
+import heapq
 from dataclasses import replace
 from functools import partial
-from typing import Literal, TypeVar
+from typing import Literal, NamedTuple
 
 import msgspec
 
+from cardkeep.conversations.finding import Exchange
 from cardkeep.core.access import Access
 from cardkeep.core.arguments import day_argument
 from cardkeep.core.conflict_copies import copy_warnings
-from cardkeep.core.indexed_layout.dialect import KNOWLEDGE
-from cardkeep.core.indexed_layout.generated import domain_of
 from cardkeep.core.requests import Search
 from cardkeep.errors import Invalid, Message, TooLong
 from cardkeep.limits import MAX_QUERY_CHARACTERS
 from cardkeep.notes.names import fold
 from cardkeep.notes.values import as_tags
-from cardkeep.operations.search_page import Match, newest_first, page_of
+from cardkeep.operations.search_cards import find, with_filters
+from cardkeep.operations.search_conversations import page_of_exchanges, strong_exchanges
+from cardkeep.operations.search_page import ResultPage, newest_first, page_of
 from cardkeep.operations.search_places import folders_meant, project_warnings
 from cardkeep.search.catalog import OUTDATED, Entry
-from cardkeep.search.index import Hit, IndexDamaged, SearchHits, TextIndex
+from cardkeep.search.index import Hit
 from cardkeep.search.labels import folder_label
 from cardkeep.search.query import Query
 from cardkeep.semantic.service import SemanticSearch
 from cardkeep.semantic.status import SemanticStatus
 
-T = TypeVar("T")
+_Match = tuple[Hit, Entry | Exchange]
 
 _FRAME_PER_HIT = 28
 """Characters of a reply's line that are not its title, path or snippet."""
@@ -36,12 +36,10 @@ _WHOLE_EXCERPTS = 4
 """A first hit comes whole if it has no more bytes than this many excerpts have characters."""
 _LEAST_SNIPPET = 80
 _MOST_TAGS = 30
-_TIERED_HITS = 200
-_KNOWLEDGE_LEADS_AT = 3
 
 
 class Result(msgspec.Struct, frozen=True, omit_defaults=True):
-    """One matching card, with a snippet."""
+    """One matching card or exchange, with a snippet."""
 
     title: str
     path: str
@@ -58,6 +56,8 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     superseded_by: str = ""
     expires: str = ""
     expired: bool = False
+    client: str = ""
+    """Only for an exchange of a past conversation: where it was held."""
 
 
 class Results(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -74,10 +74,51 @@ class Results(msgspec.Struct, frozen=True, omit_defaults=True):
     """The words that were taken for typos, each with the word that was searched for."""
     conflicts: list[Message] = []
     """About the conflict copies of the hits, and those whose own text matches."""
+    source: str = "cards"
+    in_conversations: int = 0
+    """How many strong hits past conversations have, if no card is one."""
+
+
+class _Found(NamedTuple):
+    page: ResultPage[Entry | Exchange]
+    is_partial: bool
+    warnings: list[Message]
+    has_cards: bool = False
 
 
 def search(access: Access, request: Search) -> Results:
     query = query_of(access, request)
+    if request.source == "conversations" and (query.labels or query.tags):
+        raise Invalid("Past conversations have no folders or tags.")
+    if request.source == "all" and not (query.labels or query.tags):
+        whole = replace(query, offset=0, limit=query.offset + query.limit)
+        found = _joined(_cards(access, request, whole), _exchanges(access, request, whole), query)
+    elif request.source == "conversations":
+        found = _exchanges(access, request, query)
+    else:
+        found = _cards(access, request, query)
+    matches = found.page.matches
+    strong = [entry.path for hit, entry in matches if hit.is_strong]
+    access.record_read("search", request.query, [] if query.lists_everything else strong)
+    cards = {entry.path for _, entry in matches if isinstance(entry, Entry)}
+    is_weak = not any(hit.is_strong and not entry.is_outdated for hit, entry in matches)
+    may_point = request.source == "cards" and is_weak and not query.offset
+    return Results(
+        total=found.page.total,
+        offset=request.offset,
+        results=_results(access, with_filters(access, query), matches),
+        partial=found.is_partial,
+        warnings=found.warnings,
+        left_out=found.page.left_out,
+        conflicts=copy_warnings(access, cards, request.query) if found.has_cards else [],
+        corrections={a: b for hit, _ in matches for a, b in hit.corrections.items()},
+        source=request.source,
+        in_conversations=strong_exchanges(access, query) if may_point else 0,
+    )
+
+
+def _cards(access: Access, request: Search, query: Query) -> _Found:
+    query = with_filters(access, query)
     if request.include_credentials:
         access.check_grant()
     meaning = (
@@ -87,21 +128,30 @@ def search(access: Access, request: Search) -> Results:
     )
     ask = partial(find, access, credentials=request.include_credentials)
     page = page_of(ask, query, with_weak=request.limit is not None)
-    strong = [entry.path for hit, entry in page.matches if hit.is_strong]
-    access.record_read("search", request.query, [] if query.lists_everything else strong)
-    snippets = _snippets(access, query, page.matches)
-    return Results(
-        total=page.total,
-        offset=request.offset,
-        results=[
-            _result(access, hit, entry, snippet)
-            for (hit, entry), snippet in zip(page.matches, snippets, strict=True)
-        ],
-        partial=not access.complete or meaning.is_busy,
-        warnings=meaning.warnings() + project_warnings(access, query),
-        left_out=page.left_out,
-        conflicts=copy_warnings(access, {entry.path for _, entry in page.matches}, request.query),
-        corrections={a: b for hit, _ in page.matches for a, b in hit.corrections.items()},
+    warnings = meaning.warnings() + project_warnings(access, query)
+    return _Found(page, not access.complete or meaning.is_busy, warnings, has_cards=True)
+
+
+def _exchanges(access: Access, request: Search, query: Query) -> _Found:
+    return _Found(*page_of_exchanges(access, query, with_weak=request.limit is not None))
+
+
+def _joined(cards: _Found, exchanges: _Found, query: Query) -> _Found:
+    """One page from two rankings, each of which keeps its order. A card wins a tie."""
+
+    def rank(match: _Match) -> tuple[bool, int] | tuple[bool, bool, float]:
+        hit, entry = match
+        if query.newest_first:
+            return newest_first(match)
+        return entry.is_outdated, not hit.is_strong, -hit.score
+
+    one, other = cards.page, exchanges.page
+    matches = list(heapq.merge(one.matches, other.matches, key=rank))[query.offset :]
+    return _Found(
+        ResultPage(matches[: query.limit], one.total + other.total, one.left_out + other.left_out),
+        cards.is_partial or exchanges.is_partial,
+        cards.warnings + exchanges.warnings,
+        has_cards=True,
     )
 
 
@@ -114,7 +164,7 @@ def query_of(access: Access, request: Search) -> Query:
         raise Invalid("start_time is after end_time.")
     folders = tuple(map(folder_label, folders_meant(access, request.folder)))
     named = fold(request.project.strip())
-    query = Query(
+    return Query(
         request.query,
         match_all=request.match == "all",
         tags=as_tags(request.tags),
@@ -130,22 +180,48 @@ def query_of(access: Access, request: Search) -> Query:
         labels=(folders,) if folders else (),
         newest_first=request.sort == "recent",
     )
-    return _with_index(access, lambda words: words.with_filters(query), query)
 
 
-def _snippets(access: Access, query: Query, matches: list[Match]) -> list[str]:
-    """The snippets within the budget. The first is the whole card, if that is short."""
+def _results(access: Access, query: Query, matches: list[_Match]) -> list[Result]:
+    """The results, with their snippets within the budget. A short first card comes whole."""
     budget = access.settings.search_budget - _FRAME
     budget -= sum(len(e.title) + len(e.path) + _FRAME_PER_HIT for _, e in matches)
-    whole = []
-    if matches and not (query.offset or query.lists_everything):
+    whole = ""
+    if (
+        matches
+        and isinstance(matches[0][1], Entry)
+        and not (query.offset or query.lists_everything)
+    ):
         # It may take the room that the other hits' snippets can spare.
         spare = budget - _LEAST_SNIPPET * (len(matches) - 1)
-        if text := matches[0][0].whole(min(_WHOLE_EXCERPTS * query.excerpt, spare)):
-            whole, budget = [text], budget - len(text)
-    hits = [hit for hit, _ in matches[len(whole) :]]
-    room = _snippet_limit(budget, [len(hit.snippet) for hit in hits])
-    return whole + [hit.shortened(room) for hit in hits]
+        whole = matches[0][0].whole(min(_WHOLE_EXCERPTS * query.excerpt, spare))
+    # An exchange has two sides to show.
+    wanted = [len(h.snippet) if isinstance(e, Entry) else 2 * query.excerpt for h, e in matches]
+    room = _snippet_limit(budget - len(whole), wanted[bool(whole) :])
+    return [
+        _result(access, hit, entry, (not number and whole) or hit.shortened(room))
+        if isinstance(entry, Entry)
+        else _exchange_result(hit, entry, min(room, 2 * query.excerpt))
+        for number, (hit, entry) in enumerate(matches)
+    ]
+
+
+def _exchange_result(hit: Hit, exchange: Exchange, size: int) -> Result:
+    return Result(
+        title=exchange.title,
+        path=exchange.path,
+        line=None,
+        snippet=exchange.snippet(size),
+        tags=(),
+        updated=exchange.day,
+        score=round(hit.score, 3),
+        kind="conversation",
+        status="",
+        strength="strong" if hit.is_strong else "weak",
+        project=exchange.conversation.project,
+        other_project=exchange.is_foreign,
+        client=exchange.conversation.client,
+    )
 
 
 def _result(access: Access, hit: Hit, entry: Entry, snippet: str) -> Result:
@@ -167,85 +243,6 @@ def _result(access: Access, hit: Hit, entry: Entry, snippet: str) -> Result:
         superseded_by=successor.path if successor else "",
         expires=entry.expires,
         expired=is_expired,
-    )
-
-
-def find(access: Access, query: Query, *, credentials: bool) -> tuple[int, list[Match]]:
-    """The total, and the page of hits that the query asks for."""
-
-    def successor(path: str) -> str | None:
-        entry = access.catalog.get(path)
-        found = access.successor(entry) if entry else None
-        return found.path if found else None
-
-    def run(words: TextIndex) -> tuple[int, list[Match]]:
-        return _find(access, replace(words.with_filters(query), successor=successor), credentials)
-
-    nothing: list[Match] = []
-    return _with_index(access, run, (0, nothing))
-
-
-def _with_index(access: Access, use: Callable[[TextIndex], T], unopened: T) -> T:
-    """Use the word index, and rebuild it if it turns out to be damaged."""
-    if not access.vault.indexes.is_open:
-        return unopened
-    try:
-        return use(access.vault.indexes.words)
-    except IndexDamaged:
-        access.vault.indexer.rebuild()
-        access.vault.indexer.wait_until_current(threading.TIMEOUT_MAX)
-        return use(access.vault.indexes.words)
-
-
-def _find(access: Access, query: Query, credentials: bool) -> tuple[int, list[Match]]:
-    indexes = access.vault.indexes
-    sources: list[Callable[[Query], SearchHits]] = [indexes.words.search]
-    by_words_alone = query.lists_everything or query.newest_first or query.only_outdated
-    if not by_words_alone and (engine := access.vault.service(SemanticSearch).engine()):
-        sources = [engine.searcher(access.vault, query.text)]
-    if credentials and indexes.credential_words:
-        sources.append(indexes.credential_words.search)
-
-    def ask(query: Query) -> tuple[int, list[Match]]:
-        found = [source(query) for source in sources]
-        pairs = ((hit, access.catalog.get(hit.path)) for each in found for hit in each.hits)
-        matches = [(hit, entry) for hit, entry in pairs if entry and access.visible(entry)]
-        if len(sources) > 1:
-            matches.sort(key=newest_first if query.newest_first else _best_first)
-        return sum(each.total for each in found), matches
-
-    is_tiered = access.layout.indexed and not query.newest_first
-    if len(sources) == 1 and not is_tiered:
-        return ask(query)
-    end = query.offset + query.limit
-    total, matches = ask(replace(query, offset=0, limit=end))
-    if is_tiered and any(domain_of(entry) == KNOWLEDGE for _, entry in matches):
-        if total > end:
-            _, matches = ask(replace(query, offset=0, limit=max(end, _TIERED_HITS)))
-        matches = _personal_first(query, matches[:_TIERED_HITS]) + matches[_TIERED_HITS:]
-    return total, matches[query.offset : end]
-
-
-def _best_first(match: Match) -> tuple[bool, float]:
-    return match[1].is_outdated, -match[0].score
-
-
-def _personal_first(query: Query, matches: list[Match]) -> list[Match]:
-    """Put personal notes before those in kb, unless one in kb fits far better."""
-    best_knowledge = best_personal = 0.0
-    for hit, entry in matches:
-        # Scores level off, so a note that is about the query is set apart from a mention here.
-        names = fold(" ".join((entry.title, *entry.aliases, *entry.keywords)))
-        about = all(word in names for word in fold(query.text).split())
-        weight = 0 if entry.is_outdated else _KNOWLEDGE_LEADS_AT if about else 1
-        if domain_of(entry) == KNOWLEDGE:
-            best_knowledge = max(best_knowledge, weight * hit.score)
-        else:
-            best_personal = max(best_personal, weight * hit.score)
-    if best_knowledge >= _KNOWLEDGE_LEADS_AT * best_personal:
-        return matches
-    return sorted(
-        matches, key=lambda m: (m[1].is_outdated, not m[0].is_named, domain_of(m[1]) == KNOWLEDGE)
     )
 
 

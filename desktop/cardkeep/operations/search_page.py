@@ -1,15 +1,29 @@
 """Which hits a reply gives: the strong ones or all, the best first or the newest."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Generic, Protocol, TypeAlias, TypeVar
 
-from cardkeep.search.catalog import Entry
 from cardkeep.search.index import Hit
 from cardkeep.search.query import Query
 
-Match = tuple[Hit, Entry]
-Find = Callable[[Query], tuple[int, list[Match]]]
+
+class Findable(Protocol):
+    """What a hit is on: a card, or an exchange of a past conversation."""
+
+    @property
+    def path(self) -> str: ...
+
+    @property
+    def is_outdated(self) -> bool: ...
+
+    @property
+    def moment(self) -> int: ...
+
+
+F = TypeVar("F", bound=Findable, covariant=True)
+Match: TypeAlias = tuple[Hit, F]
+Find: TypeAlias = Callable[[Query], tuple[int, list[Match[F]]]]
 
 # With no strong hit, a reply gives this many weak ones that score at least this share of the best.
 _NEAREST, _NEAREST_SCORE = 3, 0.6
@@ -18,15 +32,16 @@ _MOST_OUTDATED = 3
 _RECENT_POOL = 50
 
 
-class ResultPage(NamedTuple):
+@dataclass(frozen=True)
+class ResultPage(Generic[F]):
     """A reply's hits, how many there are on all pages, and how many weak ones are on none."""
 
-    matches: list[Match]
+    matches: list[Match[F]]
     total: int
     left_out: int = 0
 
 
-def page_of(find: Find, query: Query, *, with_weak: bool) -> ResultPage:
+def page_of(find: Find[F], query: Query, *, with_weak: bool) -> ResultPage[F]:
     if query.lists_everything or (with_weak and not query.newest_first):
         total, matches = find(query)
         return ResultPage(matches, total)
@@ -44,11 +59,11 @@ def page_of(find: Find, query: Query, *, with_weak: bool) -> ResultPage:
     return ResultPage(kept[query.offset : end], count, total - count)
 
 
-def newest_first(match: Match) -> tuple[bool, int]:
+def newest_first(match: Match[Findable]) -> tuple[bool, int]:
     return match[1].is_outdated, -match[1].moment
 
 
-def _best(find: Find, query: Query, wanted: int) -> tuple[int, list[Match]]:
+def _best(find: Find[F], query: Query, wanted: int) -> tuple[int, list[Match[F]]]:
     """The ranking, until it has so many strong hits or they have run out."""
     depth = wanted
     while True:
@@ -69,7 +84,7 @@ def _best(find: Find, query: Query, wanted: int) -> tuple[int, list[Match]]:
     ]
 
 
-def _recent(find: Find, query: Query, depth: int) -> tuple[int, list[Match]]:
+def _recent(find: Find[F], query: Query, depth: int) -> tuple[int, list[Match[F]]]:
     """The best hits and the newest. One that is only among the newest gets the lowest score."""
     by_relevance = replace(query, offset=0, limit=depth, newest_first=False)
     total, matches = find(by_relevance)
@@ -82,7 +97,7 @@ def _recent(find: Find, query: Query, depth: int) -> tuple[int, list[Match]]:
     return total, matches + [(replace(h, score=lowest), e) for h, e in newest if e.path not in seen]
 
 
-def _worth_showing(matches: list[Match]) -> list[Match]:
+def _worth_showing(matches: list[Match[F]]) -> list[Match[F]]:
     """The strong hits. If no current card is among them, the nearest few come too."""
     if any(hit.is_strong and not entry.is_outdated for hit, entry in matches):
         # Whatever ranks best is never passed over for a lesser hit.

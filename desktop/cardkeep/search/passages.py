@@ -84,12 +84,10 @@ class PassageFinder:
         yield from sorted(lines.keys() - {best}, key=lambda line: (-lines[line], line))
 
     def _weighed(self, stream: bytes, ends: list[int]) -> dict[int, float]:
-        return _weigh_lines(stream, ends, self._words) or _weigh_lines(
-            stream, ends, self._characters
-        )
+        return weigh_lines(stream, ends, self._words) or weigh_lines(stream, ends, self._characters)
 
 
-def _weigh_lines(
+def weigh_lines(
     stream: bytes, ends: list[int], needles: list[tuple[bytes, float]]
 ) -> dict[int, float]:
     """The weight of the needles in each of the body's sentences that has any."""

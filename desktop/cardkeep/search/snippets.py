@@ -65,6 +65,9 @@ class Hit:
     corrections: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
     """The query's words that were taken for typos, each with the word that was looked up."""
     card: Document | None = field(default=None, repr=False, compare=False)
+    at: int = field(default=0, repr=False, compare=False)
+    """Where in the card's body the snippet starts."""
+    record: SearchRecord | None = field(default=None, repr=False, compare=False)
 
     def whole(self, size: int) -> str:
         """All that the card says, the latest first, if that fits in `size`. Else it is empty."""
@@ -103,7 +106,7 @@ def make_hit(
     """The hit for a card. `lines` are those of the record's stream that matched, the best first."""
     starts = memoryview(record.sentence_starts).cast("I")
     spans = ((starts[n - FIRST_SENTENCE], starts[n - FIRST_SENTENCE + 1]) for n in lines)
-    return hit_of(record.path, record.document(), score, spans, focus, **facts)
+    return hit_of(record.path, record.document(), score, spans, focus, record=record, **facts)
 
 
 def hit_of(
@@ -126,7 +129,7 @@ def hit_of(
     at = shown.at if shown else parts[0].start if parts else 0
     line = card.body_line + card.body.count("\n", 0, at) if card.body else None
     whole = None if focus.tasks else card
-    return Hit(path, score, line, snippet, focus.needles, core, card=whole, **facts)
+    return Hit(path, score, line, snippet, focus.needles, core, card=whole, at=at, **facts)
 
 
 def _best(

@@ -1,5 +1,6 @@
 """A loaded model and a vault's vectors. Importing this needs the `semantic` extra."""
 
+import copy
 import threading
 from collections.abc import Callable
 from functools import cache, partial
@@ -9,17 +10,16 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from cardkeep.core.access import Access
-from cardkeep.core.open_vault import OpenVault
 from cardkeep.notes.names import fold
 from cardkeep.notes.note import Note
-from cardkeep.search.catalog import Visible, everything
+from cardkeep.search.catalog import Entry, Visible, everything
 from cardkeep.search.document import Document
-from cardkeep.search.index import Hit, SearchHits
+from cardkeep.search.index import Hit, SearchHits, TextIndex
 from cardkeep.search.labels import OPEN_TASKS
 from cardkeep.search.query import Query
 from cardkeep.search.snippets import Focus, hit_of
 from cardkeep.search.tiers import names_project
-from cardkeep.semantic.cards import is_embeddable, masked, read_card
+from cardkeep.semantic.cards import is_embeddable, masked
 from cardkeep.semantic.mixing import Meanings, mixed_search
 from cardkeep.semantic.model import Floats
 from cardkeep.semantic.model_files import files_in
@@ -82,7 +82,19 @@ class Engine:
     def put(self, card: StoredVectors) -> None:
         self.vectors.put(card.path, self._rows(card), card.chinese)
 
-    def searcher(self, vault: OpenVault, text: str) -> Callable[[Query], SearchHits]:
+    def without_vectors(self) -> "Engine":
+        """An engine with the same model, for another collection of texts."""
+        other = copy.copy(self)
+        other.vectors = VectorIndex(self.space.width)
+        return other
+
+    def searcher(
+        self,
+        words: TextIndex,
+        text: str,
+        read: Callable[[str], Document | None],
+        entry_at: Callable[[str], Entry | None] = lambda path: None,
+    ) -> Callable[[Query], SearchHits]:
         """A replacement for the word index's `search` that adds meaning, for this query text."""
         # One search may ask several times, for more hits or in another order.
         asked, vector = self._last_query
@@ -97,17 +109,15 @@ class Engine:
             return None if (near := nearness(path)) is None else float(near.max())
 
         def is_outdated(path: str) -> bool:
-            return bool((entry := vault.catalog.get(path)) and entry.is_outdated)
+            return bool((entry := entry_at(path)) and entry.is_outdated)
 
         def is_foreign(project: str | None, path: str) -> bool:
-            own = fold(entry.project) if (entry := vault.catalog.get(path)) else ""
+            own = fold(entry.project) if (entry := entry_at(path)) else ""
             if project is None or own in ("", fold(project)):
                 return False
             return not names_project(fold(text), own)
 
-        @cache
-        def read(path: str) -> Document | None:
-            return found[1] if (found := read_card(vault, path)) else None
+        read = cache(read)
 
         def show(hit: Hit, query: Query) -> Hit:
             if not (card := hit.card or read(hit.path)):
@@ -123,7 +133,7 @@ class Engine:
         def search(query: Query) -> SearchHits:
             foreign = partial(is_foreign, query.project)
             meanings = Meanings(scan, is_chinese(text), best_nearness, is_outdated, foreign, show)
-            return mixed_search(vault.indexes.words, query, meanings)
+            return mixed_search(words, query, meanings)
 
         return search
 

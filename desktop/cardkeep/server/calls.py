@@ -105,6 +105,7 @@ class Caller:
         if named and CONVERSATION not in meta:  # Another client's thread may have the same id.
             key += f" of {self._key or name}"
         actor = self._actors.get(name, key, standing.mark)
+        actor.session = named
         if standing.has_context or (CONVERSATION in meta and host_called(name).has_plugin):
             actor.given |= PARTS
         self._actors.last_seen.note(home, actor.name)
@@ -126,6 +127,7 @@ class Caller:
         actor = self.actor(meta)
         if named:  # One pipe serves conversations in several folders.
             actor.cwd = call.cwd
+        actor.session = named or call.hook.session
         request = self.context_request(actor)
 
         def answer(**more: object) -> Json:

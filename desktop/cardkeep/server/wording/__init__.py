@@ -1,12 +1,22 @@
 """Results as short text. Some hosts show their model nothing else, so each is complete."""
 
 # Importing these modules registers their results with `lines_of`.
-from cardkeep.server.wording import context, read, reports, reviewing, search, sync, writes
+from cardkeep.server.wording import (
+    context,
+    conversations,
+    read,
+    reports,
+    reviewing,
+    search,
+    sync,
+    writes,
+)
 from cardkeep.server.wording.lines import Advice, lines_of
 
 __all__ = [
     "advice_and_text",
     "context",
+    "conversations",
     "read",
     "reports",
     "reviewing",

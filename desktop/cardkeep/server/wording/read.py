@@ -6,7 +6,7 @@ from cardkeep.notes.links import RELATED
 from cardkeep.operations.card import Card
 from cardkeep.operations.linked_cards import LinkedCard
 from cardkeep.operations.read import Reading
-from cardkeep.server.wording.lines import Advice, Lines, counted, lines_of, listed
+from cardkeep.server.wording.lines import RECORD, Advice, Lines, counted, lines_of, listed
 
 
 @lines_of.register
@@ -14,7 +14,7 @@ def _reading(reading: Reading, for_agent: bool) -> Lines:
     is_one_of_several = bool(reading.more or reading.unread)
     for card in (reading, *reading.more):
         if for_agent:
-            yield from _card(card)
+            yield from _conversation(card) if card.client else _card(card)
             yield _rest(card, is_one_of_several)
             yield from (f"Note: {warning}" for warning in card.warnings)
         else:
@@ -66,6 +66,16 @@ def _card(card: Card) -> Lines:
         yield from (f"  {each.heading} ({each.offset})" for each in card.outline)
     yield f"from offset {card.offset} of {card.length}:" if card.offset else ""
     yield f"\n{card.body}\n</card>"
+
+
+def _conversation(card: Card) -> Lines:
+    yield RECORD
+    facts = {"path": card.path, "client": card.client, "project": card.project}
+    named = (f"{key}={json.dumps(text, ensure_ascii=False)}" for key, text in facts.items() if text)
+    yield f"<conversation {' '.join(named)}>"
+    yield f"{card.body.rstrip()}\n</conversation>"
+    if card.offset:
+        yield Advice(f"It begins earlier: read {card.path.partition('/')[0]} for its start.")
 
 
 def _rest(card: Card, is_one_of_several: bool) -> str:

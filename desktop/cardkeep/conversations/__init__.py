@@ -1,0 +1,1 @@
+"""Past conversations: the private copy of what was said, kept in step and searched."""
