@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 
 import zstandard
 
-from cardkeep.transcripts.form import Bookmark, Said, Unsaid
+from cardkeep.transcripts.form import Bookmark, Said, ToolCall, ToolResult, Unsaid
 from cardkeep.transcripts.readers import READERS
 
 _latest = 0
@@ -371,3 +371,21 @@ class OpenCode(Writer):
 
 
 WRITERS = {writer.client: writer for writer in (ClaudeCode, Codex, Dsh, GeminiCli, OpenCode)}
+
+
+def talk(events):
+    """The role and text of all that was said."""
+    return [(message.role, message.text) for message in said(events)]
+
+
+def uses(events):
+    """The name, arguments, failure and result of each finished use of a tool."""
+    calls, finished = {}, []
+    for event in events:
+        if isinstance(event, ToolCall):
+            assert event.id not in calls
+            calls[event.id] = event
+        elif isinstance(event, ToolResult):
+            call = calls.pop(event.id)
+            finished.append((call.name, call.arguments(), event.failed, event.text()))
+    return finished
