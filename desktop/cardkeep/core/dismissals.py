@@ -25,9 +25,9 @@ class Dismissal(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, kind: str, path: str, subject: str = "") -> Self:
-        return cls(
-            kind, frozenset([path]), subject and version_of(subject.encode(errors="replace"))
-        )
+        """A finding in one card, or without a path in whichever cards it turns up."""
+        digest = subject and version_of(subject.encode(errors="replace"))
+        return cls(kind, frozenset([path] if path else []), digest)
 
     @classmethod
     def of_pair(cls, one: str, other: str) -> Self:

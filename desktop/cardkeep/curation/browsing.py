@@ -1,26 +1,40 @@
-"""The card list, the sidebar's counts, and the suggestions for a link that is being typed."""
+"""The lists of cards, the counts of their views, and the suggestions for a link being typed."""
 
 import heapq
+import os
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from datetime import date
 from typing import Any, Literal
 
+from cardkeep.context.statements import Statements
 from cardkeep.core.access import Access
 from cardkeep.core.moving import link_name
 from cardkeep.curation.drafts import Drafts
+from cardkeep.curation.editing import user_file
+from cardkeep.curation.guarding import Level, as_agent, level_of
+from cardkeep.curation.organising import folders
+from cardkeep.curation.recency import LastEdit, LastUses, last_edit
 from cardkeep.limits import MAX_QUERY_CHARACTERS
 from cardkeep.notes.names import fold, stem_of
 from cardkeep.notes.roles import Role
 from cardkeep.operations.search_cards import find
 from cardkeep.search.catalog import Entry
+from cardkeep.search.index import Hit
 from cardkeep.search.query import Query
+from cardkeep.vault.layout import TRASH
 
 Order = Literal["best", "recent", "modified", "created", "title", "importance"]
+Among = Literal["every", "memories", "own"]
+Shelf = Literal[
+    "all", "folder", "tag", "trash", "drafts", "pinned", "me", "project", "superseded", "unused"
+]
 
 _MOST_TAGS = 200
 _MOST_SORTED_HITS = 1000
-_EXCERPT_LENGTH = 90
+_EXCERPT_LENGTH = 120
+_MONTHS = 12
 _DESCENDING_KEYS: dict[Order, Callable[[Entry], Any]] = {
     "best": lambda entry: entry.modified,
     "recent": lambda entry: (entry.moment, entry.modified),
@@ -32,84 +46,156 @@ _DESCENDING_KEYS: dict[Order, Callable[[Entry], Any]] = {
 
 @dataclass(frozen=True)
 class CardFilter:
-    """A choice of cards to list: all, one folder, one tag, the trash, or those with drafts."""
+    """A choice of cards to list. `name` is that of the folder, tag or project."""
 
-    kind: Literal["all", "folder", "tag", "trash", "drafts"] = "all"
+    kind: Shelf = "all"
     name: str = ""
+    among: Among = "every"
 
 
 @dataclass(frozen=True)
 class Listed:
-    """A card in the list. A search hit also has a snippet, and the spans to highlight in it."""
+    """A card in the list, with what it says now or else with the snippet of a search."""
 
     entry: Entry
-    snippet: str = ""
-    marks: tuple[tuple[int, int], ...] = ()
+    snippet: str
+    marks: tuple[tuple[int, int], ...]
+    """The spans of the snippet to highlight."""
+    edit: LastEdit
+    used: float
+    """When an agent last used it; 0 if the record has no use."""
+    is_memory: bool
+    is_user_file: bool
+    is_hidden: bool
+    has_draft: bool
 
 
 @dataclass(frozen=True)
 class Listing:
-    """The first cards that match, the number of all matches, and the paths that have drafts."""
+    """The first cards that match, and the number of all matches."""
 
     total: int
     cards: list[Listed]
-    drafts: set[str]
 
 
 @dataclass(frozen=True)
-class SidebarCounts:
-    """The numbers of cards that the sidebar shows beside its filters."""
+class MemoryCounts:
+    """The numbers of memories, for Memory's views and charts."""
 
-    total: int = 0
-    trashed: int = 0
-    drafts: int = 0
-    folders: tuple[tuple[str, int], ...] = ()
+    shelves: dict[Shelf, int]
+    projects: list[tuple[str, int]]
+    kinds: list[tuple[str, int]]
+    months: list[tuple[str, int]]
+    """Each of the last twelve months, as YYYY-MM, with the number of memories made in it."""
+
+
+@dataclass(frozen=True)
+class VaultCounts:
+    """The numbers of notes, for Vault's views."""
+
+    shelves: dict[Shelf, int]
+    folders: list[tuple[str, int, Level]]
     """Each folder's count includes its subfolders. A folder comes after its parent."""
-    tags: tuple[tuple[str, int], ...] = ()
+    tags: list[tuple[str, int]]
+    """The most used first."""
 
 
 def is_trashed(entry: Entry) -> bool:
     return entry.role is Role.TRASHED or (entry.role is Role.CARD and not entry.is_live)
 
 
-def sidebar_counts(access: Access) -> SidebarCounts:
-    entries = access.catalog.entries()
-    live = [entry for entry in entries if entry.is_live]
-    folders: Counter[str] = Counter()
-    for folder, count in Counter(entry.path.rpartition("/")[0] for entry in live).items():
+def is_in_memory(access: Access, path: str) -> bool:
+    """Whether a path is the user file or a memory, live or in the trash."""
+    entry = access.catalog.get(path)
+    is_user_file = os.path.isabs(path) or access.layout.is_user_file(path)
+    return is_user_file or bool(entry and _is_memory(access, entry))
+
+
+def memory_counts(access: Access) -> MemoryCounts:
+    entries = _among(access, "memories")
+    shelves: tuple[Shelf, ...] = ("all", "pinned", "me", "superseded", "unused", "trash", "drafts")
+    chosen = {
+        kind: _narrowed(access, entries, CardFilter(kind, "", "memories")) for kind in shelves
+    }
+    live = chosen["all"]
+    projects = _tally(entry.project for entry in live if entry.project)
+    made = Counter(
+        (entry.created or date.fromtimestamp(max(entry.modified, 86400)).isoformat())[:7]
+        for entry in live
+    )
+    now = date.today().year * 12 + date.today().month
+    months = (f"{n // 12}-{n % 12 + 1:02}" for n in range(now - _MONTHS, now))
+    return MemoryCounts(
+        {kind: len(cards) for kind, cards in chosen.items()},
+        sorted(projects, key=lambda item: fold(item[0])),
+        Counter(access.layout.kind_of(entry.path) for entry in live).most_common(),
+        [(month, made[month]) for month in months],
+    )
+
+
+def vault_counts(access: Access) -> VaultCounts:
+    own, agent = _among(access, "own"), as_agent(access)
+    live = [entry for entry in access.catalog.entries() if entry.is_live]
+    direct = Counter(entry.path.rpartition("/")[0] for entry in live)
+    counts: Counter[str] = Counter()
+    for folder in {*direct, *folders(access)}:
+        count = direct[folder]
         while folder:
-            folders[folder] += count
+            counts[folder] += count
             folder = folder.rpartition("/")[0]
-    spellings: dict[str, str] = {}
-    tags: Counter[str] = Counter()
-    for tag, count in Counter(tag for entry in live for tag in entry.tags).most_common():
-        tags[spellings.setdefault(fold(tag), tag)] += count
-    return SidebarCounts(
-        len(live),
-        sum(1 for entry in entries if is_trashed(entry)),
-        len(access.vault.service(Drafts).paths()),
-        tuple(sorted(folders.items(), key=lambda item: fold(item[0]).split("/"))),
-        tuple(sorted(tags.most_common(_MOST_TAGS), key=lambda item: fold(item[0]))),
+    in_order = sorted(counts, key=lambda folder: fold(folder).split("/"))
+    shelves: tuple[Shelf, ...] = ("all", "trash", "drafts")
+    return VaultCounts(
+        {kind: len(_narrowed(access, own, CardFilter(kind, "", "own"))) for kind in shelves},
+        [(folder, counts[folder], level_of(agent, folder)) for folder in in_order],
+        _tally(tag for entry in live for tag in entry.tags)[:_MOST_TAGS],
     )
 
 
 def list_cards(
     access: Access, card_filter: CardFilter, text: str, order: Order, limit: int
 ) -> Listing:
-    drafts = access.vault.service(Drafts).paths()
+    entries = _narrowed(access, _among(access, card_filter.among), card_filter)
+    hits: dict[str, Hit] = {}
     if text.strip() and card_filter.kind not in ("trash", "drafts"):
-        total, cards = _search(
-            access, card_filter, text, limit if order == "best" else _MOST_SORTED_HITS
+        most = limit if order == "best" else _MOST_SORTED_HITS
+        total, matches = find(access, _query(access, entries, text, most), credentials=True)
+        hits, entries = {e.path: hit for hit, e in matches}, [e for _, e in matches]
+    else:
+        for word in fold(text).split():
+            entries = [entry for entry in entries if word in fold(f"{entry.title} {entry.path}")]
+        total = len(entries)
+    if not (hits and order == "best"):
+        entries = _top(entries, order, limit)
+    if card_filter.kind == "me" and not text.strip():
+        entries, total = [_entry_at(access, user_file(access)), *entries], total + 1
+    return Listing(total, described(access, entries, hits))
+
+
+def described(access: Access, entries: list[Entry], hits: dict[str, Hit]) -> list[Listed]:
+    """The cards, with all that a row shows of each."""
+    drafts, own_file = access.vault.service(Drafts).paths(), user_file(access)
+    statements, uses, agent = access.vault.service(Statements), LastUses(access), as_agent(access)
+    cards = []
+    for entry in entries:
+        # Credentials get no text, as anyone near the screen can read the list.
+        is_shown = bool(entry.version) and not entry.credential
+        hit = hits.get(entry.path) if is_shown else None
+        text = hit.snippet if hit else statements.of(access, entry).text if is_shown else ""
+        cards.append(
+            Listed(
+                entry,
+                text,
+                hit.marks if hit else (),
+                last_edit(access, entry) if entry.version else LastEdit(entry.modified),
+                uses.of(entry),
+                is_memory=_is_memory(access, entry),
+                is_user_file=entry.path == own_file,
+                is_hidden=not agent.visible(entry),
+                has_draft=entry.path in drafts,
+            )
         )
-        if order != "best":
-            hits = {card.entry.path: card for card in cards}
-            entries = _top([card.entry for card in cards], order, limit)
-            cards = [hits[entry.path] for entry in entries]
-        return Listing(total, cards, drafts)
-    entries = _filtered(access, card_filter, drafts)
-    for word in fold(text).split():
-        entries = [entry for entry in entries if word in fold(f"{entry.title} {entry.path}")]
-    return Listing(len(entries), list(map(Listed, _top(entries, order, limit))), drafts)
+    return cards
 
 
 def link_choices(access: Access, typed: str, limit: int = 12) -> list[tuple[Entry, str]]:
@@ -124,44 +210,73 @@ def link_choices(access: Access, typed: str, limit: int = 12) -> list[tuple[Entr
     return [(entry, link_name(access.catalog, entry.path)) for entry in best]
 
 
-def _search(
-    access: Access, card_filter: CardFilter, text: str, limit: int
-) -> tuple[int, list[Listed]]:
-    query = Query(
+def _is_memory(access: Access, entry: Entry) -> bool:
+    path = entry.path.removeprefix(f"{TRASH}/")
+    return access.layout.is_memory(path, is_marked=entry.marked_memory)
+
+
+def _entry_at(access: Access, path: str) -> Entry:
+    """A file's entry, or a stand-in for one that is missing or outside the vault."""
+    return access.catalog.get(path) or Entry(path, Role.RESERVED, 0, 0)
+
+
+def _among(access: Access, among: Among) -> list[Entry]:
+    entries = access.catalog.entries()
+    if among == "every":
+        return entries
+    return [entry for entry in entries if _is_memory(access, entry) == (among == "memories")]
+
+
+def _narrowed(access: Access, entries: list[Entry], card_filter: CardFilter) -> list[Entry]:
+    kind, name = card_filter.kind, card_filter.name
+    if kind == "trash":
+        return list(filter(is_trashed, entries))
+    if kind == "drafts":
+        paths, in_memory = access.vault.service(Drafts).paths(), card_filter.among == "memories"
+        return [_entry_at(access, p) for p in paths if is_in_memory(access, p) == in_memory]
+    live = [entry for entry in entries if entry.is_live]
+    match kind:
+        case "folder":
+            return [entry for entry in live if entry.path.startswith(f"{name}/")]
+        case "tag":
+            wanted = f"{fold(name)}/"
+            return [e for e in live if any(f"{fold(tag)}/".startswith(wanted) for tag in e.tags)]
+        case "project":
+            return [entry for entry in live if fold(entry.project) == fold(name)]
+        case "pinned":
+            return [entry for entry in live if entry.pinned]
+        case "me":
+            return [entry for entry in live if access.layout.is_about_user(entry.path)]
+        case "superseded":
+            return [entry for entry in live if entry.is_outdated and not entry.archive_of]
+        case "unused":
+            uses = LastUses(access)
+            return [entry for entry in live if not (entry.is_outdated or uses.of(entry))]
+    return live
+
+
+def _query(access: Access, among: list[Entry], text: str, limit: int) -> Query:
+    """A search of these cards only."""
+    cards = {entry.path for entry in access.catalog.entries() if entry.is_live}
+    return Query(
         text[:MAX_QUERY_CHARACTERS],
-        tags=(card_filter.name,) if card_filter.kind == "tag" else (),
-        folder=card_filter.name if card_filter.kind == "folder" else "",
         limit=limit,
         excerpt=_EXCERPT_LENGTH,
         prefix=True,
+        without=frozenset(cards.difference(entry.path for entry in among)),
     )
-    total, matches = find(access, query, credentials=True)
-    # Credentials get no snippet, as anyone near the screen can read the list.
-    return total, [
-        Listed(entry) if entry.credential else Listed(entry, hit.snippet, hit.marks)
-        for hit, entry in matches
-    ]
-
-
-def _filtered(access: Access, card_filter: CardFilter, drafts: set[str]) -> list[Entry]:
-    catalog = access.catalog
-    if card_filter.kind == "drafts":
-        return [catalog.get(path) or Entry(path, Role.RESERVED, 0, 0) for path in drafts]
-    if card_filter.kind == "trash":
-        return list(filter(is_trashed, catalog.entries()))
-    among = (
-        catalog.entries_under(f"{card_filter.name}/")
-        if card_filter.kind == "folder"
-        else catalog.entries()
-    )
-    live = [entry for entry in among if entry.is_live]
-    if card_filter.kind == "tag":
-        wanted = f"{fold(card_filter.name)}/"
-        return [e for e in live if any(f"{fold(tag)}/".startswith(wanted) for tag in e.tags)]
-    return live
 
 
 def _top(entries: list[Entry], order: Order, limit: int) -> list[Entry]:
     if order == "title":
         return heapq.nsmallest(limit, entries, key=lambda entry: (fold(entry.title), entry.path))
     return heapq.nlargest(limit, entries, key=_DESCENDING_KEYS[order])
+
+
+def _tally(names: Iterable[str]) -> list[tuple[str, int]]:
+    """Count names in any letter case, each under its usual spelling. The commonest come first."""
+    spellings: dict[str, str] = {}
+    counts: Counter[str] = Counter()
+    for name, count in Counter(names).most_common():
+        counts[spellings.setdefault(fold(name), name)] += count
+    return sorted(counts.items(), key=lambda item: (-item[1], fold(item[0])))

@@ -1,11 +1,9 @@
-"""What is wrong in a vault, and the fixes that are safe. Each fix can be undone."""
+"""What is wrong or untidy in a vault, and the fixes that are safe. Each fix can be undone."""
 
 import posixpath
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
 from typing import Literal
 
 from cardkeep.core.access import Access
@@ -15,38 +13,52 @@ from cardkeep.core.dismissals import Dismissal, Dismissals
 from cardkeep.core.indexed_layout.dialect import completed
 from cardkeep.core.moving import link_name
 from cardkeep.core.requests import Restore, Update
+from cardkeep.curation.browsing import is_in_memory
+from cardkeep.curation.guarding import as_agent
 from cardkeep.curation.organising import create_card
 from cardkeep.errors import CardkeepError, Conflict, Message
 from cardkeep.notes.edit import with_links_retargeted, with_properties, with_text
+from cardkeep.notes.gist import shortened
+from cardkeep.notes.likeness import kept_share, own_lines
 from cardkeep.notes.links import Mention
-from cardkeep.notes.names import file_stem, fold, original_of
+from cardkeep.notes.masking import Masker
+from cardkeep.notes.names import file_stem, fold, original_of, stem_of
 from cardkeep.notes.note import Note
 from cardkeep.notes.roles import Role
+from cardkeep.notes.secrets import MASK
 from cardkeep.notes.values import today
 from cardkeep.operations.forget import discard
 from cardkeep.operations.lint import lint, notes_of
 from cardkeep.operations.restore import restore
-from cardkeep.operations.stats import statistics
-from cardkeep.operations.tidying import open_pairs
+from cardkeep.operations.stats import DeadLink, statistics
+from cardkeep.operations.tidying import Reason, every_pair
 from cardkeep.operations.update import update
+from cardkeep.search.catalog import Entry
 from cardkeep.vault.file_edits import FileEdit
 
 Kind = Literal[
+    "copy",
+    "secret",
+    "unreadable",
+    "contradicts",
+    "similar",
+    "duplicate",
+    "expired",
+    "chain",
+    "oversized",
     "dead",
     "indirect",
-    "duplicate",
-    "similar",
-    "oversized",
-    "unreadable",
-    "secret",
-    "copy",
     "lint",
     "skipped",
 ]
-Fix = Literal["restore", "create", "relink", "guard", "complete", "redate", "refile"]
+Fix = Literal["restore", "create", "relink", "guard", "complete", "redate", "refile", "archive"]
 
-_MONTHS = 12
+PAIR_KINDS: tuple[Kind, ...] = ("contradicts", "similar", "duplicate")
 _LINT_FIXES: dict[int, Fix] = {1: "complete", 6: "redate", 7: "refile"}
+_CONVENTION = 3
+"""So many own notes with one name, such as a README in each folder, have it on purpose."""
+_MOST_LINES, _LONGEST_LINE, _LEAD_IN = 10, 160, 60
+_FILLED_IN_ALIKE = 0.5
 
 
 @dataclass(frozen=True)
@@ -59,77 +71,184 @@ class HealthFinding:
     other: str = ""
     """The card to compare with or to restore, or the name of the one to create."""
     fix: Fix | None = None
+    subject: str = ""
+    """What tells it from other findings of its kind in the same card."""
+    lines: tuple[tuple[int, str], ...] = ()
+    """The lines that hold a secret: each one's number in the file, and its masked text."""
+    also: tuple[str, ...] = ()
+    """The other cards with the same dead link."""
+
+    @property
+    def dismissal(self) -> Dismissal:
+        if self.kind in PAIR_KINDS:
+            return Dismissal.of_pair(self.path, self.other)
+        return Dismissal.of(self.kind, "" if self.kind == "dead" else self.path, self.subject)
+
+
+@dataclass(frozen=True)
+class Found:
+    """A finding as it is listed, with its card's title."""
+
+    finding: HealthFinding
+    title: str
+    is_hidden: bool
+    is_dismissed: bool
 
 
 @dataclass(frozen=True)
 class Report:
-    """The contents of the Health page: card counts by kind and by month, and the findings."""
+    """The findings, and the number of cards that may be in pairs which are yet to be found."""
 
-    kinds: list[tuple[str, int]]
-    months: list[tuple[str, int]]
-    """Each of the last twelve months, as YYYY-MM, with the number of cards created in it."""
-    findings: list[HealthFinding]
+    found: list[Found]
+    uncompared: int
 
 
-def report(access: Access) -> Report:
-    kinds = Counter(
-        access.layout.kind_of(e.path) for e in access.catalog.entries() if e.is_live
-    ).most_common()
-    return Report(kinds, _months(access), list(_findings(access)))
+def report(access: Access, *, memories: bool, seconds: float = 0) -> Report:
+    """The findings about memories, or else about own notes. `seconds` is for comparing cards."""
+    pairs, uncompared = every_pair(access, seconds)
+    dismissed, agent = access.vault.service(Dismissals).current(), as_agent(access)
+    listed: dict[Dismissal, Found] = {}
+    for finding in (*_pairs(access, pairs), *_faults(access, memories)):
+        cards = (finding.path, finding.other) if finding.kind in PAIR_KINDS else (finding.path,)
+        if any(is_in_memory(access, path) for path in cards) == memories:
+            entry, key = access.catalog.get(finding.path), finding.dismissal
+            title = (entry and entry.title) or stem_of(finding.path)
+            is_hidden = bool(entry and not agent.visible(entry))
+            listed.setdefault(key, Found(finding, title, is_hidden, key in dismissed))
+    return Report(list(listed.values()), uncompared)
 
 
-def _months(access: Access) -> list[tuple[str, int]]:
-    counts = Counter(
-        (entry.created or date.fromtimestamp(max(entry.modified, 86400)).isoformat())[:7]
-        for entry in access.catalog.entries()
-        if entry.is_live
-    )
-    now = date.today().year * 12 + date.today().month
-    months = (f"{n // 12}-{n % 12 + 1:02}" for n in range(now - _MONTHS, now))
-    return [(month, counts[month]) for month in months]
+def dismiss(access: Access, findings: list[HealthFinding]) -> None:
+    access.vault.service(Dismissals).add(finding.dismissal for finding in findings)
 
 
-def _findings(access: Access) -> Iterator[HealthFinding]:
+def bring_back(access: Access, findings: list[HealthFinding]) -> None:
+    access.vault.service(Dismissals).remove(finding.dismissal for finding in findings)
+
+
+def dismiss_pair(access: Access, one: str, other: str) -> None:
+    """Keep both cards for good: `open_pairs` lists them no more, for the person or for agents."""
+    access.vault.service(Dismissals).add([Dismissal.of_pair(one, other)])
+
+
+def _pairs(access: Access, pairs: list[tuple[Reason, Entry, Entry]]) -> Iterator[HealthFinding]:
+    template: set[str] | None = None
+    for reason, older, newer in pairs:
+        if reason == "contradicts":
+            detail = Message.of("Marked as contradicting “{title}”", title=older.title)
+            yield HealthFinding("contradicts", newer.path, detail, older.path)
+            continue
+        if not (access.is_memory(older) or access.is_memory(newer)):
+            template = _template_lines(access) if template is None else template
+            if template and _share_only_a_template(access, older, newer, template):
+                continue
+        if reason == "repeats":
+            detail = Message.of("Says much the same as “{title}”", title=older.title)
+        else:
+            detail = Message.of("About the same subject as “{title}”", title=older.title)
+        yield HealthFinding("similar", newer.path, detail, older.path)
+
+
+def _template_lines(access: Access) -> set[str]:
+    lines: set[str] = set()
+    for entry in access.catalog.entries():
+        if entry.role is Role.RESERVED and access.layout.is_template(entry.path):
+            with suppress(CardkeepError):
+                lines |= own_lines(access.load(entry.path))
+    return lines
+
+
+def _share_only_a_template(access: Access, one: Entry, other: Entry, template: set[str]) -> bool:
+    """Catch the few notes from a template that are too few for the comparison to notice it."""
+    with suppress(CardkeepError):
+        first, second = own_lines(access.load(one.path)), own_lines(access.load(other.path))
+        if first & second & template:
+            return kept_share(first - template, second - template) < _FILLED_IN_ALIKE
+    return False
+
+
+def _faults(access: Access, memories: bool) -> Iterator[HealthFinding]:
+    """All findings but the pairs. `memories` only spares work on the other cards."""
+
+    def here(path: str) -> bool:
+        return is_in_memory(access, path) == memories
+
     index_stats, stats = access.stats(), statistics(access, None)
-    for dead in stats.dead_links:
-        yield _dead_link(access, dead.source, dead.target)
-    for entry in dict.fromkeys(entry for entry, _ in index_stats.indirect):
+    yield from _dead_links(access, [link for link in stats.dead_links if here(link.source)])
+    for path in filter(here, dict.fromkeys(entry.path for entry, _ in index_stats.indirect)):
         with suppress(CardkeepError):
-            if targets := _relinked(access, access.load(entry.path))[1]:
+            if targets := _relinked(access, access.load(path))[1]:
                 detail = Message.of("[[{target}]] is no file's name", target=targets[0])
-                yield HealthFinding("indirect", entry.path, detail, fix="relink")
-    for group in stats.duplicates:
-        for path in group.paths[1:]:
-            detail = Message.of("has the same title as {path}", path=group.paths[0])
-            yield HealthFinding("duplicate", path, detail, group.paths[0])
+                yield HealthFinding("indirect", path, detail, fix="relink")
+    for first, *others in index_stats.duplicates:
+        if len(others) + 1 < _CONVENTION or any(map(access.is_memory, (first, *others))):
+            detail = Message.of("Has the same title as {path}", path=first.path)
+            yield from (HealthFinding("duplicate", e.path, detail, first.path) for e in others)
+    for entry in index_stats.expired:
+        detail = Message.of("Held until {day}", day=entry.expires)
+        yield HealthFinding("expired", entry.path, detail, fix="archive")
+    for entry in index_stats.chains:
+        detail = Message.of("Added to {count} times", count=entry.additions)
+        yield HealthFinding("chain", entry.path, detail)
     for card in stats.oversized:
-        yield HealthFinding(
-            "oversized", card.path, Message.of("{length} characters", length=card.length)
-        )
+        detail = Message.of("{length} characters", length=card.length)
+        yield HealthFinding("oversized", card.path, detail)
     for note in stats.unreadable:
         original = original_of(note.path)
-        yield HealthFinding(
-            "copy" if original else "unreadable", note.path, note.reason, original or ""
-        )
+        kind: Kind = "copy" if original else "unreadable"
+        yield HealthFinding(kind, note.path, note.reason, original or "")
     for note in stats.skipped:
         yield HealthFinding("skipped", note.path, note.reason)
     for entry in index_stats.with_secrets:
-        detail = Message.of("holds a secret, which agents see masked")
-        yield HealthFinding("secret", entry.path, detail, fix="guard" if entry.is_live else None)
+        with suppress(CardkeepError):
+            yield from [_secret(access, entry)] if here(entry.path) else []
     for found in lint(access, notes_of(access)) if access.layout.indexed else ():
         card_entry = access.catalog.get(found.path)
         fix = _LINT_FIXES.get(found.rule) if card_entry and not card_entry.problem else None
-        yield HealthFinding("lint", found.path, found.message, fix=fix)
+        yield HealthFinding("lint", found.path, found.message, fix=fix, subject=str(found.message))
 
 
-def _dead_link(access: Access, path: str, target: str) -> HealthFinding:
-    detail = Message.of("the link [[{target}]] leads nowhere", target=target)
-    for entry in access.catalog.named(fold(target.rpartition("/")[2])):
-        if entry.role is Role.TRASHED:
-            return HealthFinding("dead", path, detail, entry.path, "restore")
-    # A name with an extension is an attachment's, and a card cannot stand in for that.
-    creatable = file_stem(target) == target and not posixpath.splitext(target)[1][1:].isalpha()
-    return HealthFinding("dead", path, detail, target, "create" if creatable else None)
+def _secret(access: Access, entry: Entry) -> HealthFinding:
+    note = access.load(entry.path)
+    masked = Masker(note, allowed=access.allowed_secrets(entry.path)).field(note.lf_text)
+    lines = [
+        (number, shortened(line[max(at - _LEAD_IN, 0) :].strip(), _LONGEST_LINE))
+        for number, line in enumerate(masked.split("\n"), 1)
+        if (at := line.find(MASK)) >= 0
+    ]
+    detail = Message.of("Its name seems to hold a secret")
+    if lines:
+        detail = Message.of("Line {line} seems to hold a secret", line=lines[0][0])
+    return HealthFinding(
+        "secret",
+        entry.path,
+        detail,
+        fix="guard" if entry.is_live else None,
+        subject="\n".join(text for _, text in lines),
+        lines=tuple(lines[:_MOST_LINES]),
+    )
+
+
+def _dead_links(access: Access, links: list[DeadLink]) -> Iterator[HealthFinding]:
+    """One finding for each missing name, as a template puts its links into many notes."""
+    by_target: dict[str, list[DeadLink]] = {}
+    for link in links:
+        by_target.setdefault(fold(link.target), []).append(link)
+    for key, (first, *others) in by_target.items():
+        target = first.target
+        named = access.catalog.named(key.rpartition("/")[2])
+        trashed = next((entry.path for entry in named if entry.role is Role.TRASHED), "")
+        # A name with an extension is an attachment's, and a card cannot stand in for that.
+        creatable = file_stem(target) == target and not posixpath.splitext(target)[1][1:].isalpha()
+        yield HealthFinding(
+            "dead",
+            first.source,
+            Message.of("[[{target}]] leads nowhere", target=target),
+            trashed or target,
+            "restore" if trashed else "create" if creatable else None,
+            subject=key,
+            also=tuple(link.source for link in others),
+        )
 
 
 def _relinked(access: Access, note: Note) -> tuple[Note, list[str]]:
@@ -158,6 +277,8 @@ def fix(access: Access, finding: HealthFinding) -> None:
         create_card(access, finding.other, posixpath.dirname(path))
     elif finding.fix == "guard":
         update(access, Update(path, kind=CREDENTIALS))
+    elif finding.fix == "archive":
+        update(access, Update(path, status="archived"))
     else:
         old = access.load(path)
         commit(access, "fix", [FileEdit(path, old.data, _mended(access, old, finding.fix).data)])
@@ -185,24 +306,3 @@ def keep_copy(access: Access, original: Note, copy: Note, text: str | None = Non
     kept = copy if text is None else with_text(original, text)
     commit(access, "edit", [FileEdit(original.path, original.data, kept.data)])
     discard(access, copy.path, copy.version, False)
-
-
-def dismiss_pair(access: Access, one: str, other: str) -> None:
-    """Keep both cards for good: `open_pairs` lists them no more, for the person or for agents."""
-    access.vault.service(Dismissals).add([Dismissal.of_pair(one, other)])
-
-
-def similar_pairs(access: Access, seconds: float) -> tuple[list[HealthFinding], int]:
-    """The pairs found after comparing for `seconds`, and the number of cards that are left."""
-    pairs, uncompared = open_pairs(access, seconds)
-    findings = []
-    for reason, older, newer in pairs:
-        if reason == "contradicts":
-            detail = Message.of("is marked as contradicting {path}", path=older.path)
-        elif reason == "repeats":
-            detail = Message.of("says much the same as {path}", path=older.path)
-        else:
-            detail = Message.of("seems to be about the same subject as {path}", path=older.path)
-        if fold(older.title) != fold(newer.title):  # Those are listed as duplicates.
-            findings.append(HealthFinding("similar", newer.path, detail, older.path))
-    return findings, uncompared

@@ -87,6 +87,14 @@ def tidying(access: Access, longest: int, seconds: float = 0) -> Tidying:
 
 def open_pairs(access: Access, seconds: float) -> tuple[list[tuple[Reason, Entry, Entry]], int]:
     """The pairs that are left to look at, and the number of cards that are yet to be compared."""
+    pairs, uncompared = every_pair(access, seconds)
+    dismissed = access.vault.service(Dismissals).current()
+    left = [p for p in pairs if Dismissal.of_pair(p[1].path, p[2].path) not in dismissed]
+    return left, uncompared
+
+
+def every_pair(access: Access, seconds: float) -> tuple[list[tuple[Reason, Entry, Entry]], int]:
+    """The same, with the pairs that the person has dismissed."""
     if not access.complete:
         return [], 0
     found, uncompared = access.vault.service(PairFinder).find(seconds)
@@ -96,12 +104,10 @@ def open_pairs(access: Access, seconds: float) -> tuple[list[tuple[Reason, Entry
     for pair in found:
         reason: Reason = "repeats" if pair.repeats else "same subject"
         reasons.setdefault((pair.older.path, pair.newer.path), (reason, pair.older, pair.newer))
-    dismissed = access.vault.service(Dismissals).current()
     return [
         (reason, older, newer)
         for reason, older, newer in reasons.values()
         if not (older.is_outdated or newer.is_outdated)
-        and Dismissal.of_pair(older.path, newer.path) not in dismissed
         and _concerns(access, older)
         and _concerns(access, newer)
     ], uncompared

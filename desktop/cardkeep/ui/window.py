@@ -12,12 +12,12 @@ from cardkeep.ui.menus import Commands, fill_menu_bar
 from cardkeep.ui.pages.activity import ActivityPage
 from cardkeep.ui.pages.agents import AgentsPage
 from cardkeep.ui.pages.approvals import ApprovalsPage
-from cardkeep.ui.pages.cards import CardsPage
 from cardkeep.ui.pages.context import ContextPage
-from cardkeep.ui.pages.health import HealthPage
+from cardkeep.ui.pages.memory import MemoryPage
 from cardkeep.ui.pages.page import Page
 from cardkeep.ui.pages.settings import SettingsPage
 from cardkeep.ui.pages.sync import SyncPage
+from cardkeep.ui.pages.vault import VaultPage
 from cardkeep.ui.pages.welcome import WelcomePage
 from cardkeep.ui.parts.basics import Banner, EmptyState, button, column, panel, split
 from cardkeep.ui.session import Session
@@ -28,10 +28,10 @@ from cardkeep.ui.words import say, tr
 P = TypeVar("P", bound=Page)
 
 PAGES: tuple[type[Page], ...] = (
-    CardsPage,
+    MemoryPage,
+    VaultPage,
     ApprovalsPage,
     ActivityPage,
-    HealthPage,
     AgentsPage,
     ContextPage,
     SyncPage,

@@ -1,26 +1,17 @@
-"""The list of cards beside the editor, and what can be done with the chosen ones."""
+"""What Memory and Vault share: a list of cards beside the editor, and the Card menu."""
 
 import os
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, cast
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
-from PySide6.QtWidgets import QListView, QMenu, QStackedWidget
+from PySide6.QtWidgets import QListView, QMenu, QStackedWidget, QWidget
 
-from cardkeep.core.access import Access
 from cardkeep.core.archives import SUPERSEDED
 from cardkeep.core.requests import Restore
-from cardkeep.curation.browsing import (
-    CardFilter,
-    Listing,
-    Order,
-    SidebarCounts,
-    is_trashed,
-    sidebar_counts,
-)
-from cardkeep.curation.editing import user_file
+from cardkeep.curation.browsing import CardFilter, Listing, Order, is_trashed
 from cardkeep.curation.retiring import make_current
 from cardkeep.notes.note import Note
 from cardkeep.operations.restore import restore
@@ -36,46 +27,49 @@ from cardkeep.ui.dialogs.arranging import (
 from cardkeep.ui.dialogs.deleting import ask_to_delete
 from cardkeep.ui.editor.editor import Editor
 from cardkeep.ui.pages.page import Page, View
-from cardkeep.ui.parts.basics import (
-    ElidedLabel,
-    EmptyState,
-    add_command,
-    button,
-    column,
-    panel,
-    split,
-    tool,
-)
+from cardkeep.ui.parts.basics import EmptyState, add_command, button, column, label, split, tool
 from cardkeep.ui.parts.finder import Finder
+from cardkeep.ui.parts.list_pane import LIST_WIDTH, ListHeading, list_pane
 from cardkeep.ui.session import Session
-from cardkeep.ui.words import counted, tr
+from cardkeep.ui.words import tr
+
+
+class Wording(NamedTuple):
+    """What is said of one list of cards."""
+
+    heading: str
+    when_empty: str
+    note: str = ""
 
 
 class CardsPage(Page):
-    """The main page: the card list, the editor, and the Card menu."""
+    """The base of the pages that list cards. A part is a list, or a view added by `add_view`."""
 
-    name = "cards"
     shows_cards = True
     menu: QMenu
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, *above: QWidget, snippet_lines: int = 1) -> None:
         super().__init__(session)
         self._sorter = tool("sort", tr("Sort"))
-        self.finder = Finder(session, self._sorter, tool("plus", tr("New card"), self.new_card))
+        self.heading = ListHeading(self._sorter, tool("plus", tr("New card"), self.new_card))
+        self._note = label(look="small")
+        self._note.setContentsMargins(4, 0, 4, 0)
+        self._widener = button(tr("Search the whole vault"), self._widen, "link")
+        self.finder = Finder(session, self._note, self._widener, snippet_lines=snippet_lines)
         self.list = self.finder.list
         self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.editor = Editor(session)
         self.note = self.editor.note
-        self._count = ElidedLabel(look="muted")
-        self._count.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._empty = EmptyState("cards")
         self._right = QStackedWidget()
         self._right.addWidget(self._empty)
         self._right.addWidget(self.editor)
-        left = panel(column(self.finder, self._count, margin=10, gap=4))
-        left.setMinimumWidth(220)
-        self.splitter = split(left, self._right, 280)
-        self.setLayout(column(self.splitter))
+        self._browser = split(list_pane(self.heading, *above, self.finder), self._right, LIST_WIDTH)
+        self.splitter = self._browser
+        self._views: dict[str, QWidget] = {}
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self._browser)
+        self.setLayout(column(self._stack))
         self.commands: dict[str, QAction] = {}
         self.menu = self._card_menu()
         self.editor.more.setMenu(self.menu)
@@ -93,60 +87,69 @@ class CardsPage(Page):
         self.list.chosen.connect(self._open_chosen)
         self.list.opened.connect(self._type_once_open)
         self.finder.listed.connect(self._note_listing)
+        self.finder.field.textChanged.connect(self._narrow_if_cleared)
         self.note.changed.connect(self._show_choice)
         self.editor.restore_requested.connect(self._restore)
         self.editor.revival_requested.connect(self._revive)
         self._wants_typing = False
         self._show_choice()
 
-    @staticmethod
-    def title() -> str:
-        return tr("Cards")
+    def filter_for(self, part: str) -> CardFilter:
+        raise NotImplementedError
 
-    @staticmethod
-    def holds(access: Access, path: str) -> bool:
-        return True
+    def wording(self, card_filter: CardFilter) -> Wording:
+        if card_filter.kind == "drafts":
+            return Wording(tr("Unsaved"), tr("Everything is saved."))
+        return Wording(tr("Trash"), tr("The trash is empty."))
+
+    def drafts_view(self, count: int) -> list[View]:
+        """The view of unsaved cards, which is listed only while it is of use."""
+        is_listed = count or self.part == "drafts"
+        return [View("drafts", tr("Unsaved"), "draft", count)] if is_listed else []
+
+    def add_view(self, name: str, view: QWidget) -> None:
+        """Add a view that takes the place of the list and the editor."""
+        self._views[name] = view
+        self._stack.addWidget(view)
 
     def refresh(self) -> None:
-        self.finder.refresh()
-        self.session.read(self, sidebar_counts, self._list_views, lane="slow", key="counts")
+        if self._is_browsing:
+            self.finder.refresh()
 
     def show_part(self, part: str) -> None:
-        if part == "me":
-            self.session.read(self, user_file, self.show_card)
-        else:
-            kind, _, name = part.partition("/")
-            self.finder.card_filter = CardFilter(cast(Any, kind or "all"), name)
-            self.finder.restart()
-        self.set_part(part)
+        """Show a view from its start. A search or a card from the last one does not come along."""
+        view = self._views.get(part.partition("?")[0].partition("/")[0], self._browser)
+        self._stack.setCurrentWidget(view)
+        is_new, self.part = part != self.part, part
+        if is_new:  # Quietly, so that Back sees one move.
+            self.card = ""
+            self.list.select(set())
+            self.note.close()
+        self.finder.card_filter = self.filter_for(part)
+        self.finder.field.clear()
+        self._describe_list()
+        self.finder.restart()
+        self.refresh_if_shown()
+        if is_new:
+            self.moved.emit()
 
     def show_card(self, path: str) -> None:
+        if not self._is_browsing:
+            self.show_part("")
         self.list.select({path})
-        self.note.open(path)
+        self.list.scrollTo(self.list.currentIndex())
+        self._open(path)
         self._show_choice()
 
     def start_search(self) -> bool:
+        if not self._is_browsing:
+            self.show_part("")
         self.finder.field.setFocus()
         self.finder.field.selectAll()
         return True
 
     def save_state(self) -> None:
         self.note.flush()
-
-    def _list_views(self, found: SidebarCounts) -> None:
-        views = [
-            View("", tr("All cards"), "cards", found.total),
-            View("me", tr("About me"), "person"),
-            View("drafts", tr("Unsaved"), "draft", found.drafts),
-            View("trash", tr("Trash"), "trash", found.trashed),
-        ]
-        for kind, text, counts in (
-            ("folder", tr("Folders"), found.folders),
-            ("tag", tr("Tags"), found.tags),
-        ):
-            children = tuple(View(f"{kind}/{name}", name, kind, n) for name, n in counts)
-            views += [View(kind, text, children=children)] if children else []
-        self.set_views(views)
 
     def sort(self, order: Order) -> None:
         self.finder.order = order
@@ -161,6 +164,41 @@ class CardsPage(Page):
         card_filter = self.finder.card_filter
         folder = card_filter.name if card_filter.kind == "folder" else ""
         NewCardDialog(self.session, self.window(), folder, created).open()
+
+    @property
+    def _is_browsing(self) -> bool:
+        return self._stack.currentWidget() is self._browser
+
+    def _describe_list(self) -> None:
+        """Say which cards are listed, and so which of them a search looks at."""
+        shown, is_searching = self.finder.card_filter, bool(self.finder.field.text().strip())
+        is_whole = shown == CardFilter()
+        words = Wording(tr("Whole vault"), "") if is_whole else self.wording(shown)
+        self.heading.title.setText(words.heading)
+        self.finder.when_empty = words.when_empty
+        self.finder.field.setPlaceholderText(tr("Search in {view}", view=words.heading))
+        self._note.setText(words.note)
+        self._note.setVisible(bool(words.note) and not is_searching)
+        self._widener.setVisible(is_searching and not is_whole)
+
+    def _widen(self) -> None:
+        self.finder.card_filter = CardFilter()
+        self.finder.field.setFocus()
+        self.finder.restart()
+        self._describe_list()
+        self.refresh()
+
+    def _narrow_if_cleared(self, text: str) -> None:
+        if not text and self.finder.card_filter == CardFilter():
+            self.show_part(self.part)
+        self._describe_list()
+
+    def _open(self, path: str) -> None:
+        """Open a card here, and close it on the other page, whose draft then comes along."""
+        for page in self.window().findChildren(CardsPage):
+            if page is not self and page.note.wanted == path:
+                page.note.close()
+        self.note.open(path)
 
     def _card_menu(self) -> QMenu:
         menu, session, keys = QMenu(tr("&Card"), self), self.session, QKeySequence.StandardKey
@@ -225,7 +263,7 @@ class CardsPage(Page):
     def _open_chosen(self) -> None:
         self._wants_typing = False
         if len(chosen := self.list.selected) == 1:
-            self.note.open(chosen[0].path)
+            self._open(chosen[0].path)
         self._show_choice()
 
     def _type_once_open(self) -> None:
@@ -234,7 +272,7 @@ class CardsPage(Page):
         self._show_choice()
 
     def _note_listing(self, listing: Listing) -> None:
-        self._count.setText(counted("{count} card", "{count} cards", listing.total))
+        self.heading.count(listing.total)
         if len(self.list.selected) <= 1:
             self.list.select({self.note.wanted})
         self._show_choice()

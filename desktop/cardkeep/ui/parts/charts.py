@@ -4,11 +4,12 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from cardkeep.ui.theme import colours
+from cardkeep.ui.theme import colours, font
 
-_LINE_HEIGHT = 18
+_LINE_HEIGHT = 20
 _CENTRE = int(Qt.AlignmentFlag.AlignCenter)
 _LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+_WIDEST_BAR = 32
 MOST_ROWS = 7
 
 
@@ -31,9 +32,7 @@ class Chart(QWidget):
         palette, most = colours(), max([1, *(count for _, count in self.bars)])
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            font = painter.font()
-            font.setPointSizeF(font.pointSizeF() - 1.5)
-            painter.setFont(font)
+            painter.setFont(font("small"))
             for number, (name, count) in enumerate(self.bars):
                 caption, bar, figure = self._places(number, count / most)
                 painter.setPen(Qt.PenStyle.NoPen)
@@ -53,12 +52,13 @@ class Chart(QWidget):
         if self._upright:
             step, floor = self.width() // len(self.bars), self.height() - _LINE_HEIGHT
             left, size = number * step, max(int((floor - _LINE_HEIGHT) * share), 2)
-            bar = QRect(left + 4, floor - size, step - 8, size)
+            width = min(step - 8, _WIDEST_BAR)
+            bar = QRect(left + (step - width) // 2, floor - size, width, size)
             return (
                 QRect(left, floor, step, _LINE_HEIGHT),
                 bar,
                 QRect(left, bar.top() - _LINE_HEIGHT, step, _LINE_HEIGHT),
             )
         top, size = number * _LINE_HEIGHT, max(int((self.width() - 160) * share), 2)
-        bar = QRect(106, top + 4, size, _LINE_HEIGHT - 8)
+        bar = QRect(106, top + 6, size, _LINE_HEIGHT - 12)
         return QRect(0, top, 100, _LINE_HEIGHT), bar, QRect(bar.right() + 6, top, 50, _LINE_HEIGHT)

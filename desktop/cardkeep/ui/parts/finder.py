@@ -8,16 +8,26 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from cardkeep.core.archives import SUPERSEDED
 from cardkeep.curation.browsing import CardFilter, Listed, Listing, Order, list_cards
+from cardkeep.notes.gist import shortened
 from cardkeep.notes.names import stem_of
 from cardkeep.search.catalog import Entry
-from cardkeep.ui.parts.basics import column, row, styled
+from cardkeep.ui.parts.basics import Item, column, styled
+from cardkeep.ui.parts.painting import Tone
 from cardkeep.ui.parts.rows import Row, RowList
 from cardkeep.ui.session import Session
 from cardkeep.ui.theme import icon
 from cardkeep.ui.words import ago, dotted, tr, who
 
 _FIRST_HITS = 20
-_FIRST_CARDS = 100
+_FIRST_CARDS = 50
+_LONGEST_PILL = 14
+
+
+def search_field(name: str) -> QLineEdit:
+    field = styled(QLineEdit(placeholderText=name), name=name)
+    field.setClearButtonEnabled(True)
+    field.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+    return field
 
 
 class Finder(QWidget):
@@ -25,20 +35,19 @@ class Finder(QWidget):
 
     listed = Signal(Listing)
 
-    def __init__(self, session: Session, *tools: QWidget) -> None:
+    def __init__(self, session: Session, *between: Item, snippet_lines: int = 1) -> None:
         super().__init__()
         self._session = session
         self.card_filter = CardFilter()
         self.order: Order = "best"
+        self.when_empty = tr("No cards yet. Write one, or ask an agent to remember something.")
         self._limit, self._total = _FIRST_CARDS, 0
         self._listed_text = ""
         self._entered: str | None = None
         """The text at which Enter was pressed before its results had come."""
-        self.field = styled(QLineEdit(placeholderText=tr("Search")), name=tr("Search"))
-        self.field.setClearButtonEnabled(True)
-        self.field.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
-        self.list = RowList[Entry](tr("Cards"))
-        self.setLayout(column(row(self.field, *tools, gap=4), self.list))
+        self.field = search_field(tr("Search"))
+        self.list = RowList[Entry](tr("Cards"), snippet_lines=snippet_lines)
+        self.setLayout(column(self.field, *between, self.list, grow=self.list))
         self.field.textChanged.connect(self.restart)
         self.list.exhausted.connect(self._more)
 
@@ -90,7 +99,7 @@ class Finder(QWidget):
     def _fill(self, text: str, listing: Listing) -> None:
         self._listed_text, self._total = text, listing.total
         self.list.placeholder = self._why_empty()
-        self.list.fill([_row(card, card.entry.path in listing.drafts) for card in listing.cards])
+        self.list.fill([card_row(card, self.card_filter) for card in listing.cards])
         self.listed.emit(listing)
         self._open_if_listed()
 
@@ -99,27 +108,48 @@ class Finder(QWidget):
             return tr("Reading the vault…")
         if self.field.text().strip():
             return tr("No card matches. Try fewer or other words.")
-        if self.card_filter.kind == "trash":
-            return tr("The trash is empty.")
-        if self.card_filter.kind == "drafts":
-            return tr("Everything is saved.")
-        return tr("No cards yet. Write one, or ask an agent to remember something.")
+        return self.when_empty
 
 
-def _row(card: Listed, unsaved: bool) -> Row[Entry]:
+def card_row(card: Listed, shown_in: CardFilter) -> Row[Entry]:
+    """A card as a row, without what the list that it is in already says."""
     entry = card.entry
-    detail = dotted(
-        _why_outdated(entry),
-        entry.project,
-        entry.path.rpartition("/")[0].rpartition("/")[2],
-        ago(entry.modified) if entry.modified else "",
-        who(entry.source),
+    title = tr("Your profile") if card.is_user_file else entry.title or stem_of(entry.path)
+    return Row(
+        entry.path,
+        entry,
+        title,
+        _detail(card, shown_in),
+        card.snippet,
+        card.marks,
+        card.has_draft,
+        icon="lock" if card.is_hidden else "pin" if entry.pinned else "",
+        pills=_pills(card, shown_in),
+        dimmed=entry.is_outdated,
     )
-    title = entry.title or stem_of(entry.path)
-    return Row(entry.path, entry, title, detail, card.snippet, card.marks, unsaved)
 
 
-def _why_outdated(entry: Entry) -> str:
+def _detail(card: Listed, shown_in: CardFilter) -> str:
+    if card.is_user_file:
+        return tr("Given to every conversation")
+    edit, folder = card.edit, card.entry.path.rpartition("/")[0]
+    when = ago(edit.time) if edit.time else ""
+    hidden = tr("Hidden") if card.is_hidden else ""
+    if shown_in.among == "memories":
+        used = tr("used {when}", when=ago(card.used)) if card.used else tr("never used")
+        return dotted(who(edit.client), when, hidden or used)
+    is_known = shown_in.kind == "folder" and folder == shown_in.name
+    editor = who(edit.client) if edit.client != "editor" else ""
+    return dotted(hidden, "" if is_known else folder.rpartition("/")[2], editor, when)
+
+
+def _pills(card: Listed, shown_in: CardFilter) -> tuple[tuple[str, Tone], ...]:
+    """One label at most, as the title needs the room."""
+    entry = card.entry
     if entry.status == SUPERSEDED:
-        return tr("Superseded")
-    return tr("Expired") if entry.is_expired else ""
+        return ((tr("Superseded"), "warning"),)
+    if entry.is_outdated:
+        return ((tr("Expired") if entry.is_expired else tr("Archived"), "warning"),)
+    if entry.project and shown_in.kind != "project":
+        return ((shortened(entry.project, _LONGEST_PILL), "plain"),)
+    return ((tr("Memory"), "plain"),) if card.is_memory and shown_in.among == "every" else ()
