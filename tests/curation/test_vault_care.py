@@ -7,7 +7,7 @@ from cardkeep.core.call import with_access
 from cardkeep.core.requests import Forget, Maintain, Undo, Update
 from cardkeep.curation.drafts import Draft, Drafts
 from cardkeep.curation.editing import read_disk, save_over, save_text
-from cardkeep.curation.health import fix, report, similar_pairs
+from cardkeep.curation.health import fix, report
 from cardkeep.curation.new_vault import start_vault
 from cardkeep.curation.organising import templates
 from cardkeep.errors import Conflict, Invalid
@@ -17,6 +17,10 @@ from tests.support.vaults import snapshot
 @pytest.fixture
 def do(keeper):
     return lambda work, **given: with_access(keeper.open_vault, PERSON, partial(work, **given))
+
+
+def findings(do):
+    return [found.finding for found in do(report, memories=False, seconds=60).found]
 
 
 def test_saving_over_an_outside_edit_is_refused(keeper, do):
@@ -58,10 +62,10 @@ def test_a_fix_clears_its_finding_and_can_be_undone(keeper, do, files, remedy):
     for path, text in files.items():
         keeper.write(path, text)
     before = snapshot(keeper.vault)
-    (finding,) = do(report).findings
+    (finding,) = findings(do)
     assert finding.fix == remedy
     do(fix, finding=finding)
-    assert do(report).findings == []
+    assert findings(do) == []
     keeper.person(Undo())
     assert snapshot(keeper.vault) == before
 
@@ -70,10 +74,22 @@ def test_near_duplicates_are_found_and_forgotten(keeper, do):
     text = "Descale the kettle monthly with citric acid, then rinse it twice with fresh water."
     keeper.write("Kettle.md", text)
     keeper.write("Descaling.md", text + " Dry it.")
-    advance = partial(do, similar_pairs, seconds=60)
-    assert [{f.path, f.other} for f in advance()[0]] == [{"Kettle.md", "Descaling.md"}]
+    assert [{f.path, f.other} for f in findings(do)] == [{"Kettle.md", "Descaling.md"}]
     keeper.write("Descaling.md", "Bicycles need oil.")
-    assert advance() == ([], 0)
+    assert findings(do) == []
+
+
+def test_what_a_template_or_a_convention_gives_many_notes_is_no_duplicate(keeper, do):
+    form = "What went well today?\nWhat could improve tomorrow?\nHabits tracked, water drunk\n"
+    keeper.write(".obsidian/templates.json", '{"folder": "Templates"}')
+    keeper.write("Templates/Day.md", form + "[[Habits]]")
+    for day, said in (("01", "Rain."), ("02", "Swam."), ("03", "Swam.")):
+        keeper.write(f"2026-01-{day}.md", f"{form}{said}")
+        keeper.write(f"{day}/README.md", f"{day} [[Habits]]")
+    keeper.restart()
+    pair, dead = findings(do)
+    assert {pair.path, pair.other} == {"2026-01-02.md", "2026-01-03.md"}
+    assert (dead.path, dead.also) == ("01/README.md", ("02/README.md", "03/README.md"))
 
 
 @pytest.mark.parametrize("language", ["en", "zh_CN"])
@@ -81,11 +97,11 @@ def test_a_new_indexed_vault_has_templates_that_pass_lint(keeper, do, language):
     start_vault(keeper.vault, indexed=True, language=language)
     for name in ("", *do(templates)):
         keeper.person(Maintain("new", name, f"From {name}"))
-    assert do(report).kinds == [("inbox", 6)]
-    assert do(report).findings == []
+    assert len(list(keeper.vault.glob("inbox/*.md"))) == 6
+    assert findings(do) == []
     keeper.write("work/Bare.md", "Some words about the migration plan")
-    do(fix, finding=next(found for found in do(report).findings if found.fix == "complete"))
-    assert do(report).findings == []
+    do(fix, finding=next(found for found in findings(do) if found.fix == "complete"))
+    assert findings(do) == []
 
 
 def test_a_folder_with_notes_is_not_made_a_new_vault(tmp_path):

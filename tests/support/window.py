@@ -6,7 +6,7 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
 
 from cardkeep.server.server import Server
-from cardkeep.ui.pages.cards import CardsPage
+from cardkeep.ui.pages.vault import VaultPage
 from cardkeep.ui.shell import Shell
 
 offscreen_remarks = pytest.mark.qt_log_ignore(
@@ -45,10 +45,20 @@ class App:
         return self.start()
 
     window = property(lambda self: self.shell.window)
-    cards = property(lambda self: self.window.page(CardsPage))
     editor = property(lambda self: self.cards.editor)
     note = property(lambda self: self.cards.note)
     titles = property(lambda self: [row.title for row in self.cards.list.rows])
+
+    @property
+    def cards(self):
+        """The page of cards that is on show, or else Vault."""
+        page = self.window.current
+        return page if page.shows_cards else self.window.page(VaultPage)
+
+    def visit(self, address):
+        self.window.go(address)
+        self.settle()
+        return self.window.current
 
     def until(self, check):
         self.qtbot.waitUntil(lambda: bool(check()), timeout=30_000)

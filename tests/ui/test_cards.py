@@ -13,7 +13,7 @@ pytestmark = offscreen_remarks
 def test_searching_and_browsing_change_no_byte(app, keeper, qtbot):
     keeper.use("cards")
     before = snapshot(keeper.vault)
-    app.start()
+    app.start().visit("memory")
     for row in list(app.until(lambda: app.cards.list.rows)):
         app.open(row.key)
         for tab in range(app.editor.tabs.count()):
@@ -32,7 +32,7 @@ def test_searching_and_browsing_change_no_byte(app, keeper, qtbot):
 def test_shelves_sort_and_follow_outside_changes_keeping_the_selection(app, keeper):
     for path, text in (("w/b.md", "#work"), ("w/deep/c.md", "c"), ("d.md", "#work")):
         keeper.write(path, text)
-    app.start().cards.sort("title")
+    app.start().visit("vault").sort("title")
     for part, titles in (
         ("tag/work", ["b", "d"]),
         ("folder/w", ["b", "c"]),
@@ -49,10 +49,11 @@ def test_shelves_sort_and_follow_outside_changes_keeping_the_selection(app, keep
 def test_new_link_rename_move_delete_and_restore(app, keeper, qtbot):
     keeper.write("Other.md", "other")
     (keeper.vault / "Work").mkdir()
-    app.start().cards.new_card()
+    app.start().visit("vault").new_card()
     qtbot.keyClicks(app.dialog().title, "Plan")
     app.click(app.dialog(), "Create")
-    app.until(lambda: app.note.path == "03-Knowledge/Plan.md")
+    app.until(lambda: app.note.path == "Plan.md")
+    assert (app.window.current.name, keeper.text("Plan.md")) == ("vault", "")
 
     app.cards.commands["link"].trigger()
     dialog = app.dialog()
@@ -64,7 +65,7 @@ def test_new_link_rename_move_delete_and_restore(app, keeper, qtbot):
     app.cards.commands["rename"].trigger()
     qtbot.keyClicks(app.dialog().title, "Roadmap")
     app.click(app.dialog(), "Rename")
-    app.until(lambda: app.note.path == "03-Knowledge/Roadmap.md" and "Roadmap" in app.titles)
+    app.until(lambda: app.note.path == "Roadmap.md" and "Roadmap" in app.titles)
     assert "[[Roadmap]]" in keeper.text("Other.md")
 
     app.cards.list.selectAll()
@@ -78,7 +79,7 @@ def test_new_link_rename_move_delete_and_restore(app, keeper, qtbot):
     assert "No link will break" in words_in(app.dialog())
     app.click(app.dialog(), "Move to trash")
     app.until(lambda: not app.titles)
-    app.window.go("cards/trash")
+    app.window.go("vault/trash")
     app.until(lambda: len(app.titles) == 2)
     app.cards.list.selectAll()
     app.click(app.cards, "Restore")
@@ -115,14 +116,14 @@ def test_the_list_and_search_work_while_the_vault_is_indexed(app, keeper):
         lambda open_vault: open_vault.indexer.progressed.connect(lambda _: go_on.wait(30))
     )
     try:
-        app.start(wait=False)
+        app.start(wait=False).window.go("vault")
         app.until(lambda: app.window.status.text.text().endswith(" of 600"))
         app.cards.finder.field.setText("tea")
         app.until(lambda: any(row.snippet == "tea" for row in app.cards.list.rows))
         assert app.window.status.progress.isVisible()
     finally:
         go_on.set()
-    app.until(lambda: "600 cards" in words_in(app.cards) and not app.session.state.indexing)
+    app.until(lambda: app.cards.heading.number.text() == "600" and not app.session.state.indexing)
 
 
 def test_a_title_is_never_markup(app, keeper):
@@ -147,7 +148,7 @@ def test_open_in_obsidian(app, keeper, monkeypatch):
 def test_enter_waits_for_the_results_of_what_was_typed(app, keeper, qtbot):
     keeper.write("Zebra.md", "stripes")
     keeper.write("Apple.md", "red")
-    field = app.start().cards.finder.field
+    field = app.start().visit("vault").finder.field
     other = app.until(lambda: app.titles)[1]
     field.setText(other)
     qtbot.keyClick(field, Qt.Key.Key_Return)
@@ -171,7 +172,7 @@ def test_a_card_is_marked_as_replaced_and_made_current_again(app, keeper, agent,
     assert agent.read(title="Queue")["successor"] == new
     successor = agent.read(title=new)
     assert ("project" in successor, successor["properties"]["importance"]) == (False, "5")
-    app.until(lambda: any(row.detail.startswith("Superseded") for row in app.cards.list.rows))
+    app.until(lambda: any(("Superseded", "warning") in row.pills for row in app.cards.list.rows))
     app.click(app.editor, "Open that card")
     app.until(lambda: app.note.path == new and not app.editor.banner.isVisible())
 
@@ -188,7 +189,7 @@ def test_an_expired_card_says_so_until_it_is_made_current(app, keeper):
     keeper.write("Offer.md", "---\nexpires: 2020-01-31\nshop: Corner\n---\nHalf price.\n")
     app.start().open("Offer.md")
     assert "It held until 2020-01-31." in words_in(app.editor)
-    assert app.cards.list.rows[0].detail.startswith("Expired")
+    assert app.cards.list.rows[0].pills == (("Expired", "warning"),)
     app.cards.commands["revive"].trigger()
     app.until(lambda: not app.editor.banner.isVisible())
     assert keeper.text("Offer.md") == "---\nshop: Corner\n---\nHalf price.\n"
@@ -197,8 +198,8 @@ def test_an_expired_card_says_so_until_it_is_made_current(app, keeper):
 def test_namesakes_of_two_projects_are_told_apart_and_leave_the_title_free(app, agent, qtbot):
     for project in ("shop", "blog"):
         agent.save(title="Test command", content=f"make {project}", project=project)
-    rows = app.start().until(lambda: app.cards.list.rows)
-    assert sorted(row.detail.split(" · ")[0] for row in rows) == ["blog", "shop"]
+    rows = app.start().visit("memory").list.rows
+    assert sorted(row.pills[0][0] for row in rows) == ["blog", "shop"]
     app.cards.new_card()
     qtbot.keyClicks(app.dialog().title, "Test command")
     app.click(app.dialog(), "Create")
@@ -211,7 +212,7 @@ def test_search_takes_filters_keeps_weak_and_replaced_hits_and_sorts_by_day(app,
     keeper.write("Boat.md", "---\ndate: 2019-01-01\n---\nThe boat is a sloop.\n")
     agent.save(title="Queue", content="Celery.")
     agent.save(title="Arq", content="It is arq.", replaces=["Queue"])
-    app.start()
+    app.start().visit("vault")
 
     def found(text):
         app.cards.finder.field.setText(text)
@@ -220,8 +221,9 @@ def test_search_takes_filters_keeps_weak_and_replaced_hits_and_sorts_by_day(app,
 
     assert found("boat [wood:oak]") == found("[wood]") == found("[wood] bo") == ["Mast"]
     assert found("[ ]") == ["2024-05-01"]
-    assert found("celery") == ["Arq", "Queue"]
     assert len(found("is the old harbour boat insured for winter")) >= 3
     assert found("boat")[0] == "Boat"
     app.cards.sort("recent")
     assert found("boat") == ["Mast", "2024-05-01", "Boat"]
+    app.visit("memory")
+    assert found("celery") == ["Arq", "Queue"]

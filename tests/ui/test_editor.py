@@ -212,7 +212,7 @@ def test_a_pasted_image_is_previewed_and_one_outside_the_vault_is_not(app, keepe
 def test_the_user_file_is_created_wherever_it_lies(app, keeper, tmp_path, outside):
     file = tmp_path / "me.md" if outside else keeper.vault / "user.md"
     keeper.set(user_file=str(file))
-    app.start().window.go("cards/me")
+    app.start().visit("memory/me").list.choose(0)
     app.until(lambda: "does not exist yet" in words_in(app.editor))
     app.type("I like tea")
     app.save()

@@ -38,7 +38,7 @@ def test_an_import_is_previewed_made_and_undone(app, keeper, tmp_path):
     app.until(lambda: sorted(app.titles) == ["Thing 0", "Thing 1"])
     newest = app.go(ActivityPage).timeline.list.rows[0]
     assert tr("{count} files", count=2) in newest.detail
-    app.window.go("cards")
+    app.window.go("memory")
     app.click(dialog, tr("Undo the import"))
     app.until(lambda: not app.dialogs() and not app.titles)
     assert not list(keeper.vault.rglob("*.md"))

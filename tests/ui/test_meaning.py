@@ -3,7 +3,6 @@ import sys
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from cardkeep.ui.pages.health import HealthPage
 from cardkeep.ui.pages.settings import SettingsPage
 from cardkeep.ui.pages.welcome import WelcomePage
 from cardkeep.ui.words import megabytes, tr
@@ -50,10 +49,10 @@ def test_a_broken_model_is_reported_and_a_folder_is_picked(app, keeper, model, t
 def test_health_compares_cards_again_once_they_have_vectors(app, keeper, model):  # noqa: F811
     keeper.write("Car.md", "I bought a white car in March and drive it to work every day.")
     keeper.write("Commute.md", "In March I purchased a white automobile; I drive it to work daily.")
-    page = app.start().go(HealthPage)
+    page = app.start().visit("vault/health").findings
     assert not page.list.rows
     keeper.set(semantic_search=True, semantic_model=str(model))
-    app.until(lambda: [row.value.kind for row in page.list.rows] == ["similar"])
+    app.until(lambda: [row.value.finding.kind for row in page.list.rows] == ["similar"])
 
 
 @pytest.mark.usefixtures("hub_out_of_reach")

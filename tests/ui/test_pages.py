@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QAbstractButton, QScrollArea, QSplitter, QWidget
 from cardkeep.server.resources import Resources
 from cardkeep.settings import Settings
 from cardkeep.ui.pages.activity import ActivityPage
-from cardkeep.ui.pages.health import HealthPage
 from cardkeep.ui.pages.settings import SettingsPage
 from cardkeep.ui.pages.welcome import WelcomePage
 from cardkeep.ui.theme import DARK, colours
@@ -60,6 +59,7 @@ def test_the_window_recovers_when_settings_or_vault_do(app, keeper):
     keeper.restart()
     assert "settings.toml" in words_in(app.start().window.vault_error)
     write_settings(keeper.home, vault=str(keeper.vault), port=0)
+    app.window.go("vault")
     app.until(lambda: app.titles == ["A"])
     app.open("A.md")
     app.type("b")
@@ -135,29 +135,6 @@ def test_activity_shows_refusals_and_context_and_clears_the_record(app, keeper, 
     app.click(page, "Clear the record…")
     app.click(app.dialog(), "Clear the record")
     app.until(lambda: titles() == ["Saved: Tea"])
-
-
-def test_health_mends_a_link_and_settles_a_conflict_copy(app, keeper):
-    keeper.write("b-file.md", "---\ntitle: Bee\n---\nb")
-    keeper.write("A.md", "see [[Bee]]")
-    keeper.write("b-file (Conflicted copy phone 202601011200).md", "---\ntitle: Bee\n---\nphone")
-    page = app.start().go(HealthPage)
-    assert page.by_kind.bars == [("Top level", 2)]
-    app.click(page, "Compare…")
-    app.click(app.dialog(), "Keep right")
-    app.click(page, "Link by file name")
-    app.until(lambda: not page.list.rows)
-    assert (keeper.text("A.md"), keeper.text("b-file.md")[-5:]) == ("see [[b-file]]", "phone")
-
-
-def test_health_marks_a_finding_as_no_secret(app, keeper, agent):
-    keeper.write("Tutorial.md", "Log in with password: Walrus7demo")
-    page = app.start().go(HealthPage)
-    app.click(page, "Not a secret")
-    app.until(lambda: not page.list.rows)
-    agent.read(title="Tutorial")
-    assert "Walrus7demo" in agent.text
-    assert not page.allow_button.isVisible()
 
 
 def test_first_start_offers_obsidians_vault_hides_a_folder_and_connects(
@@ -251,7 +228,7 @@ def test_a_new_indexed_vault_is_clean_and_health_shows_its_lint(app, keeper, acc
     app.click(page, tr("Next"))
     app.click(page, tr("Finish"))
     app.until(lambda: app.session.state.open_vault and not app.session.state.indexing)
-    health = app.go(HealthPage)
+    health = app.visit("vault/health").findings
     assert not health.list.rows
     (note := account / "Cardkeep/work/plan.md").write_text("# Plan\n\nNo properties.\n")
     app.click(health, tr("Fill in what is missing"))

@@ -15,7 +15,7 @@ from cardkeep.core.moving import link_name
 from cardkeep.core.requests import Restore, Update
 from cardkeep.curation.browsing import is_in_memory
 from cardkeep.curation.guarding import as_agent
-from cardkeep.curation.organising import create_card
+from cardkeep.curation.organising import Blank, create_card
 from cardkeep.errors import CardkeepError, Conflict, Message
 from cardkeep.notes.edit import with_links_retargeted, with_properties, with_text
 from cardkeep.notes.gist import shortened
@@ -274,7 +274,8 @@ def fix(access: Access, finding: HealthFinding) -> None:
     if finding.fix == "restore":
         restore(access, Restore(finding.other))
     elif finding.fix == "create":
-        create_card(access, finding.other, posixpath.dirname(path))
+        blank = Blank(posixpath.dirname(path), is_own=not is_in_memory(access, path))
+        create_card(access, finding.other, blank)
     elif finding.fix == "guard":
         update(access, Update(path, kind=CREDENTIALS))
     elif finding.fix == "archive":

@@ -15,8 +15,9 @@ from cardkeep.curation.drafts import Drafts
 from cardkeep.curation.editing import moved_drafts
 from cardkeep.curation.showing import Reference, references
 from cardkeep.errors import Invalid
+from cardkeep.notes.edit import new_note
 from cardkeep.notes.names import file_stem, fold, stem_of
-from cardkeep.notes.note import Note
+from cardkeep.notes.note import CARD_FORMAT, Note
 from cardkeep.notes.roles import Role
 from cardkeep.operations.card import attachments_of
 from cardkeep.operations.erasing import conflict_copies_of
@@ -24,7 +25,7 @@ from cardkeep.operations.forget import discard
 from cardkeep.operations.save import new_card
 from cardkeep.search.catalog import Entry
 from cardkeep.vault.file_edits import FileEdit
-from cardkeep.vault.layout import TEMPLATES
+from cardkeep.vault.layout import MEMORY_DOMAIN, TEMPLATES
 
 
 @dataclass(frozen=True)
@@ -46,17 +47,43 @@ class DeletePlan:
     """The conflict copies that an erasure takes too."""
 
 
+@dataclass(frozen=True)
+class Blank:
+    """What a new card starts as, before it has a title."""
+
+    folder: str = ""
+    """A folder or a kind. Empty means the usual place."""
+    is_own: bool = False
+    """Whether it is one of the person's own notes, unless it goes into a folder for memories."""
+    project: str = ""
+    body: str = ""
+
+
 @writing
-def create_card(access: Access, title: str, folder: str) -> str:
-    title = one_line("title", title)
+def create_card(access: Access, title: str, blank: Blank) -> str:
+    title, folder, layout = one_line("title", title), blank.folder, access.layout
     for other in titled(access, title):
-        if other.is_live and not other.project:
+        if other.is_live and fold(other.project) == fold(blank.project):
             raise Invalid("{path} already has that title.", path=other.path)
-    folder = folder if folder and access.catalog.has_folder(folder) else folder_for(access, folder)
+    if layout.indexed and not (folder or blank.is_own):
+        folder = MEMORY_DOMAIN
+    in_root = blank.is_own and not (folder or layout.indexed)
+    if not (in_root or (folder and access.catalog.has_folder(folder))):
+        folder = folder_for(access, folder, own_note=blank.is_own)
     path = posixpath.join(folder, f"{file_stem(title)}.md")
     path = free_path(access, folder, file_stem(title)) if is_taken(access, path) else path
     access.check_place(path)
-    commit(access, "new", [FileEdit(path, None, new_card(access, path, title, "", {}).data)])
+    if not blank.is_own:
+        given = {
+            "formatVersion": CARD_FORMAT,
+            **({"project": blank.project} if blank.project else {}),
+        }
+        note = new_card(access, path, title, blank.body, given)
+    elif layout.indexed or layout.is_for_memories(folder):
+        note = new_card(access, path, title, blank.body, {})
+    else:
+        note = new_note(path, {} if stem_of(path) == title else {"title": title}, blank.body)
+    commit(access, "new", [FileEdit(path, None, note.data)])
     return path
 
 

@@ -113,7 +113,7 @@ class Shell(QObject):
 
     def _tell_if_hidden(self, text: str, tone: str) -> None:
         if tone == "error" and not self.window.isVisible():
-            self.tray.notify(text, "cards")
+            self.tray.notify(text, "memory")
 
     def _apply_theme(self) -> None:
         apply_theme(self._app, self.session.state.settings.theme)

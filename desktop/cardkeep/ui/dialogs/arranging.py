@@ -1,6 +1,7 @@
 """Dialogs to create, rename, move, link and replace cards, and the tray's quick search."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import get_args
 
@@ -8,16 +9,19 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from cardkeep.core.access import Access
 from cardkeep.core.requests import LinkCards, LinkType, Maintain, Update
-from cardkeep.curation.organising import create_card, folders, templates
+from cardkeep.curation.organising import Blank, create_card, folders, templates
 from cardkeep.curation.retiring import mark_replaced
+from cardkeep.notes.gist import shortened
 from cardkeep.operations.link import link
 from cardkeep.operations.maintain import maintain
 from cardkeep.operations.update import Updated, update
 from cardkeep.ui.dialogs.base import Dialog
-from cardkeep.ui.parts.basics import choices, label, styled
+from cardkeep.ui.parts.basics import choices, column, label, panel, styled
 from cardkeep.ui.parts.finder import Finder
 from cardkeep.ui.session import Session
 from cardkeep.ui.words import counted, relation_name, tr
+
+_LONGEST_QUOTE = 400
 
 
 def _form(dialog: Dialog, *fields: QWidget) -> QFormLayout:
@@ -54,17 +58,23 @@ class NewCardDialog(Dialog):
     """A dialog that creates a card in a folder, or from a template."""
 
     def __init__(
-        self, session: Session, parent: QWidget, folder: str, then: Callable[[str], object]
+        self, session: Session, parent: QWidget, blank: Blank, then: Callable[[str], object]
     ) -> None:
-        super().__init__(parent, tr("New card"))
+        super().__init__(parent, tr("New note") if blank.is_own else tr("New memory"))
+        self._blank = blank
         self.title = styled(QLineEdit(), name=tr("Title"))
-        self.folder = _folder_box(session, folder)
-        self.folder.setToolTip(tr("Left empty, the vault's usual folder is used."))
+        self.folder = _folder_box(session, blank.folder)
+        if field := self.folder.lineEdit():
+            field.setPlaceholderText(tr("The usual folder"))
         self.template = choices(tr("Template"), {"": tr("None")})
         self.template.currentIndexChanged.connect(lambda n: self.folder.setEnabled(not n))
         self._form = _form(self, self.title, self.folder, self.template)
         self._form.setRowVisible(self.template, False)
-        session.read(self, templates, self._offer_templates)
+        if blank.body:
+            quote = label(shortened(blank.body, _LONGEST_QUOTE), "muted")
+            self.content.addWidget(panel(column(quote, margin=12), "well"))
+        if blank.is_own:
+            session.read(self, templates, self._offer_templates)
         self.cancel_or(tr("Create"), lambda: self.carry_out(session, self._work(), then))
 
     def _offer_templates(self, names: list[str]) -> None:
@@ -76,7 +86,8 @@ class NewCardDialog(Dialog):
         title, template = self.title.text(), self.template.currentData()
         if template:
             return lambda access: maintain(access, Maintain("new", template, title)).path
-        return partial(create_card, title=title, folder=self.folder.currentText().strip())
+        blank = replace(self._blank, folder=self.folder.currentText().strip())
+        return partial(create_card, title=title, blank=blank)
 
 
 class RenameDialog(Dialog):

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QListView, QMenu, QStackedWidget, QWidget
 from cardkeep.core.archives import SUPERSEDED
 from cardkeep.core.requests import Restore
 from cardkeep.curation.browsing import CardFilter, Listing, Order, is_trashed
+from cardkeep.curation.organising import Blank
 from cardkeep.curation.retiring import make_current
 from cardkeep.notes.note import Note
 from cardkeep.operations.restore import restore
@@ -97,6 +98,10 @@ class CardsPage(Page):
     def filter_for(self, part: str) -> CardFilter:
         raise NotImplementedError
 
+    def blank_for(self, card_filter: CardFilter) -> Blank:
+        """A new card that will be in this list."""
+        raise NotImplementedError
+
     def wording(self, card_filter: CardFilter) -> Wording:
         if card_filter.kind == "drafts":
             return Wording(tr("Unsaved"), tr("Everything is saved."))
@@ -161,9 +166,8 @@ class CardsPage(Page):
             self.finder.field.clear()
             self.session.card_requested.emit(path)
 
-        card_filter = self.finder.card_filter
-        folder = card_filter.name if card_filter.kind == "folder" else ""
-        NewCardDialog(self.session, self.window(), folder, created).open()
+        blank = self.blank_for(self.filter_for(self.part))
+        NewCardDialog(self.session, self.window(), blank, created).open()
 
     @property
     def _is_browsing(self) -> bool:

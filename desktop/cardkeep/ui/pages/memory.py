@@ -2,6 +2,7 @@
 
 from cardkeep.core.access import Access
 from cardkeep.curation.browsing import CardFilter, MemoryCounts, is_in_memory, memory_counts
+from cardkeep.curation.organising import Blank
 from cardkeep.ui.pages.cards import CardsPage, Wording
 from cardkeep.ui.pages.page import View
 from cardkeep.ui.parts.findings import FindingsView
@@ -44,6 +45,9 @@ class MemoryPage(CardsPage):
             if kind == shelf:
                 return CardFilter(shelf, name, "memories")
         return CardFilter(among="memories")
+
+    def blank_for(self, card_filter: CardFilter) -> Blank:
+        return Blank("user" if card_filter.kind == "me" else "", project=card_filter.name)
 
     def wording(self, card_filter: CardFilter) -> Wording:
         days = self.session.state.settings.history_days

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMenu
 
 from cardkeep.curation.browsing import CardFilter, Shelf, VaultCounts, vault_counts
 from cardkeep.curation.guarding import Level
+from cardkeep.curation.organising import Blank
 from cardkeep.ui.pages.cards import CardsPage, Wording
 from cardkeep.ui.pages.page import View
 from cardkeep.ui.parts.findings import FindingsView
@@ -49,8 +50,11 @@ class VaultPage(CardsPage):
 
     def filter_for(self, part: str) -> CardFilter:
         kind, _, name = part.partition("/")
-        shelf = next((each for each in _SHELVES if each == kind), "all")
+        shelf: Shelf = next((each for each in _SHELVES if each == kind), "all")
         return CardFilter(shelf, name, "every" if name else "own")
+
+    def blank_for(self, card_filter: CardFilter) -> Blank:
+        return Blank(card_filter.name if card_filter.kind == "folder" else "", is_own=True)
 
     def wording(self, card_filter: CardFilter) -> Wording:
         none = tr("You have no notes of your own here. What agents save is in Memory.")

@@ -277,7 +277,7 @@ class WelcomePage(Page):
         self._count, self._heading, self._text = label(look="muted"), label(look="title"), label()
         self.back = button(tr("Back"), lambda: self._go(self._stack.currentIndex() - 1))
         self.next = button("", self._leave, "primary")
-        self._later = button(tr("Not now"), lambda: session.page_requested.emit("cards"))
+        self._later = button(tr("Not now"), lambda: session.page_requested.emit("memory"))
         top = column(self._count, self._heading, self._text, gap=4)
         buttons = row(self._later, None, self.back, self.next)
         sheet = panel(column(top, self._stack, buttons, gap=18, grow=self._stack))
@@ -300,7 +300,7 @@ class WelcomePage(Page):
 
     def _go(self, number: int) -> None:
         if number == len(self.steps):
-            self.session.page_requested.emit("cards")
+            self.session.page_requested.emit("memory")
             return
         step, last = self.steps[number], number == len(self.steps) - 1
         self._stack.setCurrentIndex(number)
