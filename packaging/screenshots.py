@@ -33,7 +33,6 @@ from cardkeep.ui.dialogs.importing import ImportDialog  # noqa: E402
 from cardkeep.ui.dialogs.meaning import ModelDialog  # noqa: E402
 from cardkeep.ui.dialogs.syncing import SyncDialog  # noqa: E402
 from cardkeep.ui.pages.agents import AgentsPage  # noqa: E402
-from cardkeep.ui.pages.context import ContextPage  # noqa: E402
 from cardkeep.ui.pages.settings import SettingsPage  # noqa: E402
 from cardkeep.ui.pages.welcome import WelcomePage  # noqa: E402
 from cardkeep.ui.shell import Shell  # noqa: E402
@@ -111,8 +110,8 @@ def tour_outside(keeper: Keeper, shell: Shell) -> Shots:
     session, window, user = shell.session, shell.window, Path.home()
     surround(keeper, user)
     window.page(AgentsPage).others.way.setCurrentIndex(1)
-    window.page(ContextPage).folder.setText("~/code/app")
-    window.page(ContextPage).message.setText("How do we release?")
+    window.page(AgentsPage).detail.told.folder.setText("~/code/app")
+    window.page(AgentsPage).detail.told.message.setText("How do we release?")
     (importing := ImportDialog(session, window)).show()
     importing.preview_of("~/memory.jsonl")
     wait(shell)
@@ -191,15 +190,18 @@ def tour(keeper: Keeper, shell: Shell) -> Shots:
         window.go(page.name)
         settle()
         yield page.name, window
-    yield "all-settings", window.page(SettingsPage).area.widget()
-    window.go(ContextPage.name)
-    window.page(ContextPage).folder.setText("~/project")  # Its notice gives the absolute path.
+    yield "all-settings", window.page(SettingsPage)
+    window.go(AgentsPage.name)
+    window.page(AgentsPage).detail.told.folder.setText(
+        "~/project"
+    )  # Its notice gives the absolute path.
     settle()
     settle()  # The page waits for a pause in the typing.
     yield "context-consent", window
     window.go("welcome")
     window.page(WelcomePage).steps[0].folder.setText(str(keeper.vault))
-    for number in range(4):
+    window.page(WelcomePage).steps[2].meaning.setChecked(False)  # Or Next would download.
+    for number in range(5):
         settle()
         yield f"welcome-{number + 1}", window
         window.page(WelcomePage).next.click()

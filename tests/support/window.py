@@ -74,8 +74,8 @@ class App:
 
         self.qtbot.waitUntil(quiet, timeout=30_000)
 
-    def go(self, kind):
-        self.window.go(kind.name)
+    def go(self, kind, part=""):
+        self.window.go(f"{kind.name}/{part}" if part else kind.name)
         self.settle()
         return self.window.page(kind)
 

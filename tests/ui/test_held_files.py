@@ -3,7 +3,7 @@ import pytest
 from cardkeep.sync.syncer import Syncer
 from cardkeep.ui.dialogs.approving import ApprovalDialog
 from cardkeep.ui.dialogs.syncing import SyncDialog
-from cardkeep.ui.pages.sync import SyncPage
+from cardkeep.ui.pages.settings import SettingsPage
 from cardkeep.ui.words import tr
 from tests.support.window import offscreen_remarks, words_in
 from tests.sync.machines import everything_in, git
@@ -39,22 +39,22 @@ def test_a_file_that_was_held_before_the_start_is_pushed_once_allowed(app, keepe
 
 
 def test_the_preview_answers_so_that_no_pass_asks_again(app, keeper, remote):
-    page = app.start().go(SyncPage)
-    app.click(page, tr("Turn on…"))
+    page = app.start().go(SettingsPage, "sync")
+    page.controls["sync_enabled"].field.click()
     app.until(lambda: app.dialog(SyncDialog).files.rows)
 
     app.click(app.dialog(), tr("Turn on and sync"))
 
-    app.until(lambda: "app/.env" in [row.title for row in page.list.rows])
+    app.until(lambda: "app/.env" in [row.title for row in page.sync.list.rows])
     assert not keeper.manager.pending_approvals()
     assert "green" in everything_in(remote)
     assert PASSWORD not in everything_in(remote)
 
 
-def test_a_refusal_is_taken_back_on_the_sync_page(app, keeper, remote):
+def test_a_refusal_is_taken_back_in_the_settings(app, keeper, remote):
     keeper.set(sync_enabled=True)
     keeper.open_vault.service(Syncer).run_pass()
-    page = app.start().go(SyncPage)
+    page = app.start().go(SettingsPage, "sync")
     app.click(app.dialog(ApprovalDialog), tr("Keep it here"))
     app.until(lambda: not keeper.manager.pending_approvals())
 

@@ -4,10 +4,9 @@ import pytest
 from PySide6.QtWidgets import QFileDialog
 
 from cardkeep.ui.pages.settings import SettingsPage
-from cardkeep.ui.pages.welcome import WelcomePage
 from cardkeep.ui.words import megabytes, tr
 from tests.semantic.conftest import model  # noqa: F401
-from tests.semantic.test_download import NAME, hub, hub_out_of_reach  # noqa: F401
+from tests.semantic.test_download import NAME, hub  # noqa: F401
 from tests.support.window import offscreen_remarks, words_in
 
 pytestmark = [offscreen_remarks, pytest.mark.usefixtures("either_language")]
@@ -16,7 +15,7 @@ pytestmark = [offscreen_remarks, pytest.mark.usefixtures("either_language")]
 def test_the_size_comes_first_then_progress_and_cancel(app, keeper, hub):  # noqa: F811
     keeper.set(semantic_model=NAME)
     hub.second_half.clear()
-    page = app.start().go(SettingsPage)
+    page = app.start().go(SettingsPage, "search")
     (switch := page.controls["semantic_search"].field).click()
     app.until(lambda: megabytes(sum(map(len, hub.files.values()))) in words_in(app.dialog()))
     assert not switch.isChecked()
@@ -35,7 +34,7 @@ def test_a_broken_model_is_reported_and_a_folder_is_picked(app, keeper, model, t
     keeper.write("Tesla.md", "Bought a white Model 3 sedan. I drive it to work.")
     (tmp_path / "empty").mkdir()
     keeper.set(semantic_model=str(tmp_path / "empty"))
-    page = app.start().go(SettingsPage)
+    page = app.start().go(SettingsPage, "search")
     page.controls["semantic_search"].field.click()
     app.until(lambda: tr("Only words are searched. {reason}", reason="") in words_in(page.meaning))
     app.click(page.controls["semantic_model"], tr("Choose…"))
@@ -53,22 +52,3 @@ def test_health_compares_cards_again_once_they_have_vectors(app, keeper, model):
     assert not page.list.rows
     keeper.set(semantic_search=True, semantic_model=str(model))
     app.until(lambda: [row.value.finding.kind for row in page.list.rows] == ["similar"])
-
-
-@pytest.mark.usefixtures("hub_out_of_reach")
-def test_the_first_start_offers_the_download_and_a_mirror(app, keeper, hub):  # noqa: F811
-    page = app.start().go(WelcomePage)
-    page._go(len(page.steps) - 1)
-    step = page.steps[-1]
-    assert megabytes(125_000_000) in step.download.text()
-
-    keeper.set(semantic_model=NAME)
-    app.until(lambda: app.session.state.settings.semantic_model == NAME)
-    step.download.click()
-    app.until(lambda: NAME in words_in(step))
-    assert not keeper.open_vault.settings().semantic_search
-
-    step.mirror.setText(hub.address)
-    step.download.click()
-    app.until(lambda: tr("Search by meaning is ready.") in words_in(step))
-    assert not step.download.isVisible()

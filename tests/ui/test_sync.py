@@ -1,29 +1,17 @@
-import subprocess
-
 import pytest
 
 from cardkeep.sync.syncer import Syncer
 from cardkeep.ui.dialogs.comparing import Comparison, MergeReview
 from cardkeep.ui.dialogs.deleting import ask_to_delete
+from cardkeep.ui.dialogs.sync_setup import SyncSetupDialog
 from cardkeep.ui.dialogs.syncing import SyncDialog
 from cardkeep.ui.pages.settings import SettingsPage
-from cardkeep.ui.pages.sync import SyncPage
 from cardkeep.ui.parts.rows import RowList
 from cardkeep.ui.words import tr
+from tests.support.git import git, publish
 from tests.support.window import offscreen_remarks, words_in
 
 pytestmark = [offscreen_remarks, pytest.mark.usefixtures("either_language")]
-
-
-def git(folder, *arguments):
-    command = ["git", "-C", folder, *arguments]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
-
-
-def publish(folder):
-    git(folder, "add", ".")
-    git(folder, "commit", "--message=By hand")
-    git(folder, "push", "origin", "main")
 
 
 @pytest.fixture
@@ -41,7 +29,7 @@ def remote(app, keeper, account, tmp_path):
 def test_nothing_is_pushed_before_the_preview_is_accepted(app, keeper, remote, tmp_path):
     keeper.write("Router.md", "password: Tr0ub4dor-and-3\n")
     keeper.write("credentials/Bank.md", "5678\n")
-    switch = app.start().go(SettingsPage).controls["sync_enabled"].field
+    switch = app.start().go(SettingsPage, "sync").controls["sync_enabled"].field
     switch.click()
     rows = app.until(lambda: app.dialog(SyncDialog).files.rows)
     assert (rows[0].title, rows[0].detail) == ("Router.md", tr("Seems to hold a secret"))
@@ -61,33 +49,68 @@ def test_nothing_is_pushed_before_the_preview_is_accepted(app, keeper, remote, t
     assert app.session.state.settings.sync_credentials == "no"
 
     (tmp_path / "other").mkdir()
-    app.window.page(SettingsPage).controls["vault"].edited.emit(str(tmp_path / "other"))
+    app.go(SettingsPage, "general").controls["vault"].edited.emit(str(tmp_path / "other"))
     app.until(lambda: not switch.isChecked())
     assert tr("Sync is off for this vault until you turn it on.") in words_in(app.window)
 
 
+def test_sync_is_set_up_without_a_terminal_and_the_preview_names_what_is_hidden(
+    app, keeper, tmp_path
+):
+    for path in ("Tea.md", "Diary/Monday.md", "_trashed/Old.md"):
+        keeper.write(path, "text\n")
+    keeper.set(hidden_folders=["Diary"])
+    (drive := tmp_path / "drive").mkdir()
+    page = app.start().go(SettingsPage, "sync")
+    page.controls["sync_enabled"].field.click()
+    setup = app.dialog(SyncSetupDialog)
+    setup.address.setText(str(drive))
+    app.click(setup, tr("Next"))
+    app.until(setup.problem.isVisible)
+    setup.name.setText("An Li")
+    setup.email.setText("an@example.com")
+    app.click(setup, tr("Next"))
+
+    rows = app.until(lambda: app.dialog(SyncDialog).files.rows)
+    remarks = {row.title: row.detail for row in rows}
+    assert remarks["Diary/Monday.md"] == tr("Hidden from agents, and would be pushed")
+    assert remarks["_trashed/Old.md"] == tr("In the trash, and would be pushed")
+    assert "An Li <an@example.com>" in words_in(app.dialog())
+    assert not git(drive, "branch")
+    app.click(app.dialog(), tr("Turn on and sync"))
+    app.until(lambda: app.session.state.sync.state == "ok" and str(drive) in words_in(page))
+    assert git(drive, "log", "--format=%an", "main") == "An Li\n"
+
+
+def test_a_missing_identity_is_asked_for_before_the_preview(app, keeper, remote, account):
+    (account / ".gitconfig").unlink()
+    app.start().go(SettingsPage, "sync").controls["sync_enabled"].field.click()
+    setup = app.dialog(SyncSetupDialog)
+    assert (setup.address.text(), setup.name.text()) == (str(remote), "")
+
+
 def test_a_preview_is_for_one_vault_and_says_what_stops_it(app, keeper, remote, tmp_path):
-    page = app.start().go(SyncPage)
-    app.click(page, tr("Turn on…"))
+    page = app.start().go(SettingsPage, "sync")
+    page.controls["sync_enabled"].field.click()
     app.until(lambda: app.dialog(SyncDialog).files.rows)
     (tmp_path / "other").mkdir()
     keeper.set(vault=str(tmp_path / "other"))
     app.until(lambda: not app.dialogs())
-    app.click(page, tr("Turn on…"))
-    app.until(lambda: "git init" in words_in(app.dialog()))
+    page.controls["sync_enabled"].field.click()
+    app.dialog(SyncSetupDialog)
     keeper.manager.override = str(keeper.vault)
     app.until(lambda: not app.dialogs())
-    app.click(page, tr("Turn on…"))
+    page.controls["sync_enabled"].field.click()
     app.until(lambda: "--vault" in words_in(app.dialog()))
 
 
 def test_a_conflict_the_credentials_question_and_a_failure(app, keeper, remote, tmp_path):
     git(tmp_path, "clone", remote, "phone")
     keeper.set(sync_enabled=True)
-    page = app.start().go(SyncPage)
-    app.until(lambda: "credentials/Bank.md" in words_in(page.question))
+    page = app.start().go(SettingsPage, "sync")
+    app.until(lambda: "credentials/Bank.md" in words_in(page.sync.question))
     app.click(page, tr("Sync them"))
-    app.until(lambda: page.question.isHidden())
+    app.until(lambda: page.sync.question.isHidden())
     assert app.session.state.settings.sync_credentials == "yes"
 
     app.until(lambda: app.session.state.sync.state == "ok")
@@ -103,14 +126,14 @@ def test_a_conflict_the_credentials_question_and_a_failure(app, keeper, remote, 
     review.reject()  # Esc asks before it drops what was typed.
     app.click(app.until(lambda: set(app.dialogs()) - {review}).pop(), tr("Cancel"))
     app.click(review, tr("Save"))
-    app.until(lambda: not app.dialogs() and "Conflicted" not in str(page.list.rows))
+    app.until(lambda: not app.dialogs() and "Conflicted" not in str(page.sync.list.rows))
     assert keeper.text("Tea.md") == "Either:\nwhite\nblack\n"
 
     app.until(lambda: app.session.state.sync.state == "ok")
     remote.rename(tmp_path / "gone.git")
     keeper.write("Later.md", "The pass before may have taken the merged note along.\n")
     app.click(page, tr("Sync now"))
-    app.until(lambda: "remote.git" in words_in(page.problem))
+    app.until(lambda: "remote.git" in words_in(page.sync.problem))
     assert app.session.state.sync.ahead == 1
     assert tr("The last sync failed") in app.shell.tray.toolTip()
 
@@ -135,7 +158,7 @@ def test_a_changed_remote_shows_on_every_page_and_the_preview_agrees_to_it(app, 
     app.start()
 
     app.click(app.window.notice, tr("Open Sync"))
-    app.click(app.window.page(SyncPage).problem, tr("Review…"))
+    app.click(app.window.page(SettingsPage).sync.problem, tr("Review…"))
     app.until(lambda: str(other) in words_in(app.dialog()))
     assert "New.md" not in git(other, "ls-tree", "main")
     app.click(app.dialog(), tr("Turn on and sync"))

@@ -9,6 +9,7 @@ from cardkeep.errors import CardkeepError
 from cardkeep.notes.gist import prose, within_bytes
 
 _PATIENCE_SECONDS = 0.5
+ENDED = "The last conversation here ended:"
 _QUESTION_BYTES, _ANSWER_BYTES = 110, 190
 
 
@@ -35,7 +36,7 @@ def last_conversation(access: Access) -> tuple[str, str] | None:
         if role in said
     )
     day = max((message.day for message in said.values()), default="")
-    text = " ".join(("The last conversation here ended:", *ends))
+    text = " ".join((ENDED, *ends))
     return str(address), marked_line((UNREVIEWED, last.client, day), str(address), text)
 
 

@@ -1,14 +1,43 @@
-"""Creating a vault, and listing a folder's subfolders before it is opened as one."""
+"""The first start: creating a vault, looking at a folder before it is one, and first memories."""
 
 import os
+from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
+from cardkeep.context.statements import Statements
+from cardkeep.core.access import Access
+from cardkeep.core.actor import is_agent_name
 from cardkeep.core.indexed_layout.dialect import DOMAINS
 from cardkeep.errors import Invalid, IoFailure
 from cardkeep.notes.roles import Role
 from cardkeep.system.resource_files import resource
 from cardkeep.vault.folder import Folder
 from cardkeep.vault.layout import ASSETS, STANDARD_KINDS, TRASH, Layout
+
+
+class Arrival(NamedTuple):
+    """A card that an agent has just written."""
+
+    path: str
+    title: str
+    text: str
+    client: str
+    time: float
+
+
+def arrivals(access: Access, since: float, most: int) -> list[Arrival]:
+    """The latest cards that agents have written since a POSIX time, newest first."""
+    found: dict[str, Arrival] = {}
+    for change in access.vault.history.changes(since=since):
+        if is_agent_name(change.client) and not change.undone and len(found) < most:
+            entries = filter(None, map(access.catalog.get, change.paths))
+            if entry := next((entry for entry in entries if entry.is_live), None):
+                text = access.vault.service(Statements).of(access, entry).text
+                time = datetime.fromisoformat(change.time).timestamp()
+                arrival = Arrival(entry.path, entry.title, text, change.client, time)
+                found.setdefault(entry.path, arrival)
+    return list(found.values())
 
 
 def start_vault(root: Path, *, indexed: bool, language: str) -> None:

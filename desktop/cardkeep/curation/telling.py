@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from cardkeep.context.budget import size_of
 from cardkeep.context.gathering import Context
+from cardkeep.context.last_conversation import ENDED
 from cardkeep.context.preview import ContextPreview, preview_of, previewed
 from cardkeep.context.statements import Statements
 from cardkeep.core.hosts import Host
@@ -64,7 +65,8 @@ def _opening(context: Context) -> Iterator[ToldCard]:
     if context.user_file:
         yield _card(context, context.user_file, "user")
     for briefed, line in context.briefing.lines:
-        yield _card(context, briefed.path, briefed.reason, line.partition(f"{briefed.path}: ")[2])
+        text = line.partition(f"{briefed.path}: ")[2]
+        yield _card(context, briefed.path, briefed.reason, text.removeprefix(ENDED).strip())
 
 
 def _card(context: Context, path: str, reason: str, text: str = "") -> ToldCard:

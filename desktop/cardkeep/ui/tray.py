@@ -63,9 +63,11 @@ class Tray(QSystemTrayIcon):
         if state.syncs:
             menu.addSeparator()
             summary = dotted(state.sync_summary(), *state.sync_details())
-            add_command(menu, summary, partial(self._open, "sync"))
+            add_command(menu, summary, partial(self._open, "settings/sync"))
             if state.sync_problem:
-                add_command(menu, menu_text(say(state.sync_problem)), partial(self._open, "sync"))
+                add_command(
+                    menu, menu_text(say(state.sync_problem)), partial(self._open, "settings/sync")
+                )
             add_command(menu, tr("Sync now"), session.sync_now)
         menu.addSeparator()
         for key, text in (
@@ -97,7 +99,7 @@ class Tray(QSystemTrayIcon):
                 "{count} notes were changed on both sides. Both versions are kept: see Sync.",
                 len(fresh),
             )
-            self.notify(text, "sync")
+            self.notify(text, "settings/sync")
             self._session.told.emit(text, "warning")
 
     def _fetch_recent(self) -> None:

@@ -12,11 +12,9 @@ from cardkeep.ui.menus import Commands, fill_menu_bar
 from cardkeep.ui.pages.activity import ActivityPage
 from cardkeep.ui.pages.agents import AgentsPage
 from cardkeep.ui.pages.approvals import ApprovalsPage
-from cardkeep.ui.pages.context import ContextPage
 from cardkeep.ui.pages.memory import MemoryPage
 from cardkeep.ui.pages.page import Page
 from cardkeep.ui.pages.settings import SettingsPage
-from cardkeep.ui.pages.sync import SyncPage
 from cardkeep.ui.pages.vault import VaultPage
 from cardkeep.ui.pages.welcome import WelcomePage
 from cardkeep.ui.parts.basics import Banner, EmptyState, button, column, panel, split
@@ -33,8 +31,6 @@ PAGES: tuple[type[Page], ...] = (
     ApprovalsPage,
     ActivityPage,
     AgentsPage,
-    ContextPage,
-    SyncPage,
     SettingsPage,
 )
 """In the sidebar's order, from the home page on. Each has a shortcut in the View menu."""
@@ -213,10 +209,12 @@ class Window(QMainWindow):
         on_sync = "sync" in self.place[:2]  # That page says more.
         of_sync = () if on_sync else state.sync_notices
         texts = (say(notice) for notice in (*notices, *state.vault_notices, *of_sync) if notice)
-        offers = [(tr("Open Sync"), lambda: self.go(SyncPage.name))] if of_sync else []
+        offers = [(tr("Open Sync"), lambda: self.go("settings/sync"))] if of_sync else []
         self.notice.announce("\n".join(texts), "warning", *offers)
 
     def _show_toast(self, text: str, tone: str) -> None:
+        if self._kind is WelcomePage:  # It shows messages itself, so that its buttons stay put.
+            return
         self.toast.announce(text, tone)
         self._toast_timer.stop()
         if tone == "info":

@@ -1,17 +1,20 @@
 """The dialog that previews a first sync. Sync is turned on here and nowhere else."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from cardkeep.curation.syncing import FirstSync, answer_preview, first_sync
 from cardkeep.errors import CardkeepError
+from cardkeep.notes.names import fold
 from cardkeep.sync.holds import Held
 from cardkeep.ui.dialogs.base import Dialog
 from cardkeep.ui.parts.basics import Banner, label, styled
 from cardkeep.ui.parts.rows import Row, RowList
 from cardkeep.ui.session import Session
 from cardkeep.ui.words import abridged, counted, tr
+from cardkeep.vault.layout import TRASH
 
 
 def file_rows(*groups: tuple[list[str], str], flagged: bool = False) -> list[Row[str]]:
@@ -21,6 +24,11 @@ def file_rows(*groups: tuple[list[str], str], flagged: bool = False) -> list[Row
         for path in paths:
             rows.setdefault(path, Row(path, path, path, remark, flagged=flagged))
     return list(rows.values())
+
+
+def _under(folders: Sequence[str], paths: list[str]) -> list[str]:
+    starts = tuple(f"{fold(folder)}/" for folder in folders)
+    return [path for path in paths if fold(path).startswith(starts)]
 
 
 def tracked_warning(paths: list[str]) -> str:
@@ -41,7 +49,7 @@ class SyncDialog(Dialog):
         super().__init__(parent, tr("Turn on sync?"), 600)
         self._session = session
         self._summary = label(tr("Looking at what would be pushed…"))
-        self._secrets, self._tracked = Banner(), Banner()
+        self._everything, self._secrets, self._tracked = Banner(), Banner(), Banner()
         self.credentials = QCheckBox(tr("Push these credential notes too, and their later changes"))
         self.credentials.setChecked(session.state.settings.sync_credentials == "yes")
         self.credentials.hide()
@@ -52,10 +60,10 @@ class SyncDialog(Dialog):
         self._url = ""
         self._held: list[Held] = []
         self.files = styled(RowList[str](tr("What would be pushed")), "box")
-        above = (self._summary, self._secrets, self.secrets)
+        above = (self._summary, self._everything, self._secrets, self.secrets)
         for widget in (*above, self.files, self._tracked, self.credentials):
             self.content.addWidget(widget, 1 if widget is self.files else 0)
-        self.resize(680, 540)
+        self.resize(680, 580)
         self.offer(tr("Cancel"), self.reject).setDefault(True)
         self._agree = self.offer(tr("Turn on and sync"), self._turn_on, "primary")
         self._agree.setEnabled(False)
@@ -63,7 +71,7 @@ class SyncDialog(Dialog):
         session.read(self, first_sync, self._show, self._stop, lane="long")
 
     def _show(self, preview: FirstSync) -> None:
-        found, self._held, _ = preview
+        found, self._held, author = preview
         self._url = found.url
         place = tr(
             "Cardkeep will commit this vault, and sync it with the branch {branch} of {url}.",
@@ -83,7 +91,16 @@ class SyncDialog(Dialog):
         lines = [place, files]
         if found.commits:
             lines.append(commits)
+        lines.append(tr("Each commit names you as {author}.", author=author))
         self._summary.setText("\n".join(lines))
+        self._everything.announce(
+            tr(
+                "Folders that are hidden from agents are pushed too, and so is the trash. Whoever "
+                "can read the remote can read them."
+            ),
+            "info",
+        )
+        hidden = self._session.state.settings.hidden_folders
         secrets = counted(
             "{count} file seems to hold a secret. It stays on this computer unless you tick the "
             "box below.",
@@ -112,6 +129,8 @@ class SyncDialog(Dialog):
             (found.repositories, tr("Not synced, as it is a git repository of its own")),
             (found.too_large, tr("Too large to sync")),
             (found.kept_back, tr("Stays on this computer, as credentials do")),
+            (_under(hidden, found.files), tr("Hidden from agents, and would be pushed")),
+            (_under([TRASH], found.files), tr("In the trash, and would be pushed")),
             (found.files, tr("Would be pushed")),
         )
         self.files.placeholder = tr("Nothing is waiting to be pushed.")

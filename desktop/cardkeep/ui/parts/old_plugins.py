@@ -9,7 +9,7 @@ from cardkeep.clients.old_plugins import OldPlugin, find_old_plugins
 from cardkeep.curation.new_vault import top_folders
 from cardkeep.settings import Settings
 from cardkeep.ui.dialogs.base import confirm
-from cardkeep.ui.pages.setting_texts import groups
+from cardkeep.ui.pages.setting_texts import wordings
 from cardkeep.ui.parts.basics import Banner, clear, column
 from cardkeep.ui.session import Session
 from cardkeep.ui.words import say, tr
@@ -65,7 +65,7 @@ class OldPlugins(QWidget):
 
     def _ask(self, plugin: OldPlugin, changes: dict[str, Any]) -> None:
         session, settings = self._session, self._session.state.settings
-        names = {key: text.name for group in groups().values() for key, text in group.items()}
+        names = {key: text.name for key, text in wordings().items()}
         lines = [
             tr(
                 "{name}: {new} (now {old})",
@@ -80,7 +80,7 @@ class OldPlugins(QWidget):
             keys = ", ".join(plugin.skipped)
             lines.append(tr("Left out, as Cardkeep cannot use their values: {keys}", keys=keys))
         if plugin.settings.get("sync_enabled"):
-            lines.append(tr("It synced its vault. To go on with that, turn it on under Sync."))
+            lines.append(tr("It synced its vault. To go on with that, turn it on in Settings."))
         lines.append(tr("DSH's own files stay as they are."))
 
         def taken(_: Settings) -> None:

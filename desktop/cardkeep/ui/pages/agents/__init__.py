@@ -1,0 +1,5 @@
+"""The Agents page."""
+
+from cardkeep.ui.pages.agents.page import AgentsPage
+
+__all__ = ["AgentsPage"]
