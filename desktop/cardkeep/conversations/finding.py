@@ -76,6 +76,9 @@ class Exchange:
         return sum(self.part.needles[needle] for needle in self.held)
 
     def snippet(self, size: int) -> str:
+        return on_one_line(" ".join(f"({role}) {text}" for role, text in self.sides(size)))
+
+    def sides(self, size: int) -> list[tuple[str, str]]:
         """What the person said and what the model answered, each where it matches best."""
         shown: dict[str, tuple[Message, tuple[int, int] | None]] = {}
         for message, span in _best_first(self):
@@ -87,7 +90,7 @@ class Exchange:
             (role, hit_of("", Document("", "", message.text), 1.0, [span] if span else [], focus))
             for role, (message, span) in sorted(shown.items(), reverse=True)
         )
-        return on_one_line(" ".join(f"({role}) {hit.snippet}" for role, hit in texts))
+        return [(role, hit.snippet) for role, hit in texts]
 
 
 Match = tuple[Hit, Exchange]

@@ -10,6 +10,7 @@ from typing import Any, Protocol, TypeVar
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
+from cardkeep.conversations.service import Conversations
 from cardkeep.core.access import Access
 from cardkeep.core.actor import PERSON
 from cardkeep.core.approvals import Approval
@@ -137,6 +138,7 @@ class Session(QObject):
     """The old and the new state."""
     meaning_changed = Signal()
     """Separate from `changed`, which would make pages refresh several times a second."""
+    conversations_changed = Signal()
     files_changed = Signal(object)
     content_changed = Signal()
     """Files, drafts or the history have changed. Several changes give one signal."""
@@ -162,8 +164,10 @@ class Session(QObject):
         self._pulse.timeout.connect(self.check)
         self._pulse.timeout.connect(self._check_meaning)  # Its signal is throttled.
         self._watched: list[Callable[[], None]] = []
+        conversations = manager.services.get(Conversations)
         self._heard = [
             self._hear(manager.settings_file.changed, lambda _: self.check()),
+            self._hear(conversations.changed, lambda _: self.conversations_changed.emit()),
             self._hear(server.changed, lambda _: self.check()),
             self._hear(server.show_requested, lambda _: self.show_requested.emit()),
         ]
