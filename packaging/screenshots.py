@@ -150,14 +150,12 @@ def tour(keeper: Keeper, shell: Shell) -> Shots:
     window.resize(1024, 640)
     settle(lambda: shell.session.state.url)
     window.show_card(path)
-    for number, name in reversed(
-        list(enumerate(("window", "preview", "properties", "links", "versions")))
-    ):
-        editor.tabs.setCurrentIndex(number)
-        settle()
-        yield name, window
+    settle()
+    yield "window", window
+    editor.start_typing()
     cards.finder.field.setText("cache")
-    editor.body.insertPlainText("Ask for a review first.\n")
+    editor.body.find("team channel")
+    editor.body.insertPlainText("weekly mail")
     agent.update(title=path, mode="str", find="team channel", content="release channel")
     settle(lambda: cards.note.in_conflict)
     yield "search", window

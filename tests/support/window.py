@@ -86,6 +86,7 @@ class App:
 
     def type(self, text):
         """At the end of the card's text."""
+        self.editor.start_typing()
         self.editor.body.moveCursor(QTextCursor.MoveOperation.End)
         self.qtbot.keyClicks(self.editor.body, text)
 

@@ -16,8 +16,8 @@ def test_searching_and_browsing_change_no_byte(app, keeper, qtbot):
     app.start().visit("memory")
     for row in list(app.until(lambda: app.cards.list.rows)):
         app.open(row.key)
-        for tab in range(app.editor.tabs.count()):
-            app.editor.tabs.setCurrentIndex(tab)
+        for toggle in (app.editor.toggle_preview, app.editor.toggle_history):
+            toggle()
             app.settle()
     qtbot.keyClicks(app.cards.finder.field, "wrong langu")
     app.settle()
@@ -133,7 +133,7 @@ def test_a_title_is_never_markup(app, keeper):
     assert "<b>x</b> & {y}" in words_in(app.dialog())
     labels = [label for label in app.window.findChildren(QLabel) if "<b>" in label.text()]
     assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
-    assert "&lt;b&gt;" in app.editor.title.toolTip()
+    assert app.editor.title in labels
 
 
 def test_open_in_obsidian(app, keeper, monkeypatch):

@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextCursor
@@ -11,6 +13,8 @@ from tests.support.window import offscreen_remarks, words_in
 
 pytestmark = offscreen_remarks
 
+THEIRS = "ONE\ntwo\nthree theirs"
+
 
 def red_image():
     image = QImage(40, 30, QImage.Format.Format_RGB32)
@@ -19,18 +23,20 @@ def red_image():
 
 
 def red_pixels(widget):
+    QApplication.processEvents()  # The view grows to its contents.
     shown = widget.grab().toImage()
-    return sum(shown.pixel(x, y) == 0xFFFF0000 for x in range(shown.width()) for y in range(200))
+    points = product(range(shown.width()), range(shown.height()))
+    return sum(shown.pixel(*point) == 0xFFFF0000 for point in points)
 
 
 @pytest.fixture
 def clash(app, keeper):
-    """The person has typed at the end, and another editor has changed the first line."""
+    """The person has typed at the end, and another editor has changed that line and the first."""
     keeper.write("Plan.md", "one\ntwo\nthree")
     app.start().open("Plan.md")
     app.type(" mine")
-    (keeper.vault / "Plan.md").write_text("ONE\ntwo\nthree")
-    app.until(lambda: "changed on disk" in words_in(app.editor.banner))
+    (keeper.vault / "Plan.md").write_text(THEIRS)
+    app.until(lambda: "clashes with" in words_in(app.editor.banner))
     return app
 
 
@@ -73,15 +79,14 @@ def test_saving_in_a_conflict_compares_and_writes_nothing(clash, keeper):
     dialog = clash.dialog()
     clash.until(lambda: "• ONE" in dialog.right.toPlainText())
     assert "• three mine" in dialog.left.toPlainText()
-    assert keeper.text("Plan.md") == "ONE\ntwo\nthree"
+    assert keeper.text("Plan.md") == THEIRS
 
 
 @pytest.mark.parametrize(
     ("choice", "text", "after_undo"),
     [
-        ("Merge", "ONE\ntwo\nthree mine", "ONE\ntwo\nthree"),
-        ("Keep mine", "one\ntwo\nthree mine", "ONE\ntwo\nthree"),
-        ("Take theirs", "ONE\ntwo\nthree", "one\ntwo\nthree mine"),
+        ("Keep mine", "one\ntwo\nthree mine", THEIRS),
+        ("Take theirs", THEIRS, "one\ntwo\nthree mine"),
     ],
 )
 def test_no_choice_loses_text(clash, keeper, choice, text, after_undo):
@@ -97,17 +102,15 @@ def test_save_as_copy_keeps_both(clash, keeper):
     clash.click(clash.editor, "Save as copy")
     clash.until(lambda: clash.note.path == "Plan copy.md")
     assert keeper.text("Plan copy.md") == "one\ntwo\nthree mine"
-    assert keeper.text("Plan.md") == "ONE\ntwo\nthree"
+    assert keeper.text("Plan.md") == THEIRS
     clash.until(lambda: not keeper.open_vault.service(Drafts).paths())
 
 
 def test_a_merge_of_one_line_is_shown_before_it_is_saved(clash, keeper):
-    keeper.write("Plan.md", "one\ntwo\nthree theirs")
-    clash.until(lambda: "theirs" in clash.note.disk.note.text)
     clash.click(clash.editor, "Compare…")
     clash.click(clash.dialog(), "Merge")
     clash.click(clash.dialog(MergeReview), "Save")
-    clash.until(lambda: keeper.text("Plan.md") == "one\ntwo\nthree mine\nthree theirs")
+    clash.until(lambda: keeper.text("Plan.md") == "ONE\ntwo\nthree mine\nthree theirs")
 
 
 def test_unsaved_text_follows_a_move_and_outlives_a_deletion(app, keeper):
@@ -169,7 +172,7 @@ def test_the_form_changes_one_property(app, keeper, qtbot):
     assert keeper.text("A.md") == '---\n# mine\nb: 010\ntags: [x, "y,z", new]\n---\nbody\n'
 
 
-def test_links_are_completed_followed_and_drawn(app, keeper, qtbot):
+def test_links_are_completed_and_followed(app, keeper, qtbot):
     keeper.write("Kettle care.md", "descale")
     keeper.write("A.md", "see ")
     app.start().open("A.md")
@@ -182,11 +185,7 @@ def test_links_are_completed_followed_and_drawn(app, keeper, qtbot):
     app.editor.body.moveCursor(QTextCursor.MoveOperation.Left)
     qtbot.keyClick(app.editor.body, Qt.Key.Key_Return, Qt.KeyboardModifier.ControlModifier)
     app.until(lambda: app.note.path == "Kettle care.md")
-    around = app.editor.surroundings
-    app.editor.tabs.setCurrentWidget(around)
-    assert app.until(lambda: around.backlinks.rows)[0].snippet == "see [[Kettle care]]"
-    app.click(around.graph, "A")
-    app.until(lambda: app.note.path == "A.md")
+    app.until(lambda: "see [[Kettle care]]" in app.editor.links.view.toPlainText())
 
 
 def test_a_pasted_image_is_previewed_and_one_outside_the_vault_is_not(app, keeper, tmp_path):
@@ -203,7 +202,7 @@ def test_a_pasted_image_is_previewed_and_one_outside_the_vault_is_not(app, keepe
     preview = app.editor.preview
     app.until(lambda: "b kept" in preview.toPlainText())
     assert preview.toPlainText().startswith("List<T> <img")
-    assert red_pixels(preview) == 40 * 30
+    app.until(lambda: red_pixels(preview) == 40 * 30)
     preview.anchorClicked.emit(QUrl.fromLocalFile(outside))
     assert "kept" in preview.toPlainText()
 
@@ -221,20 +220,6 @@ def test_the_user_file_is_created_wherever_it_lies(app, keeper, tmp_path, outsid
     app.until(lambda: app.editor.body.text() == "I like coffee")
 
 
-def test_an_earlier_version_can_be_used_again(app, keeper, agent):
-    path = agent.save(title="A", content="first")["path"]
-    agent.update(title="A", content="x" * 1200)
-    app.start().open(path)
-    assert "over the soft limit" in app.editor.meter.text.text()
-    versions = app.editor.versions
-    app.editor.tabs.setCurrentWidget(versions)
-    app.until(lambda: len(versions.list.rows) == 2)
-    versions.list.choose(1)
-    app.click(versions, "Use this version")
-    app.save()
-    assert agent.read(title="A")["body"] == "first"
-
-
 @pytest.mark.parametrize("stays_open", [True, False])
 def test_the_persons_own_rename_and_link_are_no_conflict(app, keeper, stays_open):
     keeper.write("A.md", b"---\r\ntitle: A\r\n---\r\n\r\nfirst\r\n")
@@ -250,7 +235,7 @@ def test_the_persons_own_rename_and_link_are_no_conflict(app, keeper, stays_open
     app.until(lambda: "[[B]]" in app.editor.body.text())
     app.settle()
     assert (app.editor.title.text(), app.editor.banner.isVisible()) == ("C", False)
-    assert app.editor.body.textCursor().position() == len("\nfirst\nmine") * stays_open
+    assert (app.editor.body.textCursor().block().text() == "mine") == stays_open
     linked = (keeper.vault / "C.md").read_bytes()
     assert b"mine" not in linked
     app.save()
@@ -261,7 +246,7 @@ def test_a_rename_does_not_hide_someone_elses_edit(clash, keeper):
     keeper.write("B.md", "b")
     keeper.person(LinkCards("Plan.md", "B.md"))
     clash.until(lambda: "[[B]]" in clash.note.disk.note.text)
-    assert "changed on disk" in words_in(clash.editor.banner)
+    assert "clashes with" in words_in(clash.editor.banner)
     assert clash.note.text == "one\ntwo\nthree mine"
 
 
@@ -271,7 +256,7 @@ def test_an_own_change_to_the_line_being_typed_is_still_compared(app, keeper):
     app.start().open("A.md")
     app.type(" now")
     keeper.person(Update("B.md", "rename", new_title="C"))
-    app.until(lambda: "changed on disk" in words_in(app.editor.banner))
+    app.until(lambda: "clashes with" in words_in(app.editor.banner))
     assert app.note.text == "see [[B]] now"
 
 
@@ -301,7 +286,6 @@ def test_a_drawing_shows_no_outside_file(app, keeper, tmp_path, name, inside, re
     keeper.write(name, svg.format(inside.format(tmp_path)))
     keeper.write("A.md", f"![[{name}]] end")
     app.start().open("A.md")
-    app.editor.toggle_preview()
     app.until(lambda: "end" in app.editor.preview.toPlainText())
     assert red_pixels(app.editor.preview) == red
 
@@ -321,30 +305,27 @@ def test_a_card_that_takes_a_deleted_ones_name_does_not_overwrite_its_unsaved_te
     assert keeper.text("A.md") == "a first"
 
 
-def test_the_form_sets_and_clears_the_project_the_last_day_and_the_pin(app, keeper, agent, qtbot):
+def test_the_form_sets_and_clears_the_project_and_the_last_day(app, keeper, agent, qtbot):
     path = agent.save(title="Lease", content="Two rooms.")["path"]
     before = keeper.text(path)
     app.start().open(path)
     form = app.editor.properties
-    app.editor.tabs.setCurrentWidget(form)
+    app.click(app.editor, "Properties")
     qtbot.keyClicks(form.fields["project"], "shop: two")
     qtbot.keyClicks(form.fields["expires"], "2999-2-30")
     assert "no day yet" in words_in(form)
     assert "expires" not in app.note.text
     qtbot.keyClick(form.fields["expires"], Qt.Key.Key_Backspace)
-    form.pinned.click()
     app.save()
 
     card = agent.read(title=path)
     assert (card["project"], card["expires"]) == ("shop: two", "2999-02-03")
-    assert agent.update(title=path, mode="append", content="A yard.")["state"] == "pending"
-    app.dialog().reject()
-    assert "Project shop: two · Pinned · Holds until 2999-02-03" in words_in(app.editor)
+    assert "Project shop: two" in words_in(app.editor)
+    assert "Holds until 2999-02-03" in words_in(app.editor)
 
     for key in ("project", "expires"):
         form.fields[key].selectAll()
         qtbot.keyClick(form.fields[key], Qt.Key.Key_Delete)
-    form.pinned.click()
     app.save()
     assert keeper.text(path) == before
 
@@ -352,6 +333,7 @@ def test_the_form_sets_and_clears_the_project_the_last_day_and_the_pin(app, keep
 def test_an_own_note_has_no_project_field(app, keeper):
     keeper.write("A.md", "---\nproject: Garden\n---\nMine.")
     app.start().open("A.md")
-    app.editor.tabs.setCurrentWidget(app.editor.properties)
+    app.click(app.editor, "Properties")
+    assert app.editor.properties.fields["tags"].isVisible()
     assert not app.editor.properties.fields["project"].isVisible()
     assert "Garden" not in words_in(app.editor)

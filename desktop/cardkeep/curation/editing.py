@@ -6,23 +6,26 @@ A path is vault-relative, except that of a user file outside the vault, which is
 import os
 import posixpath
 import stat
-from dataclasses import dataclass, replace
+import time
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 
 from cardkeep.core.access import Access
-from cardkeep.core.actor import PERSON
 from cardkeep.core.archives import status_edits
 from cardkeep.core.card_paths import free_path
 from cardkeep.core.changes import commit, writing
 from cardkeep.core.hand_moves import path_now
 from cardkeep.core.images import ImageImport
 from cardkeep.curation.drafts import Draft, Drafts
-from cardkeep.curation.retiring import REPLACE, REVIVE
+from cardkeep.curation.following import later_path, moved_to
+from cardkeep.curation.versions import authors_since
 from cardkeep.errors import Conflict, IoFailure, NotFound, Secret, TooLong
 from cardkeep.limits import MAX_IMAGE_BYTES, MIB
 from cardkeep.notes.edit import with_text
+from cardkeep.notes.merge import MergedText
+from cardkeep.notes.merge_typing import join_versions, merge_typed
 from cardkeep.notes.names import file_stem, stem_of
 from cardkeep.notes.note import Note, parse_note
 from cardkeep.notes.roles import Role
@@ -31,8 +34,6 @@ from cardkeep.system.home import write_whole
 from cardkeep.vault.file_edits import FileEdit
 from cardkeep.vault.folder import Folder
 from cardkeep.vault.layout import TRASH
-
-_ARRANGING_ACTIONS = ("rename", "move", "link", "unlink", "fix", REPLACE, REVIVE)
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,11 @@ class OnDisk:
     modified: float | None
     """None if there is no file."""
     trashed: bool = False
-    arranged_from: bytes | None = None
-    """The base version, if only the person's own renames, moves, links or fixes have changed it."""
+    authors: tuple[str, ...] = ()
+    """The clients that have changed it since the version that is being edited, latest first."""
+    merged: str | None = None
+    """Their edits and the typed ones in one text, if the two do not overlap."""
+    read_at: float = field(default_factory=time.time, compare=False)
 
     @property
     def exists(self) -> bool:
@@ -77,10 +81,11 @@ def read_disk(access: Access, path: str) -> OnDisk:
 def open_note(access: Access, path: str) -> tuple[OnDisk, Draft | None]:
     """Read a note and its unsaved draft, even a draft stored under the note's earlier path."""
     if draft := access.vault.service(Drafts).get(path) or moved_drafts(access).get(path):
-        return follow(access, parse_note(draft.base, path)), draft
+        base = parse_note(draft.base, path)
+        return follow(access, base, draft.text, as_drafted(draft)), draft
     if (found := read_disk(access, path)).exists or path == user_file(access):
         return found, None
-    if later := _later_path(access, path):  # History entries name cards by their old paths.
+    if later := later_path(access, path):  # History entries name cards by their old paths.
         return open_note(access, later)
     raise NotFound("There is no file {path}.", path=path)
 
@@ -89,48 +94,37 @@ def moved_drafts(access: Access) -> dict[str, Draft]:
     """The drafts of notes that have moved, keyed by each note's current path."""
     drafts = access.vault.service(Drafts)
     orphans = filter(None, (drafts.get(p) for p in drafts.paths() if not access.folder.holds(p)))
-    return {now: d for d in orphans if (now := _moved_to(access, parse_note(d.base, d.path)))}
+    last_seen = ((draft, as_drafted(draft)) for draft in orphans)
+    return {now: d for d, seen in last_seen if (now := moved_to(access, seen.note, seen.read_at))}
 
 
-def follow(access: Access, base: Note) -> OnDisk:
-    """Read a note again: the file at its path or, if that has gone, the file that it moved to."""
+def as_drafted(draft: Draft) -> OnDisk:
+    """The file as a draft last knew it."""
+    return OnDisk(parse_note(draft.base, draft.path), draft.time, read_at=draft.time)
+
+
+def follow(access: Access, base: Note, text: str, last: OnDisk) -> OnDisk:
+    """Read a note again: the file at its path or, if that has gone, the file that it moved to.
+
+    `text` is what has been typed since `base`, and `last` is the file when it was last there.
+    """
     found = read_disk(access, base.path)
-    moved = None if found.exists else _moved_to(access, base)
-    found = read_disk(access, moved) if moved else found
-    if found.note.data != base.data and _only_arranged(access, base, found.note):
-        return replace(found, arranged_from=base.data)
-    return found
+    if not found.exists and (moved := moved_to(access, last.note, last.read_at)):
+        found = read_disk(access, moved)
+    if not found.exists or found.note.data == base.data or text == base.lf_text:
+        return found
+    authors = authors_since(access, base, found.note)
+    return replace(found, authors=authors, merged=merge_typed(base, text, found.note))
 
 
-def _only_arranged(access: Access, base: Note, now: Note) -> bool:
-    """Whether the person's renames, moves and links lead from one version to the other."""
-    history, data = access.vault.history, now.data
-    for change in history.changes(limit=20, path=now.path):
-        if change.client != PERSON.name or change.action not in _ARRANGING_ACTIONS:
-            break
-        for edit in reversed(history.transaction(change.id).edits):
-            if edit.after == data and edit.before is not None:
-                data = edit.before
-        if data == base.data:
-            return True
-    return False
+def kept_text(access: Access, change: int) -> tuple[OnDisk, MergedText, tuple[str, ...]]:
+    """The card whose text a record has kept, and that text joined with what the card says now.
 
-
-def _later_path(access: Access, old: str) -> str | None:
-    """Where the file that the history last saw at `old` has moved, by a change or by hand."""
-    last = access.vault.history.last_change_at(old)
-    now = last and path_now(access.vault, *last)
-    return now if now != old else None
-
-
-def _moved_to(access: Access, base: Note) -> str | None:
-    """Where a note has moved: by the history, or else to the only file with the same content."""
-    if not base.data:
-        return None
-    if later := _later_path(access, base.path):
-        return later
-    identical = [entry.path for entry in access.catalog.entries() if entry.version == base.version]
-    return identical[0] if len(identical) == 1 and identical[0] != base.path else None
+    Nothing of either is left out, except the kept values of the properties that are named.
+    """
+    edit = access.vault.history.transaction(change).edits[0]
+    now = read_disk(access, path_now(access.vault, change, edit.path) or edit.path)
+    return now, *join_versions(now.note, parse_note(edit.before or b"", now.note.path))
 
 
 def check_secrets(access: Access, base: Note, text: str) -> None:
@@ -145,14 +139,15 @@ def check_secrets(access: Access, base: Note, text: str) -> None:
 
 @writing
 def save_text(access: Access, base: Note, text: str) -> OnDisk:
-    """Save `text`, or raise `Conflict` if the file no longer holds `base`.
+    """Save `text`, merged with any edit since `base`. Raises `Conflict` if the two overlap.
 
     If `base` is empty, the file need not exist yet.
     """
     now = read_disk(access, base.path)
-    if now.note.data != base.data:
+    merged = text if now.note.data == base.data else merge_typed(base, text, now.note)
+    if merged is None:
         raise Conflict("{path} has changed since that version.", path=base.path)
-    return _write(access, now, with_text(base, text).data)
+    return _write(access, now, with_text(now.note, merged).data)
 
 
 @writing

@@ -1,40 +1,23 @@
-"""What is shown of a note besides its text: the preview, and the cards around it."""
+"""The cards around a note: those that it links to, and the lines that link to it."""
 
-import re
 from contextlib import suppress
-from dataclasses import dataclass
-from urllib.parse import quote
+from dataclasses import dataclass, replace
 
 from cardkeep.core.access import Access
-from cardkeep.core.images import is_image
 from cardkeep.errors import CardkeepError, NotFound
-from cardkeep.limits import MAX_IMAGE_BYTES
-from cardkeep.notes.additions import STAMP
-from cardkeep.notes.links import RELATED, WIKILINK, mentions, retarget, wikilink_mention
-from cardkeep.notes.markdown import outline
+from cardkeep.notes.links import Relation, mentions
 from cardkeep.notes.names import stem_of
 from cardkeep.notes.note import Note
 from cardkeep.notes.relation_lines import INCOMING_WORDS
 from cardkeep.notes.roles import Role
 from cardkeep.notes.text import line_end, line_start
-from cardkeep.operations.card import links_of
+from cardkeep.search.catalog import Entry
 
-LONGEST_PREVIEW = 30_000
-_MOST_IMAGES = 30
+MENTIONS = "mentions"
+"""The type of a link that stands in a text, and declares no relation."""
+
 _MOST_REFERRERS = 200
 _LONGEST_LINE = 200
-_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
-
-
-@dataclass(frozen=True)
-class Rendered:
-    """A note's text, prepared for the preview."""
-
-    markdown: str
-    """Standard Markdown: wikilinks are ordinary links, and images point to keys of `images`."""
-    images: dict[str, bytes]
-    cut: bool
-    """Whether the text was too long to show in full."""
 
 
 @dataclass(frozen=True)
@@ -55,49 +38,12 @@ class Neighbour:
     title: str
     path: str | None
     """None if the link leads nowhere."""
-    reading: str
-    """The relation as read from the note's side, such as "causes" or "caused_by"."""
-    incoming: bool
-
-
-def render(access: Access, path: str, body: str) -> Rendered:
-    """Turn the start of a note's body into Markdown that Qt can show, and load its images."""
-    text = STAMP.sub(_shown_stamp, body[:LONGEST_PREVIEW])
-    shape = outline(text)
-    images: dict[str, bytes] = {}
-    keys: dict[str, str] = {}
-
-    def image(target: str) -> str:
-        found = access.resolve(target, path)
-        if target not in keys and found and len(images) < _MOST_IMAGES:
-            with suppress(CardkeepError):
-                key = f"image-{len(images)}"
-                images[key] = access.folder.read(found.entry.path, MAX_IMAGE_BYTES).data
-                keys[target] = key
-        return keys.get(target, "missing")
-
-    def plain_link(link: re.Match[str]) -> str:
-        wikilink = WIKILINK.match(link[0].removeprefix("!"))
-        mention = wikilink and wikilink_mention(wikilink)
-        if not mention or shape.in_code(link.start()):
-            return link[0]
-        if link[0][0] == "!" and is_image(mention.target):
-            return f"![]({quote(mention.target)})"
-        label = _PUNCTUATION.sub(r"\\\g<0>", link["label"] or mention.target)
-        return f"[{label}]({quote(mention.target)})"
-
-    text = re.sub(f"!?{WIKILINK.pattern}", plain_link, text)
-    text = retarget(text, lambda m: image(m.target) if m.embed and is_image(m.target) else None)
-    shape = outline(text)
-    # Qt leaves out an image that has no description.
-    text = re.sub(r"!\[\]\(", lambda m: m[0] if shape.in_code(m.start()) else "![image](", text)
-    # As in Obsidian, a line end breaks the line.
-    return Rendered(text.replace("\n", "  \n"), images, len(body) > LONGEST_PREVIEW)
-
-
-def _shown_stamp(stamp: re.Match[str]) -> str:
-    client = _PUNCTUATION.sub(r"\\\g<0>", stamp["client"])
-    return f"*{client}, {stamp['time']}*\n"
+    type: str
+    incoming: bool | None
+    """Whether it reads "neighbour causes note". None if each of the two says that of itself."""
+    remark: str = ""
+    """The relation's description, or the line that mentions the note."""
+    is_current: bool = True
 
 
 def destination(access: Access, target: str, source: str) -> str:
@@ -140,23 +86,57 @@ def references(access: Access, path: str) -> list[Reference]:
 
 
 def neighbours(access: Access, note: Note) -> list[Neighbour]:
-    """The cards that a note links to, then those that only link to it; typed links come first."""
+    """The cards around a note, each once: declared relations, then mentions out, then those in.
+
+    A link that only says which card replaced another is left out.
+    """
     found: dict[str, Neighbour] = {}
-    for link in links_of(access, note, access.masker(note)):
-        entry = access.catalog.get(link.path or "")
-        if link.path != note.path and not (entry and entry.role is Role.FILE):
-            title = (entry.title or stem_of(entry.path)) if entry else link.target
-            neighbour = Neighbour(title, link.path, link.reading, link.incoming)
-            found.setdefault(link.path or link.target, neighbour)
-    for entry in access.referrers(note.path):
+    declared = {relation.target: relation for relation in reversed(note.relations)}
+    for link in note.links:
+        to = access.resolve(link.target, note.path)
+        relation = declared.get(link.target) or Relation(link.target, MENTIONS)
+        if link.target == note.superseded_by and relation.type == MENTIONS:
+            continue
+        if not to:
+            found.setdefault(link.target, _neighbour(None, relation))
+        elif to.entry.path != note.path and to.entry.role is not Role.FILE:
+            found.setdefault(to.entry.path, _neighbour(to.entry, relation))
+    lines = {line.path: line.text for line in reversed(references(access, note.path))}
+    for number, entry in enumerate(access.referrers(note.path)):
         if entry.role is Role.FILE:  # A canvas cannot be opened here.
             continue
-        kinds = (
-            link.type
-            for link in entry.links
-            if access.catalog.leads_to(link.target, entry.path, note.path, access.visible)
-        )
-        kind = next(kinds, RELATED)
-        neighbour = Neighbour(entry.title, entry.path, INCOMING_WORDS.get(kind, kind), True)
-        found.setdefault(entry.path, neighbour)
-    return sorted(found.values(), key=lambda neighbour: neighbour.reading == RELATED)
+        mine = found.get(entry.path)
+        theirs = _relation_to(access, entry, note) if number < _MOST_REFERRERS else None
+        if theirs and (not mine or mine.type == MENTIONS):
+            found[entry.path] = replace(_neighbour(entry, theirs), incoming=not theirs.incoming)
+        elif theirs and mine:
+            same = (theirs.type, theirs.incoming) == (mine.type, mine.incoming)
+            if same and mine.type in INCOMING_WORDS:
+                found[entry.path] = replace(mine, incoming=None)
+        elif not (mine or _leads_here(access, entry.superseded_by, entry, note)):
+            line = lines.get(entry.path, "")
+            found[entry.path] = _neighbour(entry, Relation("", MENTIONS, 0, line, True))
+    return sorted(found.values(), key=lambda neighbour: neighbour.type == MENTIONS)
+
+
+def _neighbour(entry: Entry | None, relation: Relation) -> Neighbour:
+    return Neighbour(
+        (entry.title or stem_of(entry.path)) if entry else relation.target,
+        entry.path if entry else None,
+        relation.type,
+        relation.incoming,
+        relation.description,
+        bool(entry and entry.is_live and not entry.is_outdated),
+    )
+
+
+def _relation_to(access: Access, entry: Entry, note: Note) -> Relation | None:
+    """What another card declares of a note. The catalog does not know its direction."""
+    with suppress(CardkeepError):
+        relations = () if entry.credential else access.load(entry.path).relations
+        return next((r for r in relations if _leads_here(access, r.target, entry, note)), None)
+    return None
+
+
+def _leads_here(access: Access, target: str, entry: Entry, note: Note) -> bool:
+    return bool(target) and access.catalog.leads_to(target, entry.path, note.path, access.visible)

@@ -103,6 +103,12 @@ def who(client: str) -> str:
     return names.get(client) or host_called(client).name or client
 
 
+def by(*clients: str) -> str:
+    """Whoever made some changes, as named within a sentence."""
+    names = {"person": tr("you"), "editor": tr("another editor"), "sync": tr("another computer")}
+    return ", ".join(names.get(client) or who(client) for client in clients or ("editor",))
+
+
 def action_name(action: str) -> str:
     return {
         "save": tr("Saved"),
@@ -116,6 +122,8 @@ def action_name(action: str) -> str:
         "move": tr("Moved"),
         "link": tr("Linked"),
         "unlink": tr("Unlinked"),
+        "pin": tr("Pinned"),
+        "unpin": tr("Unpinned"),
         "replace": tr("Marked as replaced"),
         "revive": tr("Made current again"),
         "trash": tr("Moved to trash"),

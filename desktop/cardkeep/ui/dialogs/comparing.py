@@ -6,18 +6,21 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from cardkeep.core.access import Access
+from cardkeep.curation.editing import OnDisk, kept_text, save_over
 from cardkeep.curation.health import keep_copy
 from cardkeep.notes.merge import Line as Marked
 from cardkeep.notes.merge import MergedText, combine, merge, side_by_side
+from cardkeep.notes.names import stem_of
 from cardkeep.notes.note import Note
 from cardkeep.operations.forget import discard
 from cardkeep.ui.dialogs.base import Dialog, confirm
+from cardkeep.ui.dialogs.deleting import ask_to_delete
 from cardkeep.ui.editor.open_note import OpenNote
 from cardkeep.ui.editor.text_box import TextBox
-from cardkeep.ui.parts.basics import ElidedLabel, column, label, row, styled
+from cardkeep.ui.parts.basics import ElidedLabel, button, column, label, row, styled
 from cardkeep.ui.parts.diff_view import DiffView
 from cardkeep.ui.session import Session
-from cardkeep.ui.words import clock, counted, tr
+from cardkeep.ui.words import by, clock, counted, tr
 
 Side = tuple[str, str]
 """A caption and a text."""
@@ -32,11 +35,14 @@ class Comparison(Dialog):
         super().__init__(parent, heading, 720)
         self.resize(900, 540)
         self.left, self.right = DiffView(left[0]), DiffView(right[0])
-        sides = (
-            column(ElidedLabel(left[0], "muted"), self.left),
-            column(ElidedLabel(right[0], "muted"), self.right),
+        self.sides = (
+            column(ElidedLabel(left[0], "strong"), self.left, grow=self.left),
+            column(ElidedLabel(right[0], "strong"), self.right, grow=self.right),
         )
-        self.content.addLayout(row(*sides, gap=12), 1)
+        panes = row(gap=12)
+        for side in self.sides:
+            panes.addLayout(side, 1)
+        self.content.addLayout(panes, 1)
         for view, other in ((self.left, self.right), (self.right, self.left)):
             view.verticalScrollBar().valueChanged.connect(
                 partial(self._sync_scrolling, view, other)
@@ -62,12 +68,15 @@ class Comparison(Dialog):
 
     def choice(self, text: str, then: Callable[[], object], look: str = "") -> None:
         """Add a button that closes the dialog and then calls `then`."""
+        self.offer(text, partial(self.close_and, then), look)
 
-        def choose() -> None:
-            self.accept()
-            then()
+    def offer_under(self, side: int, text: str, clicked: Callable[[], object]) -> None:
+        """Add a button beneath the text that it is about."""
+        self.sides[side].addLayout(row(button(text, clicked), None))
 
-        self.offer(text, choose, look)
+    def close_and(self, then: Callable[[], object]) -> None:
+        self.accept()
+        then()
 
 
 def _clash_summary(merged: MergedText) -> str:
@@ -136,19 +145,20 @@ def resolve_conflict(session: Session, note: OpenNote, parent: QWidget) -> None:
         else:
             keep(merged.text)
 
+    saved = tr("Saved by {who} at {time}", who=by(*theirs.authors), time=clock(theirs.modified))
     dialog = Comparison(
         session,
         parent,
         tr("Two versions of “{title}”", title=base.title),
-        (tr("Mine, typed at {time}", time=clock(note.typed_at)), mine),
-        (tr("Theirs, saved at {time}", time=clock(theirs.modified)), theirs.note.lf_text),
+        (tr("Your text, typed at {time}", time=clock(note.typed_at)), mine),
+        (saved, theirs.note.lf_text),
     )
     dialog.content.addWidget(label(tr("Whichever you choose, the other text is kept."), "muted"))
     merging = partial(merge, base.lf_text, mine, theirs.note.lf_text)
     dialog.offer(tr("Cancel"), dialog.reject)
     dialog.choice(tr("Save as copy"), note.save_copy)
-    dialog.choice(tr("Take theirs"), note.take_theirs)
-    dialog.choice(tr("Keep mine"), partial(keep, mine))
+    dialog.offer_under(0, tr("Keep mine"), partial(dialog.close_and, partial(keep, mine)))
+    dialog.offer_under(1, tr("Take theirs"), partial(dialog.close_and, note.take_theirs))
     dialog.choice(tr("Merge"), lambda: session.run(parent, merging, review), "primary")
     dialog.open()
 
@@ -163,33 +173,71 @@ def _merge_copy(session: Session, parent: QWidget, original: Note, copy: Note) -
     session.run(parent, work, lambda merged: MergeReview(parent, merged, advice, save).open())
 
 
+def bring_back(session: Session, parent: QWidget, change: int) -> None:
+    """Offer a text that was set aside or rescued, joined with what its card says now."""
+
+    def review(found: tuple[OnDisk, MergedText, tuple[str, ...]]) -> None:
+        now, joined, keys = found
+
+        def save(checked: MergeReview) -> None:
+            work = partial(save_over, theirs=now, base=now.note, text=checked.text.text())
+            checked.carry_out(session, work, lambda _: session.tell(tr("The text is back.")))
+
+        advice = tr(
+            "The text that was kept is here together with what the card says now. Where they "
+            "differ, the lines are marked. Remove those that you do not want."
+        )
+        staying = tr("These properties stay as they are now: {names}", names=", ".join(keys))
+        MergeReview(parent, joined, f"{advice}\n{staying}" if keys else advice, save).open()
+
+    session.read(parent, partial(kept_text, change=change), review)
+
+
 def compare_files(session: Session, parent: QWidget, one: str, other: str, *, copy: bool) -> None:
     """Show two notes side by side, and let the person keep one.
 
     `copy` says that `other` is a sync tool's conflict copy of `one`.
     """
+    show = partial(_compare_with_copy if copy else _compare_cards, session, parent)
 
     def load(access: Access) -> tuple[Note, Note]:
         return access.load(one), access.load(other)
 
-    def show(left: Note, right: Note) -> None:
-        sides = (left.path, left.lf_text), (right.path, right.lf_text)
-        dialog = Comparison(session, parent, tr("Compare"), *sides)
-        dialog.content.addWidget(
-            label(tr("Whichever you choose, the other text is kept."), "muted")
-        )
-
-        def trash(note: Note) -> Callable[[Access], object]:
-            return lambda access: discard(access, note.path, note.version, False)
-
-        keep_right = partial(keep_copy, original=left, copy=right) if copy else trash(left)
-        dialog.offer(tr("Cancel"), dialog.reject)
-        dialog.offer(tr("Keep left"), lambda: dialog.carry_out(session, trash(right)))
-        dialog.offer(tr("Keep right"), lambda: dialog.carry_out(session, keep_right))
-        if copy and right.text and not left.fatal_problem:
-            dialog.choice(
-                tr("Merge…"), partial(_merge_copy, session, parent, left, right), "primary"
-            )
-        dialog.open()
-
     session.read(parent, load, lambda notes: show(*notes))
+
+
+def _compare_cards(session: Session, parent: QWidget, one: Note, other: Note) -> None:
+    sides = (one.path, one.lf_text), (other.path, other.lf_text)
+    dialog = Comparison(session, parent, tr("Compare two cards"), *sides)
+    effect = tr("Keeping one deletes the other. You are shown first what that would break.")
+    dialog.content.addWidget(label(effect, "muted"))
+    for side, going in enumerate((other, one)):
+        delete = partial(ask_to_delete, session, parent, [going.path])
+        dialog.offer_under(side, tr("Keep only this one…"), partial(dialog.close_and, delete))
+    dialog.offer(tr("Keep both"), dialog.reject)
+    dialog.open()
+
+
+def _compare_with_copy(session: Session, parent: QWidget, card: Note, copy: Note) -> None:
+    dialog = Comparison(
+        session,
+        parent,
+        tr("Two versions of “{title}”", title=card.title[:100]),
+        (tr("The card as it is now"), card.lf_text),
+        (tr("The copy: {name}", name=stem_of(copy.path)), copy.lf_text),
+    )
+    effect = tr(
+        "It was changed in two places at once, so sync kept one version as a copy. The copy goes "
+        "to the trash, and text that is replaced stays in the card's history."
+    )
+    dialog.content.addWidget(label(effect, "muted"))
+    choices: dict[str, Callable[[Access], object]] = {
+        tr("Keep the card"): lambda access: discard(access, copy.path, copy.version, False),
+        tr("Use the copy"): partial(keep_copy, original=card, copy=copy),
+    }
+    for side, (text, work) in enumerate(choices.items()):
+        dialog.offer_under(side, text, partial(dialog.carry_out, session, work))
+    dialog.offer(tr("Cancel"), dialog.reject)
+    if copy.text and not card.fatal_problem:
+        dialog.choice(tr("Merge…"), partial(_merge_copy, session, parent, card, copy), "primary")
+    dialog.open()

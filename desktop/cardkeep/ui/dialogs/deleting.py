@@ -6,13 +6,14 @@ from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
 from cardkeep.curation.organising import DeletePlan, delete, plan_delete
 from cardkeep.curation.showing import Reference
+from cardkeep.notes.note import Note
 from cardkeep.ui.dialogs.base import Dialog
-from cardkeep.ui.editor.surroundings import reference_row
+from cardkeep.ui.editor.highlighting import Highlighter
+from cardkeep.ui.editor.text_box import TextBox
 from cardkeep.ui.parts.basics import Banner, ElidedLabel, choices, column, label, row, styled
-from cardkeep.ui.parts.preview import CardPreview
-from cardkeep.ui.parts.rows import RowList
+from cardkeep.ui.parts.rows import Row, RowList
 from cardkeep.ui.session import Session
-from cardkeep.ui.words import abridged, counted, tr
+from cardkeep.ui.words import abridged, counted, dotted, tr
 
 
 class DeletePreview(QWidget):
@@ -32,7 +33,8 @@ class DeletePreview(QWidget):
     ) -> None:
         super().__init__()
         self._plans, self._action = plans, action
-        self.card = styled(CardPreview(session, vault), "box")
+        self.card = styled(TextBox(tr("Text of the card")), "box")
+        self._highlighter = Highlighter(self.card.document())
         self.references = RowList[Reference](tr("Backlinks"), tr("No card links here."))
         styled(self.references, "box")
         which = choices(tr("Card"), {plan.note.path: plan.note.path for plan in plans})
@@ -57,11 +59,9 @@ class DeletePreview(QWidget):
 
     def _show(self, number: int) -> None:
         plan = self._plans[number]
-        self.card.present(plan.note.path, plan.note.body)
+        self.card.load(_everything_in(plan.note), locked=True)
         dying = set(plan.dying)
-        self.references.fill(
-            [reference_row(r, tr("link will die") if r in dying else "") for r in plan.references]
-        )
+        self.references.fill([_reference_row(r, dies=r in dying) for r in plan.references])
 
     def _show_choice(self) -> None:
         erasing = self.erase.isChecked()
@@ -75,6 +75,21 @@ class DeletePreview(QWidget):
                 "a git repository: what was committed stays in git's history, on the remote too."
             )
         self._warning.announce(warning if erasing else "", "error")
+
+
+def _everything_in(note: Note) -> str:
+    """The text and then the properties, as written: a rendered view would leave some of it out."""
+    if not note.text:
+        return note.data.decode(errors="replace")
+    head = note.lf_text[: note.head.end] if note.head.readable else ""
+    return "\n\n".join(filter(None, (note.prose, head.rstrip())))
+
+
+def _reference_row(reference: Reference, *, dies: bool) -> Row[Reference]:
+    place = tr("line {line}", line=reference.line) if reference.line else ""
+    detail = dotted(place, tr("link will die") if dies else reference.path)
+    key = reference.path, reference.line
+    return Row(key, reference, reference.title, detail, reference.text, flagged=dies)
 
 
 def _consequences(plans: list[DeletePlan]) -> str:

@@ -1,42 +1,47 @@
-"""The pane in which one note is read and written."""
+"""The page on which one card is read and written."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import QBuffer, Signal
-from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QImage, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from cardkeep.core.access import Access
-from cardkeep.core.archives import SUPERSEDED
-from cardkeep.core.images import read_outside
-from cardkeep.curation.editing import paste_image
-from cardkeep.curation.retiring import successor_of
-from cardkeep.curation.showing import destination
+from cardkeep.core.actor import PERSON
+from cardkeep.curation.editing import OnDisk
+from cardkeep.curation.rendering import LONGEST_PREVIEW
+from cardkeep.curation.showing import Neighbour, destination, neighbours
+from cardkeep.curation.standing import Standing, count_reads, set_pinned, standing_of
 from cardkeep.errors import CardkeepError
 from cardkeep.limits import MAX_FRONTMATTER_BYTES
 from cardkeep.notes.head import read_head
-from cardkeep.notes.note import Note
-from cardkeep.notes.text import to_lf
-from cardkeep.search.catalog import Entry
 from cardkeep.ui.dialogs.base import confirm
 from cardkeep.ui.dialogs.comparing import resolve_conflict
+from cardkeep.ui.editor.find_bar import FindBar
+from cardkeep.ui.editor.heading import Heading
+from cardkeep.ui.editor.history import HistoryPanel
+from cardkeep.ui.editor.links import Links
 from cardkeep.ui.editor.meter import Meter
+from cardkeep.ui.editor.notice import Notice
 from cardkeep.ui.editor.open_note import OpenNote
-from cardkeep.ui.editor.properties import PropertyForm
-from cardkeep.ui.editor.surroundings import Surroundings
+from cardkeep.ui.editor.pasting import store_image
+from cardkeep.ui.editor.properties import PropertyFold
+from cardkeep.ui.editor.sheet import Sheet, TextView
 from cardkeep.ui.editor.text_box import MarkdownBox
-from cardkeep.ui.parts.basics import Banner, ElidedLabel, button, column, label, row, tool
+from cardkeep.ui.parts.basics import button, column, label, panel, readable, row, styled
 from cardkeep.ui.parts.preview import CardPreview
-from cardkeep.ui.parts.timeline import Timeline
 from cardkeep.ui.session import Session
-from cardkeep.ui.words import clock, dotted, say, tr
+from cardkeep.ui.theme import PAGE_MARGINS
+from cardkeep.ui.words import by, say, tr
+
+_HISTORY_WIDTH = 300
+_LEAST_BESIDE_HISTORY = 380
 
 
 class Editor(QWidget):
-    """The pane for one note, with tabs for its text, preview, properties, links and versions."""
+    """One card's page: its heading, text, links and properties, and its history at the side."""
 
     restore_requested = Signal()
     revival_requested = Signal()
@@ -45,71 +50,156 @@ class Editor(QWidget):
         super().__init__()
         self._session = session
         self.note = OpenNote(session, self)
-        self._shown_opening = 0
-        self._successors: dict[str, Entry | None] = {}
-        """The card that has replaced the open one, under the open one's path."""
-        self.title, self._place = ElidedLabel(look="title"), ElidedLabel(look="muted")
-        self.more = tool("more", tr("More actions"))
-        self.banner = Banner(narrow=True)
-        self.body = MarkdownBox(session)
-        self.preview = CardPreview(session)
-        self.properties = PropertyForm()
-        self.surroundings = Surroundings(session)
-        self.versions = Timeline(session, of_one_card=True)
-        self.tabs = QTabWidget()
-        self.tabs.tabBar().setAccessibleName(tr("Views of the card"))
-        for view, name in (
-            (self.body, tr("Text")),
-            (self.preview, tr("Preview")),
-            (self.properties, tr("Properties")),
-            (self.surroundings, tr("Links")),
-            (self.versions, tr("Versions")),
-        ):
-            self.tabs.addTab(view, name)
-        for text_view in (self.body, self.preview):
-            text_view.setViewportMargins(0, 8, 0, 0)
+        self._shown_opening = self._reads = 0
+        self._standing: Standing | None = None
+        self.heading, self.banner = Heading(), Notice(self.note)
+        self.title, self.more = self.heading.title, self.heading.more
+        self.body, self.preview = styled(MarkdownBox(session), "box"), CardPreview(session)
+        self.find_bar, self.links = FindBar(self.preview), Links(session)
+        self.fold = PropertyFold()
+        self.properties = self.fold.form
+        self.history = HistoryPanel(session, self.note)
         self.meter = Meter()
-        self._unsaved = label(tr("Unsaved"), "muted", wrap=False)
+        self._unsaved = label(look="small")
         self.save_button = button(tr("Save"), self.save, "primary")
-        heading = column(row(self.title, self.more), self._place, gap=2)
-        foot = row(self.meter, self._unsaved, self.save_button, grow=self.meter)
-        layout = column(heading, self.banner, self.tabs, foot, grow=self.tabs)
-        layout.setContentsMargins(22, 14, 18, 10)
-        self.setLayout(layout)
+        self._lay_out()
+        self._connect()
 
+    def _lay_out(self) -> None:
+        self._unsaved.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        left, top, right, _ = PAGE_MARGINS
+        head = readable(column(self.heading, self.banner, self.find_bar, gap=12))
+        head.setContentsMargins(left, top - 4, right, 12)
+        text = column(self.fold, self.preview, self.body, self.links, None, gap=12)
+        self.sheet = Sheet(text, self.preview, self.body, self.links.view)
+        bar = row(self.meter, self._unsaved, self.save_button)
+        for stretching in (self.meter, self._unsaved):
+            bar.setStretchFactor(stretching, 1)
+        foot = readable(bar)
+        foot.setContentsMargins(left, 8, right, 8)
+        self._foot = panel(foot)
+        self._page = panel(column(head, self.sheet, self._foot, gap=0, grow=self.sheet))
+        self.setLayout(row(self._page, self.history, gap=0, grow=self._page))
+        self.body.hide()
+        self.history.hide()
+
+    def _connect(self) -> None:
         self.note.replaced.connect(self._show_text)
         self.note.changed.connect(self._show_state)
         self.note.secret_found.connect(self._warn_of_secret)
+        self.heading.edit.clicked.connect(self.toggle_preview)
+        self.heading.pin.clicked.connect(self.toggle_pin)
+        self.heading.history.clicked.connect(self.toggle_history)
+        self.history.close_requested.connect(self.toggle_history)
+        self.banner.resolution_requested.connect(self.save)
+        self.banner.restore_requested.connect(self.restore_requested)
+        self.banner.revival_requested.connect(self.revival_requested)
+        self.banner.successor_requested.connect(self._open_successor)
         self.body.edited.connect(self._take_text)
         self.properties.edited.connect(self._take_text)
         self.body.image_pasted.connect(self._paste_image)
         self.body.link_clicked.connect(self._follow)
-        self.preview.link_clicked.connect(self._follow)
-        self.versions.version_chosen.connect(self._use_version)
-        self.tabs.currentChanged.connect(self._show_view)
-        session.content_changed.connect(self._refresh_view)
-        session.changed.connect(self._show_state)
+        self.preview.shown.connect(self._find_again)
+        self.body.edited.connect(self._find_again)
+        self.body.loaded.connect(self._find_again)
+        self.find_bar.moved.connect(lambda: self.sheet.reveal(self._view))
+        self._session.content_changed.connect(self._refresh)
+        self._session.changed.connect(self._refresh)
+
+    @property
+    def is_editing(self) -> bool:
+        return not self.body.isHidden()
+
+    @property
+    def _view(self) -> TextView:
+        return self.body if self.is_editing else self.preview
 
     def save(self) -> None:
+        """Save, or in a conflict ask how. A card that was deleted meanwhile is written again."""
         if not self.note.in_conflict:
             self.note.save()
         elif self.note.disk and self.note.disk.exists:
             self.compare()
-        else:
-            self._save_again()
+        elif self.note.disk:
+            self.note.keep_mine(self.note.disk, self.note.text)
 
     def compare(self) -> None:
         resolve_conflict(self._session, self.note, self)
 
     def start_typing(self) -> None:
-        self.tabs.setCurrentWidget(self.body)
+        self._uncover()
+        self._set_editing(True)
         self.body.setFocus()
 
     def toggle_preview(self) -> None:
-        if self.tabs.currentWidget() is self.preview:
-            self.start_typing()
-        else:
-            self.tabs.setCurrentWidget(self.preview)
+        self._uncover()
+        self._set_editing(not self.is_editing)
+        self._view.setFocus()
+
+    def start_finding(self) -> None:
+        self._uncover()
+        if len(self._body_text()) > LONGEST_PREVIEW:
+            self._set_editing(True)
+        self.find_bar.start()
+
+    def toggle_pin(self) -> None:
+        if (disk := self.note.disk) and self.heading.pin.isEnabled():
+            work = partial(set_pinned, path=disk.note.path, pinned=not disk.note.is_pinned)
+            self._session.write(self, work)
+            self._show_state()
+
+    def toggle_history(self) -> None:
+        opens = self.history.isHidden() and self.heading.history.isEnabled()
+        self.history.setVisible(opens)
+        self.heading.history.setChecked(opens)
+        self._arrange()
+        self.history.refresh()
+        (self.history.list if opens else self._view).setFocus()
+
+    def event(self, event: QEvent) -> bool:
+        """Take Ctrl+F from the window while the focus is here. A second one goes to the window."""
+        asks = event.type() == QEvent.Type.ShortcutOverride
+        if asks and _is_find(event) and not self.find_bar.field.hasFocus():
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if _is_find(event):
+            self.start_finding()
+        elif event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+        elif self.find_bar.isVisible():
+            self.find_bar.finish()
+        elif self.history.isVisible():
+            self.toggle_history()
+        elif self.is_editing:
+            self.toggle_preview()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _arrange(self) -> None:
+        """Where the history has no room beside the card, it takes the card's place."""
+        covers = self.width() < _HISTORY_WIDTH + _LEAST_BESIDE_HISTORY
+        self._page.setHidden(covers and not self.history.isHidden())
+        self.history.setMinimumWidth(0 if covers else _HISTORY_WIDTH)
+        self.history.setMaximumWidth(2 * self.width() if covers else _HISTORY_WIDTH)
+
+    def _uncover(self) -> None:
+        if self._page.isHidden():
+            self.toggle_history()
+
+    def _set_editing(self, editing: bool) -> None:
+        self.body.setVisible(editing)
+        self.preview.setVisible(not editing)
+        self.heading.edit.setChecked(editing)
+        self._find_again()
+        self._show_preview()
+        self._show_state()
 
     def _show_text(self) -> None:
         note = self.note
@@ -117,12 +207,21 @@ class Editor(QWidget):
         head = read_head(note.text[: MAX_FRONTMATTER_BYTES + 100], note.path)
         # Broken properties stay in the text, where they can be seen and mended.
         end = 0 if head.problem or not note.text[: head.end].endswith("\n") else head.end
-        locked = bool(note.base and note.base.fatal_problem)
-        self.properties.load(
-            note.path, note.text[:end], locked=locked or (bool(head.end) and not end)
-        )
-        self.body.load(note.text[end:], locked=locked, keep_place=same)
-        self._show_view()
+        locked, broken = bool(note.base and note.base.fatal_problem), bool(head.end) and not end
+        self.fold.load(note.path, note.text[:end], locked=locked or broken)
+        body = note.text[end:]
+        if same and note.base:
+            self.body.patch(body, locked=locked)
+        else:
+            self.body.load(body, locked=locked)
+            self._standing, self._reads = None, 0
+            self.preview.show_html("")
+            self.links.clear()
+            self.history.clear()
+            self.sheet.verticalScrollBar().setValue(0)
+            is_readable = body.strip() and len(body) <= LONGEST_PREVIEW and not broken
+            self._set_editing(note.modified or not is_readable)
+        self._refresh()
 
     def _take_text(self) -> None:
         head, body = self.properties.head, self.body.text()
@@ -134,85 +233,60 @@ class Editor(QWidget):
         return self.note.text[len(self.properties.head) :]
 
     def _show_state(self) -> None:
-        note, disk = self.note, self.note.disk
+        note, disk, standing = self.note, self.note.disk, self._standing
         if not (note.base and disk):
             return
-        self.title.setText(note.base.title)
-        self._place.setText(dotted(*_facts(disk.note), note.path))
-        self._unsaved.setVisible(note.modified)
+        in_vault = disk.exists and not os.path.isabs(note.path)
+        self.heading.present(
+            disk if disk.exists else OnDisk(note.base, None), standing, self._reads
+        )
+        self.heading.pin.setEnabled(in_vault and not (disk.trashed or disk.note.problem))
+        self.heading.history.setEnabled(in_vault)
+        self.banner.present(disk, standing.successor if standing else None)
+        self._foot.setVisible(note.modified or self.is_editing)
         self.save_button.setEnabled(note.modified)
-        self.meter.measure(len(self._body_text().strip()), self._session.state.settings)
-        if note.in_conflict and disk.modified is not None:
-            text = tr(
-                "This card changed on disk at {theirs}. Your unsaved text is from {mine}.",
-                theirs=clock(disk.modified),
-                mine=clock(note.typed_at),
-            )
-            offers = (tr("Compare…"), self.compare), (tr("Save as copy"), note.save_copy)
-            self.banner.announce(text, "warning", *offers)
-        elif note.in_conflict:
-            text = tr("This card was deleted. Your unsaved text is still here.")
-            offers = (tr("Save it again"), self._save_again), (tr("Set aside"), note.take_theirs)
-            self.banner.announce(text, "warning", *offers)
-        elif disk.trashed:
-            restore = tr("Restore"), self.restore_requested.emit
-            self.banner.announce(tr("This card is in the trash."), "info", restore)
-        elif note.base.problem:
-            self.banner.announce(say(note.base.problem.message))
-        elif not disk.exists:
-            self.banner.announce(tr("This file does not exist yet. Saving creates it."), "info")
-        else:
-            self._announce_if_outdated(disk.note)
+        others = [client for client in note.merged_with if client != PERSON.name]
+        merged = tr("Unsaved, merged with an edit by {who}", who=by(*others))
+        self._unsaved.setText((merged if others else tr("Unsaved")) if note.modified else "")
+        limits = self._session.state.settings if standing and standing.is_memory else None
+        self.meter.measure(len(self._body_text().strip()), limits)
 
-    def _announce_if_outdated(self, card: Note) -> None:
-        revive = tr("Make current again"), self.revival_requested.emit
-        if card.status == SUPERSEDED and (successor := self._successors.get(card.path)):
-            text = tr("This card is no longer true. “{title}” replaces it.", title=successor.title)
-            self.banner.announce(text, "info", (tr("Open that card"), self._open_successor), revive)
-        elif card.status == SUPERSEDED:
-            self.banner.announce(tr("This card is marked as no longer true."), "info", revive)
-        elif card.is_expired:
-            text = tr("This card has expired. It held until {day}.", day=card.expires)
-            self.banner.announce(text, "info", revive)
-        else:
-            self.banner.announce("")
+    def _refresh(self) -> None:
+        """Look up all that the file alone does not say."""
+        if not (self.isVisible() and self.note.base and (disk := self.note.disk)):
+            return
+        card, opening = disk.note if disk.exists else self.note.base, self.note.openings
 
-    def _find_successor(self) -> None:
-        def found(path: str, successor: Entry | None) -> None:
-            self._successors = {path: successor}
-            self._show_state()
+        def gather(access: Access) -> tuple[Standing, list[Neighbour]]:
+            return standing_of(access, card), neighbours(access, card)
 
-        if (disk := self.note.disk) and disk.note.status == SUPERSEDED:
-            work = partial(successor_of, path=disk.note.path)
-            self._session.read(self, work, partial(found, disk.note.path), key="successor")
+        def show(found: tuple[Standing, list[Neighbour]]) -> None:
+            if opening == self.note.openings:
+                self._standing = found[0]
+                self.links.present(*found)
+                self._show_state()
+
+        def show_reads(count: int) -> None:
+            if opening == self.note.openings:
+                self._reads = count
+                self._show_state()
+
+        self._show_preview()
+        self._session.read(self, gather, show, key="standing")
+        counting = partial(count_reads, path=card.path)
+        self._session.read(self, counting, show_reads, lane="slow", key="reads")
+        self.history.refresh()
+
+    def _show_preview(self) -> None:
+        if self.note.base and not self.is_editing:
+            self.preview.present(self.note.path, self.note.text, self.sheet.text_width)
+
+    def _find_again(self) -> None:
+        self.find_bar.look_in(self._view)
 
     def _open_successor(self) -> None:
-        for successor in filter(None, self._successors.values()):
+        if self._standing and (successor := self._standing.successor):
             self._session.card_requested.emit(successor.path)
-
-    def _show_view(self) -> None:
-        if self.tabs.currentWidget() is self.preview:
-            self.preview.present(self.note.path, self._body_text())
-        self._refresh_view()
-
-    def _refresh_view(self) -> None:
-        self._find_successor()
-        view, base = self.tabs.currentWidget(), self.note.base
-        if base and view is self.surroundings:
-            self.surroundings.present(base)
-        elif base and view is self.versions:
-            self.versions.narrow(base.path, reads=False)
-
-    def _save_again(self) -> None:
-        if self.note.disk:
-            self.note.keep_mine(self.note.disk, self.note.text)
-
-    def _use_version(self, text: str) -> None:
-        if self.note.modified:
-            self._session.told.emit(tr("Save or revert your changes first."), "warning")
-        else:
-            self.note.put(to_lf(text))
-            self.start_typing()
 
     def _warn_of_secret(self, error: CardkeepError, save: Callable[[], None]) -> None:
         advice = tr(
@@ -228,24 +302,12 @@ class Editor(QWidget):
     def _paste_image(self, image: QImage | str) -> None:
         path = self.note.path
 
-        def store(access: Access) -> str:
-            if isinstance(image, QImage):
-                buffer = QBuffer()
-                image.save(buffer, "PNG")  # type: ignore[call-overload]
-                return paste_image(access, path, "", bytes(buffer.data().data()))
-            if Path(os.path.realpath(image)).is_relative_to(access.folder.root):
-                return f"![[{access.folder.relative(image)}]]"
-            return paste_image(access, path, *read_outside(access, image))
-
         def embed(text: str) -> None:
             if self.note.path == path:
                 self.body.insertPlainText(text)
 
-        self._session.write(self, store, embed)
+        self._session.write(self, partial(store_image, card=path, image=image), embed)
 
 
-def _facts(card: Note) -> Iterator[str]:
-    """Whom a card is for, and for how long."""
-    yield card.project and tr("Project {name}", name=card.project)
-    yield tr("Pinned") if card.is_pinned else ""
-    yield tr("Holds until {day}", day=card.expires) if card.expires and not card.is_expired else ""
+def _is_find(event: QEvent) -> bool:
+    return isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Find)

@@ -23,6 +23,7 @@ _RULES = (
     ("link", WIKILINK),
     ("link", MARKDOWN_LINK),
     ("link", ADDRESS),
+    ("quote", re.compile(r"^<!-- .* -->$")),
     ("code", re.compile(r"`[^`]++`")),
 )
 

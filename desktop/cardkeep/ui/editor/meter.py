@@ -1,4 +1,4 @@
-"""A card's length against the soft and the hard limit."""
+"""A card's length, and for a memory the limits that bind agents."""
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -9,34 +9,36 @@ from cardkeep.ui.parts.basics import ElidedLabel, row
 from cardkeep.ui.theme import colours
 from cardkeep.ui.words import counted, dotted, tr
 
-_WIDTH = 90
+_WIDTH = 56
 
 
 class Meter(QWidget):
-    """A bar and a caption that show a card's length against the limits."""
+    """A caption with the length. A memory has a bar too; the limits do not bind an own note."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.text = ElidedLabel(look="muted")
-        self._length, self._soft, self._hard = 0, 1, 1
-        layout = row(self.text)
-        layout.setContentsMargins(_WIDTH + 10, 0, 0, 0)
-        self.setLayout(layout)
+        self.text = ElidedLabel(look="small")
+        self._length, self._soft, self._hard = 0, 0, 0
+        self._row = row(self.text)
+        self.setLayout(self._row)
 
-    def measure(self, length: int, settings: Settings) -> None:
-        self._length, self._soft, self._hard = length, settings.soft_limit, settings.hard_limit
-        if length > self._hard:
-            verdict = tr("over the hard limit of {limit}", limit=f"{self._hard:,}")
-        elif length > self._soft:
-            verdict = tr("over the soft limit of {limit}", limit=f"{self._soft:,}")
-        else:
-            verdict = tr("limits {soft} and {hard}", soft=f"{self._soft:,}", hard=f"{self._hard:,}")
+    def measure(self, length: int, limits: Settings | None) -> None:
+        self._length = length
+        self._soft, self._hard = (limits.soft_limit, limits.hard_limit) if limits else (0, 0)
+        verdict = ""
+        if limits and length > self._hard:
+            verdict = tr("agents may write {limit} at most", limit=f"{self._hard:,}")
+        elif limits and length > self._soft:
+            verdict = tr("long for a memory")
+        self._row.setContentsMargins(_WIDTH + 8 if limits else 0, 0, 0, 0)
         self.text.setText(
             dotted(counted("{count} character", "{count} characters", length), verdict)
         )
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._hard:
+            return
         palette, top = colours(), self.height() / 2 - 2
         over_soft = palette.amber if self._length > self._soft else palette.accent
         with QPainter(self) as painter:

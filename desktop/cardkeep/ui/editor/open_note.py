@@ -13,15 +13,12 @@ from cardkeep.curation import editing
 from cardkeep.curation.drafts import Draft, Drafts
 from cardkeep.curation.editing import OnDisk
 from cardkeep.errors import CardkeepError, Conflict, Secret
-from cardkeep.notes.merge import merge
 from cardkeep.notes.note import Note, parse_note
 from cardkeep.ui.session import Session, State
 from cardkeep.ui.words import tr
 
 _DRAFT_MS = 300
 _OUTSIDE_POLL_MS = 1000
-# The automatic merge runs on the Qt thread, so a longer note is shown as a conflict instead.
-_LONGEST_MERGED = 100_000
 
 
 class OpenNote(QObject):
@@ -48,10 +45,15 @@ class OpenNote(QObject):
         """The path that is open, or is being opened."""
         self.openings = 0
         """How many notes have been opened. It tells opening another note from renaming this one."""
+        self.merged_with: tuple[str, ...] = ()
+        """The clients whose edits have joined the unsaved text."""
+        self._last_there: OnDisk | None = None
+        """The file when it last existed, by which it is recognised under another name."""
         self._vault: OpenVault | None = None
         self._draft_path = ""
         """The path under which a draft is stored."""
-        self._writing = False
+        self._writing: set[str] = set()
+        """The paths that are being written."""
         self._draft_timer = QTimer(self, singleShot=True, interval=_DRAFT_MS)
         self._draft_timer.timeout.connect(self._store_draft)
         self._outside_timer = QTimer(self, interval=_OUTSIDE_POLL_MS)
@@ -121,20 +123,24 @@ class OpenNote(QObject):
 
     def check(self) -> None:
         """Read the file again, to notice whether it was changed, moved or deleted."""
-        if not (base := self.base) or self._writing:
+        base, last, text = self.base, self._last_there, self.text
+        if not (base and last) or base.path in self._writing:
             return
 
         def found(disk: OnDisk) -> None:
-            if self._writing or self.path != base.path:
+            if base.path in self._writing or self.path != base.path:
                 return
-            if self.base is not base:
+            if self.base is not base or (self.text != text and disk.note.data != base.data):
                 self.check()
             elif not self.disk or _differ(disk, self.disk):
                 self._update_disk(disk)
-                self._merge_own_changes()
+                self._use_merged_text()
                 self.changed.emit()
+            elif disk.exists:
+                self._last_there = disk
 
-        self._session.read(self, partial(editing.follow, base=base), found, key="check")
+        work = partial(editing.follow, base=base, text=text, last=last)
+        self._session.read(self, work, found, key="check")
 
     def save(self) -> None:
         if (base := self.base) and self.modified and not self.in_conflict:
@@ -152,7 +158,7 @@ class OpenNote(QObject):
             told = (
                 tr("Your text was kept in a copy beside the file.")
                 if os.path.isabs(base.path)
-                else tr("Your text was set aside. Activity can bring it back.")
+                else tr("Your text was set aside. History can bring it back.")
             )
             self._write(partial(editing.set_aside, base=base, text=self.text), told)
 
@@ -178,13 +184,14 @@ class OpenNote(QObject):
     def _write(
         self, work: Callable[[Access], OnDisk], told: str, anyway: Callable[[], None] | None = None
     ) -> None:
-        if self._writing:
+        if self.path in self._writing:
             return
         self.flush()
-        self._writing, path, text, open_vault = True, self.path, self.text, self._vault
+        path, text, open_vault = self.path, self.text, self._vault
+        self._writing.add(path)
 
         def written(disk: OnDisk) -> None:
-            self._writing = False
+            self._writing.discard(path)
             if told:
                 self._session.tell(told)
             if self.path != path:
@@ -194,13 +201,13 @@ class OpenNote(QObject):
                 self._use_disk_text(disk)
             elif disk.note.lf_text == text:  # Typing went on meanwhile.
                 self._follow_path(disk.note.path)
-                self.base, self.disk = disk.note, disk
+                self.base, self.disk, self._last_there = disk.note, disk, disk
             self._store_draft()
             self.changed.emit()
             self.check()
 
         def failed(error: CardkeepError) -> None:
-            self._writing = False
+            self._writing.discard(path)
             if isinstance(error, Secret) and anyway:
                 self.secret_found.emit(error, anyway)
             elif not isinstance(error, Conflict) or self.in_conflict or self.path != path:
@@ -214,11 +221,12 @@ class OpenNote(QObject):
         self.openings += 1
         self._vault, self._draft_path = self._session.state.open_vault, draft.path if draft else ""
         self.base = parse_note(draft.base, draft.path) if draft else disk.note
-        self.disk, self.wanted = disk, self.path
+        self.disk, self.wanted, self.merged_with = disk, self.path, ()
+        self._last_there = disk if disk.exists or not draft else editing.as_drafted(draft)
         self.text, self.typed_at = (draft.text, draft.time) if draft else (disk.note.lf_text, 0.0)
         if draft:
             self._update_disk(disk)
-            self._merge_own_changes()
+            self._use_merged_text()
         if os.path.isabs(self.path):  # Files outside the vault are not watched, so poll.
             self._outside_timer.start()
         else:
@@ -238,21 +246,16 @@ class OpenNote(QObject):
                 self.base = parse_note(self.base.data, disk.note.path)
                 self._draft_timer.start()
         self.disk = disk
+        self._last_there = disk if disk.exists else self._last_there
         if self.in_conflict and (not self.modified or self.text == disk.note.lf_text):
             self._draft_timer.start()
             self._use_disk_text(disk)
 
-    def _merge_own_changes(self) -> None:
-        """Merge the person's own rename or link into the unsaved text, to avoid a conflict."""
-        base, disk = self.base, self.disk
-        if not (base and disk and disk.arranged_from == base.data):
-            return
-        if max(len(base.lf_text), len(self.text)) > _LONGEST_MERGED:
-            return
-        merged = merge(base.lf_text, self.text, disk.note.lf_text)
-        broken = parse_note(merged.text.encode(errors="replace"), self.path).problem
-        if not (merged.contested or broken):
-            self.base, self.text = disk.note, merged.text
+    def _use_merged_text(self) -> None:
+        """Go on from the file that was just read, if its edits could join the unsaved text."""
+        if self.in_conflict and (disk := self.disk) and disk.merged is not None:
+            self.base, self.text = disk.note, disk.merged
+            self.merged_with = tuple(dict.fromkeys(disk.authors + self.merged_with))
             self._store_draft()
             self.replaced.emit()
 
@@ -264,6 +267,7 @@ class OpenNote(QObject):
             return
         self._follow_path(disk.note.path)
         before, self.base, self.disk, self.text = self.text, disk.note, disk, disk.note.lf_text
+        self._last_there, self.merged_with = disk, ()
         if self.text != before:
             self.replaced.emit()
 
@@ -305,19 +309,15 @@ class OpenNote(QObject):
 
     def _note_state(self, old: State, new: State) -> None:
         if new.open_vault is not old.open_vault:
-            self._writing = False
+            self._writing.clear()
             self.close()
         elif old.vault_error and not new.vault_error:
             self.check()
 
 
 def _differ(one: OnDisk, other: OnDisk) -> bool:
-    return (one.note.path, one.note.data, one.exists, one.arranged_from) != (
-        other.note.path,
-        other.note.data,
-        other.exists,
-        other.arranged_from,
-    )
+    facts = ((d.note.path, d.note.data, d.exists, d.authors, d.merged) for d in (one, other))
+    return len(set(facts)) > 1
 
 
 def _drop_if_saved(drafts: Drafts, path: str, text: str) -> None:

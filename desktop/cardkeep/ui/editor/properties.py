@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
 from cardkeep.core.arguments import day_argument
@@ -13,7 +13,17 @@ from cardkeep.notes.edit import with_properties
 from cardkeep.notes.note import DEFAULT_STATUS, Note, parse_note
 from cardkeep.notes.values import as_list, as_tags
 from cardkeep.ui.editor.text_box import TextBox
-from cardkeep.ui.parts.basics import choices, column, label, monospaced, row, scrolling, styled
+from cardkeep.ui.parts.basics import (
+    ElidedLabel,
+    button,
+    choices,
+    column,
+    label,
+    monospaced,
+    row,
+    styled,
+)
+from cardkeep.ui.theme import icon
 from cardkeep.ui.words import say, tr
 
 _LISTS: dict[str, Callable[[object], tuple[str, ...]]] = {
@@ -56,33 +66,34 @@ class PropertyForm(QWidget):
         )
         pair = row(self.importance, label(tr("Status"), wrap=False), self.status, None, gap=12)
         self._form.addRow(tr("Importance"), pair)
-        self.pinned = QCheckBox(tr("Pin it in the briefing of agents"))
-        self.pinned.clicked.connect(lambda checked: self._set("pinned", checked or None))
-        self._form.addRow("", self.pinned)
         self.always = QCheckBox(tr("Give this card to every conversation"))
         self.always.clicked.connect(lambda checked: self._set("defaultopen", checked or None))
         self._form.addRow("", self.always)
         self._problem = label(look="error")
         self.source = styled(TextBox(tr("Properties as written")), "box")
         monospaced(self.source)
-        self.source.setMinimumHeight(110)
+        self.source.setFixedHeight(160)
         self.source.edited.connect(self._source_edited)
-        caption = label(tr("Properties as written"), "muted")
-        layout = column(self._form, self._problem, caption, self.source, grow=self.source)
-        layout.setContentsMargins(0, 12, 0, 0)
-        self.setLayout(column(scrolling(layout)))
+        caption = label(tr("Properties as written"), "small")
+        self.setLayout(column(self._form, self._problem, caption, self.source))
         self._locked = False
         self._before: dict[str, Note] = {}
         """The frontmatter as it was before typing in a field began, under that field's key."""
+        self._show()
 
     @property
     def head(self) -> str:
         return self.source.text()
 
     def load(self, path: str, head: str, *, locked: bool) -> None:
-        self._path, self._locked = path, locked
-        self.source.load(head, locked=locked)
-        self._show()
+        if (path, head, locked) != (self._path, self.head, self._locked):
+            self._path, self._locked = path, locked
+            self.source.load(head, locked=locked)
+            self._show()
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return as_tags(self._note().value("tags"))
 
     def _note(self) -> Note:
         return parse_note(self.head.encode(errors="replace"), self._path)
@@ -111,8 +122,7 @@ class PropertyForm(QWidget):
             self.status.addItem(names.get(status, status[:30]), status)
         self.status.setCurrentIndex(self.status.findData(note.prop("status")))
         self.always.setChecked(note.default_open)
-        self.pinned.setChecked(note.is_pinned)
-        others = self.importance, self.status, self.pinned, self.always
+        others = self.importance, self.status, self.always
         for control in (*self.fields.values(), *others):
             control.setEnabled(not (note.problem or self._locked))
 
@@ -171,3 +181,26 @@ class PropertyForm(QWidget):
     def _complain(self, text: str) -> None:
         self._problem.setText(text)
         self._problem.setVisible(bool(text))
+
+
+class PropertyFold(QWidget):
+    """The form behind a line that unfolds it, and that shows the card's tags."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.form, self._tags = PropertyForm(), ElidedLabel(look="small")
+        self.switch = button(tr("Properties"), self._show, "fold")
+        self.switch.setCheckable(True)
+        self.switch.setIconSize(QSize(12, 12))
+        self.setLayout(column(row(self.switch, self._tags, grow=self._tags), self.form))
+        self.form.edited.connect(self._show)
+        self._show()
+
+    def load(self, path: str, head: str, *, locked: bool) -> None:
+        self.form.load(path, head, locked=locked)
+        self._show()
+
+    def _show(self) -> None:
+        self.switch.setIcon(icon("down" if self.switch.isChecked() else "right"))
+        self.form.setVisible(self.switch.isChecked())
+        self._tags.setText("  ".join(f"#{tag}" for tag in self.form.tags[:10]))

@@ -3,33 +3,41 @@
 import os
 import re
 from functools import partial
+from itertools import accumulate
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QStringListModel, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QTextCursor
 from PySide6.QtWidgets import QCompleter, QPlainTextEdit, QTextEdit
+from rapidfuzz.distance import Indel
 
 from cardkeep.core.images import is_image
 from cardkeep.curation.browsing import link_choices
 from cardkeep.notes.links import mentions
 from cardkeep.search.catalog import Entry
 from cardkeep.ui.editor.highlighting import ADDRESS, Highlighter, units
+from cardkeep.ui.editor.indenting import indent_items
 from cardkeep.ui.parts.basics import styled
-from cardkeep.ui.parts.preview import open_on_web
+from cardkeep.ui.parts.preview import open_on_web, reading_font
 from cardkeep.ui.session import Session
 from cardkeep.ui.theme import colours
 from cardkeep.ui.words import tr
 
 _CHUNK = 12_000
+_LONGEST_PATCHED = 100_000
 # Qt turns these into line ends, or drops them.
 _ALTERED_BY_QT = "\u2029\ufdd0\ufdd1\ufeff\ufffe"
 _OPEN_LINK = re.compile(r"\[\[([^\[\]|#]{0,100})$")
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_TABS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
+_SHIFT = Qt.KeyboardModifier.ShiftModifier
 
 
 class TextBox(QPlainTextEdit):
     """A plain text field that preserves every character, even those that Qt would alter."""
 
     edited = Signal()
+    loaded = Signal()
+    """The last of a text that was given is there."""
 
     def __init__(self, name: str) -> None:
         super().__init__(tabChangesFocus=True)
@@ -66,6 +74,37 @@ class TextBox(QPlainTextEdit):
         self.clear()
         self._loader.start()
         self._load_more()
+
+    def patch(self, text: str, *, locked: bool) -> None:
+        """Change only the lines that differ, so that the cursor stays with its words.
+
+        Undo is cleared, as it would take somebody else's edit out again.
+        """
+        old = self.text()
+        is_odd = self._stand_ins or any(character in text for character in _ALTERED_BY_QT)
+        if text == old and locked == self._locked:
+            return
+        if is_odd or self._loading or locked or self._locked or len(text + old) > _LONGEST_PATCHED:
+            self.load(text, locked=locked, keep_place=True)
+            return
+        # Each line has the break before it, so that text added below leaves the last line alone.
+        before, after = (re.split("(?=\n)", each) for each in (old, text))
+        starts = [0, *accumulate(map(units, before))]
+        cursor, here = QTextCursor(self.document()), self.textCursor()
+        here.setKeepPositionOnInsert(True)
+        self._loading = True
+        cursor.beginEditBlock()
+        for tag, i1, i2, j1, j2 in reversed(Indel.opcodes(before, after).as_list()):
+            if tag != "equal":
+                cursor.setPosition(starts[i1])
+                cursor.setPosition(starts[i2], QTextCursor.MoveMode.KeepAnchor)
+                cursor.insertText("".join(after[j1:j2]))
+        cursor.endEditBlock()
+        here.setKeepPositionOnInsert(False)
+        self.setTextCursor(here)
+        self.document().clearUndoRedoStacks()
+        self._loading = False
+        self.loaded.emit()
 
     def tint(self, spans: list[tuple[int, int]]) -> None:
         """Highlight these spans of lines, and move the cursor to the first."""
@@ -107,6 +146,7 @@ class TextBox(QPlainTextEdit):
             self.setTextCursor(cursor)
             self.verticalScrollBar().setValue(self._place[1])
         self._loading = False
+        self.loaded.emit()
 
     def _note_change(self, position: int, removed: int, added: int) -> None:
         if not self._loading:
@@ -125,9 +165,8 @@ class MarkdownBox(TextBox):
         self._session = session
         self._highlighter = Highlighter(self.document())
         self.setPlaceholderText(tr("Write in Markdown. Type [[ to link to another card."))
-        font = self.font()
-        font.setPointSizeF(font.pointSizeF() + 1)
-        self.setFont(font)
+        self.setFont(reading_font())
+        self.setTabStopDistance(24)
         self.viewport().setMouseTracking(True)
         self._names = QStringListModel(self)
         self.completer = QCompleter(self._names, self)
@@ -139,14 +178,19 @@ class MarkdownBox(TextBox):
         self._completion_timer.timeout.connect(self._fetch_completions)
         self._offering = False
 
+    def event(self, event: QEvent) -> bool:
+        """In a list, Tab and Shift+Tab indent. Qt would move the focus before `keyPressEvent`."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            back = event.key() == Qt.Key.Key_Backtab or bool(event.modifiers() & _SHIFT)
+            is_tab = event.key() in _TABS and not event.modifiers() & ~_SHIFT
+            is_free = not (self.isReadOnly() or self._is_offering())
+            if is_tab and is_free and indent_items(self.textCursor(), back=back):
+                return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        popup = self.completer.popup() if self._offering else None
         control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
-        if (
-            popup
-            and popup.isVisible()
-            and event.key() in (*_ENTER, Qt.Key.Key_Tab, Qt.Key.Key_Escape)
-        ):
+        if self._is_offering() and event.key() in (*_ENTER, Qt.Key.Key_Tab, Qt.Key.Key_Escape):
             event.ignore()  # The completer acts on it.
         elif control and event.key() in _ENTER:
             self._follow(self._link_at(self.textCursor()))
@@ -203,6 +247,9 @@ class MarkdownBox(TextBox):
     def _follow(self, target: str) -> None:
         if target and not (ADDRESS.match(target) and open_on_web(target)):
             self.link_clicked.emit(target)
+
+    def _is_offering(self) -> bool:
+        return bool(self._offering and (popup := self.completer.popup()) and popup.isVisible())
 
     def _typed_name(self) -> str | None:
         found = _OPEN_LINK.search(_before(self.textCursor())[-110:])

@@ -215,6 +215,9 @@ class CardsPage(Page):
         add("save", tr("Save"), keys.Save, self.editor.save)
         add("revert", tr("Revert to saved"), "", self.note.take_theirs)
         add("preview", tr("Switch between text and preview"), "Ctrl+E", self.editor.toggle_preview)
+        add("find", tr("Find in this card"), "Ctrl+Shift+F", self.editor.start_finding)
+        add("history", tr("Show or hide the history"), "Ctrl+Shift+H", self.editor.toggle_history)
+        add("pin", tr("Pin or unpin"), "Ctrl+Shift+P", self.editor.toggle_pin)
         menu.addSeparator()
         add("rename", tr("Rename…"), "F2", self._rename)
         add(
@@ -294,6 +297,9 @@ class CardsPage(Page):
             "save": single and self.note.modified,
             "revert": single and self.note.modified,
             "preview": single,
+            "find": single,
+            "history": single and in_vault,
+            "pin": single and live,
             "rename": single and live,
             "move": live,
             "link": live,

@@ -1,31 +1,55 @@
-"""A note's rendered view. It can load nothing but the vault's images, and runs no markup."""
+"""Views of HTML that Cardkeep has written. They can load nothing but the images they are given."""
 
+from dataclasses import asdict
+from string import Template
 from urllib.parse import unquote
 
-from PySide6.QtCore import QBuffer, QByteArray, QSize, Qt, QUrl, QXmlStreamReader, Signal
-from PySide6.QtGui import (
-    QColor,
-    QDesktopServices,
-    QImage,
-    QImageReader,
-    QTextCursor,
-    QTextDocument,
-    QTextFormat,
-)
+from PySide6.QtCore import QBuffer, QByteArray, QEvent, QSize, Qt, QUrl, QXmlStreamReader, Signal
+from PySide6.QtGui import QDesktopServices, QFont, QImage, QImageReader
 from PySide6.QtWidgets import QTextBrowser
 
 from cardkeep.core.access import Access
-from cardkeep.curation.showing import Rendered, render
-from cardkeep.notes.names import without_md
+from cardkeep.curation.rendering import CARD_LINK, WEB_LINKS, Rendered, render
+from cardkeep.notes.note import parse_note
 from cardkeep.ui.session import Session
-from cardkeep.ui.theme import colours, icon
-from cardkeep.ui.words import tr
+from cardkeep.ui.theme import colours, fixed_families, font, icon
+from cardkeep.ui.words import tr, who
 
-_WEB = ("http", "https", "mailto")
-_FEATURES = (
-    QTextDocument.MarkdownFeature.MarkdownDialectGitHub
-    | QTextDocument.MarkdownFeature.MarkdownNoHTML
-)
+PAGE_LINK = "page:"
+"""The start of a link to a page of the window."""
+
+_STYLE = Template("""
+p, li { line-height: 4px; -qt-line-height-type: line-distance; }
+p { margin-top: 0; margin-bottom: 10px; white-space: pre-wrap; }
+ul, ol { margin-top: 0; margin-bottom: 10px; }
+h1, h2, h3, h4, h5, h6 { margin-top: 18px; margin-bottom: 6px; font-weight: 600; }
+h1 { font-size: x-large; }
+h2 { font-size: large; }
+h3, h4, h5, h6 { font-size: medium; }
+a { color: $link; text-decoration: none; }
+hr { background-color: $line; }
+code, pre { font-family: $fixed; font-size: $code_size; }
+code { background-color: $hover; }
+pre { margin: 0; white-space: pre-wrap; }
+table { margin-top: 8px; margin-bottom: 12px; border-collapse: collapse; }
+td.code { background-color: $side; padding: 10px; }
+td.quote { border-left: 3px solid $line; padding: 8px 0 0 12px; }
+td.embed { border: 1px solid $line; padding: 10px 12px 0 12px; }
+td.grid, th.grid { border: 1px solid $line; padding: 4px 8px; }
+td.footnote { color: $muted; padding-right: 8px; }
+span.mark { background-color: $mark; }
+span.comment { color: $muted; font-style: italic; }
+span.callout { color: $link; font-weight: 600; }
+span.dead { color: $muted; }
+span.stamp { color: $muted; font-size: $small_size; }
+p.link { margin-bottom: 6px; line-height: 2px; }
+""")
+
+
+def reading_font() -> QFont:
+    face = font()
+    face.setPointSizeF(face.pointSizeF() + 1)
+    return face
 
 
 def decode_image(data: bytes, largest: QSize, ratio: float) -> QImage:
@@ -61,66 +85,86 @@ def _is_self_contained(svg: bytes) -> bool:
 
 def open_on_web(address: str) -> bool:
     """Open a web or mail address. False, and nothing opens, for any other."""
-    url = QUrl(address)
-    if is_web := url.scheme() in _WEB:
-        QDesktopServices.openUrl(url)
+    if is_web := address.lower().startswith(WEB_LINKS):
+        QDesktopServices.openUrl(QUrl(address))
     return is_web
 
 
-class CardPreview(QTextBrowser):
-    """A read-only view of a card's rendered Markdown."""
+class HtmlView(QTextBrowser):
+    """A read-only view in the theme's colours, whose links open cards, pages and the browser."""
 
-    link_clicked = Signal(str)
+    shown = Signal()
+    """The contents have been replaced."""
 
-    def __init__(self, session: Session, vault: str = "") -> None:
+    def __init__(self, session: Session, name: str) -> None:
         super().__init__()
-        self._session, self._vault = session, vault
+        self._session = session
+        self._html, self._colours = "", colours()
         self._images: dict[str, QImage] = {}
-        self.setAccessibleName(tr("Preview"))
+        self.setAccessibleName(name)
         self.setOpenLinks(False)
+        self.document().setIndentWidth(24)
+        self.document().setDocumentMargin(0)
         self.anchorClicked.connect(self._follow)
 
-    def present(self, path: str, body: str) -> None:
-        largest, ratio = QSize(max(self.width() - 40, 320), 900), self.devicePixelRatioF()
-
-        def prepare(access: Access) -> tuple[Rendered, dict[str, QImage]]:
-            page = render(access, path, body)
-            return page, {key: decode_image(d, largest, ratio) for key, d in page.images.items()}
-
-        self._session.read(
-            self, prepare, lambda result: self._show(*result), key="render", vault=self._vault
-        )
+    def show_html(self, html: str, images: dict[str, QImage] | None = None) -> None:
+        """Show HTML in which all of the person's and agents' text has been escaped."""
+        if (html, images or {}, colours()) == (self._html, self._images, self._colours):
+            return
+        self._html, self._images, self._colours = html, images or {}, colours()
+        facts = asdict(self._colours) | {
+            "fixed": ", ".join(f'"{family}"' for family in fixed_families()),
+            "code_size": f"{font().pointSizeF():.0f}pt",
+            "small_size": f"{font('small').pointSizeF():.0f}pt",
+        }
+        self.document().clear()  # It would keep the images of the last text under their names.
+        self.document().setDefaultStyleSheet(_STYLE.substitute(facts))
+        self.setHtml(html)
+        self.shown.emit()
 
     def loadResource(self, kind: int, name: QUrl | str) -> QImage:
         # Always an image: given nothing, Qt would read the named file itself.
-        image = self._images.get(QUrl(name).toString().partition(".")[0])
+        image = self._images.get(QUrl(name).toString())
         return image if image and not image.isNull() else icon("image").pixmap(24, 24).toImage()
 
-    def _show(self, page: Rendered, images: dict[str, QImage]) -> None:
-        self._images = images
-        rest = "\n\n---\n\n" + tr("The preview ends here. The editor has the whole text.")
-        document = self.document()
-        document.clear()
-        document.setMarkdown(page.markdown + (rest if page.cut else ""), _FEATURES)
-        cursor = QTextCursor(document)
-        cursor.beginEditBlock()
-        while True:
-            shape = cursor.blockFormat()
-            if shape.hasProperty(QTextFormat.Property.BlockCodeLanguage):
-                shape.setBackground(QColor(colours().side))
-                shape.setNonBreakableLines(False)
-            elif not cursor.currentList() and not cursor.currentTable():
-                shape.setTopMargin(12 if shape.headingLevel() else 6)
-                shape.setBottomMargin(6)
-            if quoted := shape.intProperty(QTextFormat.Property.BlockQuoteLevel):
-                shape.setLeftMargin(16 * quoted)
-            cursor.setBlockFormat(shape)
-            if not cursor.movePosition(QTextCursor.MoveOperation.NextBlock):
-                break
-        cursor.endEditBlock()
-        self.moveCursor(QTextCursor.MoveOperation.Start)
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "_images"):
+            self.show_html(self._html, self._images)
 
     def _follow(self, url: QUrl) -> None:
         address = bytes(url.toEncoded().data()).decode()
-        if not open_on_web(address) and not url.scheme() and url.path():
-            self.link_clicked.emit(without_md(unquote(address.partition("#")[0])))
+        if address.startswith(CARD_LINK):
+            self._session.card_requested.emit(unquote(address.removeprefix(CARD_LINK)))
+        elif address.startswith(PAGE_LINK):
+            self._session.page_requested.emit(unquote(address.removeprefix(PAGE_LINK)))
+        else:
+            open_on_web(address)
+
+
+class CardPreview(HtmlView):
+    """A card's text as it is read."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, tr("Preview"))
+        self.setFont(reading_font())
+        self._wanted = ""
+
+    def present(self, path: str, text: str, width: int) -> None:
+        """Show the body of a note's whole `text`, with images that are at most `width` wide."""
+        largest, ratio = QSize(max(width, 240), 480), self.devicePixelRatioF()
+
+        def prepare(access: Access) -> tuple[Rendered, dict[str, QImage]]:
+            page = render(access, parse_note(text.encode(errors="replace"), path), who)
+            return page, {key: decode_image(d, largest, ratio) for key, d in page.images.items()}
+
+        def show(result: tuple[Rendered, dict[str, QImage]]) -> None:
+            page, images = result
+            end = tr("The preview ends here. Choose Edit for the whole text.") if page.cut else ""
+            remark = end if page.html else tr("This card has no text yet.")
+            if path == self._wanted:
+                last = f'<p><span class="comment">{remark}</span></p>' if remark else ""
+                self.show_html(page.html + last, images)
+
+        self._wanted = path
+        self._session.read(self, prepare, show, key="render")
