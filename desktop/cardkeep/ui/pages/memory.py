@@ -5,10 +5,13 @@ from cardkeep.curation.browsing import CardFilter, MemoryCounts, is_in_memory, m
 from cardkeep.curation.organising import Blank
 from cardkeep.ui.pages.cards import CardsPage, Wording
 from cardkeep.ui.pages.page import View
+from cardkeep.ui.parts.conversations import ConversationsView
 from cardkeep.ui.parts.findings import FindingsView
 from cardkeep.ui.parts.overview import MemoryCharts
 from cardkeep.ui.session import Session
 from cardkeep.ui.words import tr
+
+_CONVERSATIONS = "conversations"
 
 
 class MemoryPage(CardsPage):
@@ -21,6 +24,8 @@ class MemoryPage(CardsPage):
         self._counts: MemoryCounts | None = None
         self.findings = FindingsView(session, tr("Needs tidying"), memories=True)
         self.charts = MemoryCharts()
+        self.conversations = ConversationsView(session)
+        self.add_view(_CONVERSATIONS, self.conversations)
         self.add_view("tidy", self.findings)
         self.add_view("overview", self.charts)
         self.findings.recounted.connect(self._list_views)
@@ -38,6 +43,19 @@ class MemoryPage(CardsPage):
         super().refresh()
         self.session.read(self, memory_counts, self._take_counts, lane="slow", key="counts")
         self.findings.refresh()
+        self.conversations.refresh()
+
+    def show_part(self, part: str) -> None:
+        super().show_part(part)
+        if part.startswith(_CONVERSATIONS):
+            self.conversations.present(part.removeprefix(_CONVERSATIONS))
+
+    def start_search(self) -> bool:
+        if not self.conversations.field.isVisible():
+            return super().start_search()
+        self.conversations.field.setFocus()
+        self.conversations.field.selectAll()
+        return True
 
     def filter_for(self, part: str) -> CardFilter:
         kind, _, name = part.partition("/")
@@ -101,6 +119,7 @@ class MemoryPage(CardsPage):
                 *self.drafts_view(count["drafts"]),
                 View("pinned", tr("Pinned"), "pin", count["pinned"]),
                 View("me", tr("About me"), "person", count["me"] + 1),
+                View(_CONVERSATIONS, tr("Conversations"), "conversation"),
                 *([View("projects", tr("Projects"), children=projects)] if projects else []),
                 View("upkeep", tr("Upkeep"), children=upkeep),
             ]
