@@ -8,6 +8,8 @@ from cardkeep.core.inbox import Inbox
 from cardkeep.ui.dialogs.comparing import Comparison, compare_files
 from cardkeep.ui.dialogs.deleting import DeleteDialog, ask_to_delete
 from cardkeep.ui.theme import DARK
+from tests.support.conversations import id_of, kept
+from tests.support.transcripts import transcript
 from tests.support.window import offscreen_remarks, words_in
 
 pytestmark = offscreen_remarks
@@ -233,3 +235,41 @@ def test_a_conflict_copy_is_settled_by_name(app, keeper, choice, text):
     app.click(app.dialog(Comparison), choice)
     app.until(lambda: not app.dialogs())
     assert (keeper.text("Tea.md"), copy.exists()) == (text, False)
+
+
+@pytest.fixture
+def saver(keeper, agent):
+    """A kept conversation, in which the card Walrus was saved."""
+    keeper.set(conversations=["codex"])
+    writer = transcript("codex", keeper.checkout("app"))
+    writer.user("Remember the walrus.")
+    agent.save(title="Walrus", content="It is slow.")
+    writer.tool("memory_save", {"title": "Walrus"}, agent.text)
+    writer.assistant("Saved.")
+    kept(keeper)
+    return writer
+
+
+def test_a_card_leads_to_the_conversation_that_saved_it(app, agent, saver, qtbot):
+    app.start().open(agent.read(title="Walrus")["path"])
+    links = app.editor.links.view
+    assert links.toPlainText() == "Codex wrote here in the conversation Remember the walrus."
+    with qtbot.waitSignal(app.session.page_requested) as asked:
+        qtbot.keyClick(links, Key.Key_Tab)
+        qtbot.keyClick(links, Key.Key_Return)
+    assert asked.args == [f"memory/conversations/conversation:{id_of(saver)}/1"]
+
+
+def test_an_erasure_offers_to_search_past_conversations(app, keeper, agent, saver, qtbot):
+    path = agent.read(title="Walrus")["path"]
+    ask_to_delete(app.start().session, app.window, [path])
+    dialog = app.dialog()
+    app.settle()
+    assert not dialog.preview.search.isVisible()
+    dialog.preview.erase.click()
+    assert dialog.preview.search.isVisible()
+    dialog.preview.search.click()
+    with qtbot.waitSignal(app.session.page_requested, timeout=30_000) as asked:
+        app.click(dialog, "Erase for good")
+    assert asked.args == ["memory/conversations?Walrus"]
+    assert not (keeper.vault / path).exists()

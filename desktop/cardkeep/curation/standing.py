@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cardkeep.context.reviews import Reviews
+from cardkeep.conversations.records import Address, Conversation
 from cardkeep.core.access import Access
 from cardkeep.core.actor import Actor
 from cardkeep.core.archives import SUPERSEDED, is_pinned
@@ -14,6 +15,7 @@ from cardkeep.curation.versions import FIRST, Version, texts_of, versions_of
 from cardkeep.errors import Protected
 from cardkeep.notes.edit import with_properties
 from cardkeep.notes.note import IMPORT_KEY, Note
+from cardkeep.operations.conversations import savers_of
 from cardkeep.search.catalog import Entry
 from cardkeep.vault.file_edits import FileEdit
 
@@ -46,6 +48,8 @@ class Standing:
     """The card that is true in its place now."""
     replaced: tuple[Entry, ...] = ()
     """The cards that it replaced."""
+    conversations: tuple[tuple[Conversation, Address], ...] = ()
+    """The kept conversations that wrote to it, the first first, and where in each."""
 
 
 def standing_of(access: Access, note: Note) -> Standing:
@@ -66,6 +70,7 @@ def standing_of(access: Access, note: Note) -> Standing:
         bool(entry and access.vault.service(Reviews).unreviewed(access, entry)),
         access.successor(entry) if entry else None,
         tuple(other for other in access.referrers(note.path) if _gave_way(access, other, note)),
+        tuple(savers_of(access, note.path)),
     )
 
 

@@ -2,11 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QPushButton, QWidget
 
+from cardkeep.core.access import Access
 from cardkeep.curation.organising import DeletePlan, delete, plan_delete
 from cardkeep.curation.showing import Reference
 from cardkeep.notes.note import Note
+from cardkeep.operations.conversations import service_of
 from cardkeep.ui.dialogs.base import Dialog
 from cardkeep.ui.editor.highlighting import Highlighter
 from cardkeep.ui.editor.text_box import TextBox
@@ -32,7 +34,8 @@ class DeletePreview(QWidget):
         vault: str = "",
     ) -> None:
         super().__init__()
-        self._plans, self._action = plans, action
+        self._session, self._plans, self._action = session, plans, action
+        self._title, self._keeps_conversations = "", False
         self.card = styled(TextBox(tr("Text of the card")), "box")
         self._highlighter = Highlighter(self.card.document())
         self.references = RowList[Reference](tr("Backlinks"), tr("No card links here."))
@@ -46,19 +49,34 @@ class DeletePreview(QWidget):
         self.consequences = label(_consequences(plans))
         self.erase = QCheckBox(tr("Erase for good instead of moving to the trash"))
         self._warning = Banner()
+        self.search = QCheckBox(tr("Then search past conversations, which may still quote it"))
         panes = row(gap=12)
         panes.addLayout(column(place, self.card), 5)
         panes.addLayout(column(linking, self.references), 4)
-        self.setLayout(column(panes, self.consequences, self.erase, self._warning, grow=panes))
+        below = self.consequences, self.erase, self._warning, self.search
+        self.setLayout(column(panes, *below, grow=panes))
         in_trash = all(plan.in_trash for plan in plans)
         self.erase.setChecked(erase or in_trash)
         self.erase.setHidden(in_trash)
         self.erase.toggled.connect(self._show_choice)
         self._show_choice()
         self._show(0)
+        if isinstance(dialog := action.window(), QDialog):
+            dialog.accepted.connect(self._search_if_asked)
+        session.read(self, _keeps_conversations, self._offer_search, vault=vault)
+
+    def _offer_search(self, keeps_conversations: bool) -> None:
+        self._keeps_conversations = keeps_conversations
+        self._show_choice()
+
+    def _search_if_asked(self) -> None:
+        if self.search.isChecked() and self.erase.isChecked():
+            self._session.show_requested.emit()
+            self._session.page_requested.emit(f"memory/conversations?{self._title}")
 
     def _show(self, number: int) -> None:
         plan = self._plans[number]
+        self._title = plan.note.title[:200]
         self.card.load(_everything_in(plan.note), locked=True)
         dying = set(plan.dying)
         self.references.fill([_reference_row(r, dies=r in dying) for r in plan.references])
@@ -75,6 +93,11 @@ class DeletePreview(QWidget):
                 "a git repository: what was committed stays in git's history, on the remote too."
             )
         self._warning.announce(warning if erasing else "", "error")
+        self.search.setVisible(erasing and self._keeps_conversations)
+
+
+def _keeps_conversations(access: Access) -> bool:
+    return bool(service_of(access).kept)
 
 
 def _everything_in(note: Note) -> str:

@@ -104,6 +104,7 @@ class Editor(QWidget):
         self.body.loaded.connect(self._find_again)
         self.find_bar.moved.connect(lambda: self.sheet.reveal(self._view))
         self._session.content_changed.connect(self._refresh)
+        self._session.conversations_changed.connect(self._refresh)
         self._session.changed.connect(self._refresh)
 
     @property

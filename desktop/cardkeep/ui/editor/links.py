@@ -1,17 +1,18 @@
-"""The cards around the open one, each in a sentence."""
+"""The cards and conversations around the open card, each in a sentence."""
 
 from html import escape
 
 from PySide6.QtWidgets import QWidget
 
+from cardkeep.conversations.records import Address, Conversation
 from cardkeep.curation.rendering import card_address
 from cardkeep.curation.showing import MENTIONS, Neighbour
 from cardkeep.curation.standing import Standing
 from cardkeep.notes.links import RELATED
 from cardkeep.ui.parts.basics import button, column, label, row, rule
-from cardkeep.ui.parts.preview import HtmlView
+from cardkeep.ui.parts.preview import PAGE_LINK, HtmlView
 from cardkeep.ui.session import Session
-from cardkeep.ui.words import tr
+from cardkeep.ui.words import tr, who
 
 _FIRST, _MORE = 12, 100
 
@@ -36,6 +37,7 @@ class Links(QWidget):
     def present(self, standing: Standing, around: list[Neighbour]) -> None:
         replaced = [_name(old.title, old.path) for old in standing.replaced]
         self._sentences = [tr("This card replaced {card}.", card=name) for name in replaced]
+        self._sentences += [_origin(*saver) for saver in standing.conversations]
         self._sentences += map(_sentence, around)
         self._show()
 
@@ -54,6 +56,13 @@ class Links(QWidget):
 def _name(title: str, path: str | None) -> str:
     words = escape(" ".join(title[:200].split()))
     return f'<a href="{card_address(path)}">{words}</a>' if path else f"“{words}”"
+
+
+def _origin(conversation: Conversation, address: Address) -> str:
+    title = escape(conversation.title[:100]) or tr("Untitled")
+    link = f'<a href="{PAGE_LINK}memory/conversations/{address}">{title}</a>'
+    agent = escape(who(conversation.client))
+    return tr("{agent} wrote here in the conversation {title}", agent=agent, title=link)
 
 
 def _sentence(other: Neighbour) -> str:
