@@ -102,7 +102,7 @@ def test_what_was_kept_is_still_listed_once_they_are_turned_off(app, keeper, hel
 
 def test_the_first_reading_shows_its_progress(app, keeper, talk, monkeypatch):  # noqa: F811
     go_on, read_some = threading.Event(), Keeper.read_some
-    monkeypatch.setattr(Keeper, "has_backlog", property(lambda copy: bool(copy.left)))
+    monkeypatch.setattr("cardkeep.conversations.keeper._MANY_TRANSCRIPTS", 0)
     monkeypatch.setattr(Keeper, "read_some", lambda *given: go_on.wait(30) and read_some(*given))
     talk("Hello", "Hi")
     try:

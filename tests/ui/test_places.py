@@ -190,3 +190,14 @@ def test_health_settles_a_conflict_copy_and_mends_a_link(app, keeper):
     app.click(findings, "Link by file name")
     app.until(lambda: not findings.list.rows)
     assert (keeper.text("A.md"), keeper.text("b-file.md")[-5:]) == ("see [[b-file]]", "phone")
+
+
+@pytest.mark.parametrize("layout", ["cards", "indexed"])
+@pytest.mark.parametrize("address", ["memory/", "memory/me", "memory/project/shop", "vault/"])
+def test_a_new_card_turns_up_in_the_list_where_it_was_begun(app, keeper, layout, address):
+    keeper.set(layout=layout)
+    app.start().visit(address).new_card()
+    app.dialog().title.setText("Fresh")
+    app.click(app.dialog(), "Create")
+    app.until(lambda: app.note.path and "Fresh" in app.titles)
+    assert "/".join(app.window.place[:2]) == address

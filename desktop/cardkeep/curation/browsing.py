@@ -34,6 +34,7 @@ Shelf = Literal[
 _MOST_TAGS = 200
 _MOST_SORTED_HITS = 1000
 _EXCERPT_LENGTH = 120
+_MOST_LINKS = 10
 _MONTHS = 12
 _DESCENDING_KEYS: dict[Order, Callable[[Entry], Any]] = {
     "best": lambda entry: entry.modified,
@@ -175,13 +176,13 @@ def list_cards(
 def described(access: Access, entries: list[Entry], hits: dict[str, Hit]) -> list[Listed]:
     """The cards, with all that a row shows of each."""
     drafts, own_file = access.vault.service(Drafts).paths(), user_file(access)
-    statements, uses, agent = access.vault.service(Statements), LastUses(access), as_agent(access)
+    uses, agent = LastUses(access), as_agent(access)
     cards = []
     for entry in entries:
         # Credentials get no text, as anyone near the screen can read the list.
         is_shown = bool(entry.version) and not entry.credential
         hit = hits.get(entry.path) if is_shown else None
-        text = hit.snippet if hit else statements.of(access, entry).text if is_shown else ""
+        text = hit.snippet if hit and hit.marks else _gist(access, entry) if is_shown else ""
         cards.append(
             Listed(
                 entry,
@@ -208,6 +209,12 @@ def link_choices(access: Access, typed: str, limit: int = 12) -> list[tuple[Entr
     fitting = (e for e in access.catalog.entries() if e.is_live and key in names(e))
     best = heapq.nlargest(limit, fitting, key=lambda e: (f"\n{key}" in names(e), e.modified))
     return [(entry, link_name(access.catalog, entry.path)) for entry in best]
+
+
+def _gist(access: Access, entry: Entry) -> str:
+    """What a card says now. A note that is all properties is told by what they link to."""
+    names = (link.target.rpartition("/")[2] for link in entry.links[:_MOST_LINKS])
+    return access.vault.service(Statements).of(access, entry).text or ", ".join(names)
 
 
 def _is_memory(access: Access, entry: Entry) -> bool:

@@ -72,7 +72,7 @@ class HealthFinding:
     """The card to compare with or to restore, or the name of the one to create."""
     fix: Fix | None = None
     subject: str = ""
-    """What tells it from other findings of its kind in the same card."""
+    """What tells it from other findings of its kind in the same card, such as a link's target."""
     lines: tuple[tuple[int, str], ...] = ()
     """The lines that hold a secret: each one's number in the file, and its masked text."""
     also: tuple[str, ...] = ()
@@ -82,7 +82,8 @@ class HealthFinding:
     def dismissal(self) -> Dismissal:
         if self.kind in PAIR_KINDS:
             return Dismissal.of_pair(self.path, self.other)
-        return Dismissal.of(self.kind, "" if self.kind == "dead" else self.path, self.subject)
+        path = "" if self.kind == "dead" else self.path
+        return Dismissal.of(self.kind, path, fold(self.subject))
 
 
 @dataclass(frozen=True)
@@ -143,9 +144,9 @@ def _pairs(access: Access, pairs: list[tuple[Reason, Entry, Entry]]) -> Iterator
             if template and _share_only_a_template(access, older, newer, template):
                 continue
         if reason == "repeats":
-            detail = Message.of("Says much the same as “{title}”", title=older.title)
+            detail = Message.of("Much the same as “{title}”", title=older.title)
         else:
-            detail = Message.of("About the same subject as “{title}”", title=older.title)
+            detail = Message.of("Same subject as “{title}”", title=older.title)
         yield HealthFinding("similar", newer.path, detail, older.path)
 
 
@@ -246,7 +247,7 @@ def _dead_links(access: Access, links: list[DeadLink]) -> Iterator[HealthFinding
             Message.of("[[{target}]] leads nowhere", target=target),
             trashed or target,
             "restore" if trashed else "create" if creatable else None,
-            subject=key,
+            subject=target,
             also=tuple(link.source for link in others),
         )
 

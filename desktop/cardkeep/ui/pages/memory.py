@@ -65,7 +65,9 @@ class MemoryPage(CardsPage):
         return CardFilter(among="memories")
 
     def blank_for(self, card_filter: CardFilter) -> Blank:
-        return Blank("user" if card_filter.kind == "me" else "", project=card_filter.name)
+        vault = self.session.state.open_vault
+        about_me = "me" if vault and vault.indexer.layout.indexed else "user"
+        return Blank(about_me if card_filter.kind == "me" else "", project=card_filter.name)
 
     def wording(self, card_filter: CardFilter) -> Wording:
         days = self.session.state.settings.history_days

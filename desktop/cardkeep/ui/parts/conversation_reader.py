@@ -66,7 +66,7 @@ class ConversationReader(QWidget):
         self._earlier = tool("back", tr("Earlier messages"), partial(self._turn, -1))
         self._later = tool("forward", tr("Later messages"), partial(self._turn, 1))
         self._page = label(look="small", wrap=False)
-        self._hint = ElidedLabel(tr("Select a passage to keep it."), "small")
+        self._hint = ElidedLabel(look="small")
         self._hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._keep = button(tr("Make a memory…"), self._make_card, "primary")
         erase = button(tr("Erase…"), self.erasure_requested.emit, "quiet")
@@ -151,6 +151,9 @@ class ConversationReader(QWidget):
         when.setForeground(QColor(palette.muted))
         if cursor.position():
             cursor.insertBlock(above)
+        else:
+            above.setTopMargin(0)
+            cursor.setBlockFormat(above)
         self._starts.setdefault(message.exchange, cursor.position())
         cursor.insertText(who("person" if is_own else conversation.client), name)
         other_day = day(message.time) if day(message.time) != day(conversation.time) else ""

@@ -146,7 +146,7 @@ class FindingPane(QWidget):
         facts = dotted(entry.project, who(edit.client), ago(edit.time), entry.path)
         lines = [tr("Line {line}: {text}", line=n, text=text) for n, text in finding.lines]
         layout = column(top, label("\n".join(lines) or card.snippet), ElidedLabel(facts, "small"))
-        layout.setContentsMargins(16, 8, 8, 12)
+        layout.setContentsMargins(16, 8, 12, 12)
         if finding.kind in PAIR_KINDS:
             other = finding.other if entry.path == finding.path else finding.path
             replace = partial(mark_replaced, paths=[other], successor=entry.path)
@@ -171,7 +171,7 @@ class FindingPane(QWidget):
             allow = partial(allow_secret, request=AllowSecret(finding.path))
             done = tr("Agents now see this note unmasked.")
             buttons.append(button(tr("Not a secret"), partial(self._do, allow, done)))
-        away = tr("Keep both") if is_pair else tr("Dismiss")
+        away = tr("Keep both") if is_pair else tr("Dismiss for good")
         text = tr("Bring back") if found.is_dismissed else away
         return [*buttons, button(text, self.dismissal_requested.emit)]
 

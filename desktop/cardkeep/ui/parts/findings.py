@@ -13,7 +13,7 @@ from cardkeep.ui.parts.finding_pane import FindingPane, kind_names
 from cardkeep.ui.parts.list_pane import LIST_WIDTH, ListHeading, list_pane
 from cardkeep.ui.parts.rows import Row, RowList
 from cardkeep.ui.session import Session
-from cardkeep.ui.words import counted, dotted, say, tr
+from cardkeep.ui.words import abridged, dotted, say, tr
 
 _FIRST_ROWS = 200
 _COMPARING_SECONDS = 0.3
@@ -161,12 +161,10 @@ class FindingsView(QWidget):
 
 
 def _row(found: Found, section: str) -> Row[Found]:
-    finding, title = found.finding, found.title
-    detail = dotted(tr("Hidden") if found.is_hidden else "", say(finding.detail))
-    if finding.also:
-        others = len(finding.also)
-        title = counted(
-            "{title} and {count} other", "{title} and {count} others", others, title=title
-        )
+    finding, title, detail = found.finding, found.title, say(found.finding.detail)
+    if finding.kind == "dead":
+        sources = abridged([found.title, *finding.also], " ", 1)
+        title, detail = f"[[{finding.subject}]]", tr("Linked from {names}", names=sources)
+    detail = dotted(tr("Hidden") if found.is_hidden else "", detail)
     lock = "lock" if found.is_hidden else ""
     return Row(finding.dismissal, found, title, detail, icon=lock, section=section)
