@@ -136,6 +136,9 @@ def test_a_pair_is_settled_by_replacing_and_a_deletion_is_previewed(app, keeper,
     app.click(findings, "Delete this one…")
     assert "Move to arq" in words_in(app.dialog(DeleteDialog))
     app.click(app.dialog(), "Cancel")
+    app.click(findings, "Compare…")
+    app.click(app.dialog(), "Keep only this one…")
+    app.click(app.dialog(DeleteDialog), "Cancel")
     app.click(findings, "Replace the other")
     app.until(lambda: "Nothing needs tidying" in words_in(findings))
     assert agent.read(path=old)["successor"] == new
@@ -186,7 +189,7 @@ def test_health_settles_a_conflict_copy_and_mends_a_link(app, keeper):
     keeper.write("b-file (Conflicted copy phone 202601011200).md", "---\ntitle: Bee\n---\nphone")
     findings = app.start().visit("vault/health").findings
     app.click(findings, "Compare…")
-    app.click(app.dialog(), "Keep right")
+    app.click(app.dialog(), "Use the copy")
     app.click(findings, "Link by file name")
     app.until(lambda: not findings.list.rows)
     assert (keeper.text("A.md"), keeper.text("b-file.md")[-5:]) == ("see [[b-file]]", "phone")

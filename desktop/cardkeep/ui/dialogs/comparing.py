@@ -214,7 +214,7 @@ def _compare_cards(session: Session, parent: QWidget, one: Note, other: Note) ->
     for side, going in enumerate((other, one)):
         delete = partial(ask_to_delete, session, parent, [going.path])
         dialog.offer_under(side, tr("Keep only this one…"), partial(dialog.close_and, delete))
-    dialog.offer(tr("Keep both"), dialog.reject)
+    dialog.offer(tr("Close"), dialog.reject)
     dialog.open()
 
 

@@ -13,7 +13,7 @@ from cardkeep.curation.health import PAIR_KINDS, Found, HealthFinding, Kind, fix
 from cardkeep.curation.retiring import mark_replaced
 from cardkeep.notes.names import stem_of
 from cardkeep.operations.allow_secret import allow_secret
-from cardkeep.ui.dialogs.comparing import Comparison, compare_files
+from cardkeep.ui.dialogs.comparing import compare_files
 from cardkeep.ui.dialogs.deleting import ask_to_delete
 from cardkeep.ui.parts.basics import (
     ElidedLabel,
@@ -161,12 +161,10 @@ class FindingPane(QWidget):
         if finding.fix:
             mend = partial(self._do, partial(fix, finding=finding))
             buttons.append(button(_remedy(finding), mend, "primary"))
-        if finding.kind == "copy":
+        if is_pair or finding.kind == "copy":
             paths = finding.other, finding.path
-            settle = partial(compare_files, self._session, self, *paths, copy=True)
-            buttons.append(button(tr("Compare…"), settle, "primary"))
-        if is_pair:
-            buttons.append(button(tr("Compare…"), partial(self._compare, finding)))
+            compare = partial(compare_files, self._session, self, *paths, copy=not is_pair)
+            buttons.append(button(tr("Compare…"), compare, "" if is_pair else "primary"))
         if finding.kind == "secret":
             allow = partial(allow_secret, request=AllowSecret(finding.path))
             done = tr("Agents now see this note unmasked.")
@@ -178,14 +176,3 @@ class FindingPane(QWidget):
     def _do(self, work: Callable[[Access], object], done: str = "") -> None:
         text = done or tr("Done. History in the Inbox can undo it.")
         self._session.write(self, work, lambda _: self._session.tell(text))
-
-    def _compare(self, finding: HealthFinding) -> None:
-        def load(access: Access) -> list[tuple[str, str]]:
-            return [(path, access.load(path).lf_text) for path in (finding.other, finding.path)]
-
-        def show(sides: list[tuple[str, str]]) -> None:
-            dialog = Comparison(self._session, self, tr("Compare"), sides[0], sides[1])
-            dialog.offer(tr("Close"), dialog.reject).setDefault(True)
-            dialog.open()
-
-        self._session.read(self, load, show)
