@@ -11,6 +11,8 @@ from cardkeep.ui.window import PAGES
 from cardkeep.ui.words import megabytes, tr
 from tests.semantic.conftest import model  # noqa: F401
 from tests.semantic.test_download import NAME, hub, hub_out_of_reach  # noqa: F401
+from tests.support.conversations import kept
+from tests.support.transcripts import transcript
 from tests.support.vaults import write_settings
 from tests.support.window import offscreen_remarks, words_in
 
@@ -98,6 +100,20 @@ def test_a_vault_with_kind_folders_keeps_its_memories_at_the_top(app, keeper, st
     page.steps[0].folder.setText(str(keeper.vault))
     advance(app, page, 3)
     assert (stored(keeper).vault, stored(keeper).memory_folder) == (str(keeper.vault), "")
+
+
+def test_unticking_a_client_again_offers_to_erase_it(app, keeper, start):
+    transcript("codex", keeper.checkout("app")).user("How is it built?")
+    page = start()
+    box = advance(app, page, 3).conversations.boxes["codex"]
+    box.click()
+    advance(app, page, 4)
+    assert len(kept(keeper)) == 1
+    app.click(page, tr("Back"))
+    box.click()
+    advance(app, page, 4)
+    app.click(app.dialog(), tr("Erase"))
+    app.until(lambda: not kept(keeper))
 
 
 def test_a_message_does_not_move_the_buttons(app, start, qtbot):

@@ -138,6 +138,13 @@ def test_fewer_days_wait_for_enter_and_then_for_a_yes(app, keeper, qtbot):
     app.click(app.dialog(), "Cancel")
     assert (field.value(), len(kept(keeper))) == (365, 3)
 
+    field.selectAll()
+    qtbot.keyClicks(field, "3")
+    for key in (Qt.Key.Key_Backspace, Qt.Key.Key_Return):
+        qtbot.keyClick(field, key)
+    app.settle()
+    assert (app.dialogs(), field.value()) == ([], 365)
+
     field.setValue(30)
     app.click(page, "Apply")
     app.click(app.dialog(), "Erase")

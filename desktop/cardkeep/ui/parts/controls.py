@@ -42,15 +42,17 @@ def typed_path(field: QLineEdit) -> str:
 
 
 class _Spinner(QSpinBox):
-    entered = Signal()
+    entered = Signal(bool)
+    """Enter was pressed. False if the text was no valid number."""
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # Scrolling the page must not change a setting.
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        was_valid = self.hasAcceptableInput()
         super().keyPressEvent(event)
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.entered.emit()
+            self.entered.emit(was_valid)
 
 
 class _DropDown(QComboBox):
@@ -107,9 +109,9 @@ class Number(Control):
         self.setLayout(row(field, self.apply))
         self.apply.hide()
         if wording.erases:
-            field.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToNearestValue)
-            field.valueChanged.connect(lambda value: self.apply.setVisible(value != self.value))
-            field.entered.connect(self._report)
+            field.lineEdit().textChanged.connect(lambda _: self._offer_apply())
+            field.valueChanged.connect(lambda _: self._offer_apply())
+            field.entered.connect(lambda is_valid: self._report() if is_valid else self.revert())
         else:
             field.valueChanged.connect(lambda value: self.edited.emit(value))
 
@@ -120,8 +122,11 @@ class Number(Control):
         self.apply.hide()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if not self.apply.isHidden():
+        if not event.spontaneous() and self.field.keyboardTracking():
             self.revert()
+
+    def _offer_apply(self) -> None:
+        self.apply.setVisible(self.field.hasAcceptableInput() and self.field.value() != self.value)
 
     def _report(self) -> None:
         if self.field.value() != self.value:

@@ -50,9 +50,10 @@ class AgentDetail(QWidget):
             self._about.hide()
             self.advice.hide()
         self._show_test()
-        self.week.present(agent.id if agent else chosen.name, agent.vault if agent else "")
-        self.week.setVisible(not agent or agent.connected or bool(agent.last_seen))
-        self.told.present(HOSTS[agent.id] if agent else UNKNOWN_HOST, agent.vault if agent else "")
+        vault, connected = (agent.vault, agent.connected) if agent else ("", True)
+        self.week.present(agent.id if agent else chosen.name, vault)
+        self.week.setVisible(connected or bool(chosen.last_seen))
+        self.told.present(HOSTS[agent.id] if agent else UNKNOWN_HOST, vault, connected=connected)
 
     def _show_agent(self, agent: Agent) -> None:
         state, tone = standing(agent)

@@ -47,7 +47,8 @@ class AgentsPage(Page):
         heading.setContentsMargins(12, 8, 0, 0)
         left = panel(column(heading, self.list, margin=8, gap=0, grow=self.list))
         left.setMinimumWidth(200)
-        self.splitter = split(left, scrolling(content), 248)
+        self._area = scrolling(content)
+        self.splitter = split(left, self._area, 248)
         self.setLayout(column(self.splitter))
         self.setFocusProxy(self.list)
         self.list.chosen.connect(self._note_choice)
@@ -61,6 +62,8 @@ class AgentsPage(Page):
         return tr("Agents")
 
     def show_part(self, part: str) -> None:
+        if part != self.part:
+            self._area.verticalScrollBar().setValue(0)
         self.set_part(part)
         self._show_choice()
 

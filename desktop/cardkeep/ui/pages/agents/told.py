@@ -14,7 +14,7 @@ from cardkeep.curation.telling import Told, ToldCard, is_reminded, told
 from cardkeep.curation.usage import BYTES_PER_TOKEN
 from cardkeep.errors import CardkeepError
 from cardkeep.ui.dialogs.base import confirm
-from cardkeep.ui.parts.basics import Banner, button, column, label, monospaced, row, section, styled
+from cardkeep.ui.parts.basics import Banner, button, column, label, monospaced, row, styled
 from cardkeep.ui.parts.controls import pick, typed_path
 from cardkeep.ui.parts.folding import Fold, ShortList
 from cardkeep.ui.parts.rows import Row
@@ -92,15 +92,17 @@ class ToldPanel(QWidget):
         self.raw, self.json = RawText(session, tr("Raw prompt")), RawText(session, "JSON")
         inputs = self._about, self.message, row(self.folder, choose)
         found = self.notices, self._nothing, self.cards, column(self.raw, self.json, gap=0)
-        self.setLayout(section(tr("What it is told"), *inputs, *found, tools=[self.measure]))
+        self._heading = label(look="heading", wrap=False)
+        self.setLayout(column(row(self._heading, None, self.measure), *inputs, *found))
         self.cards.view.opened.connect(self._open)
         typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
         typing.timeout.connect(self._refresh)
         for field in (self.folder, self.message):
             field.textChanged.connect(lambda _: typing.start())
 
-    def present(self, host: Host, vault: str) -> None:
+    def present(self, host: Host, vault: str, *, connected: bool) -> None:
         self._host, self._vault = host, vault
+        self._heading.setText(tr("What it is told") if connected else tr("What it would be told"))
         self.message.setVisible(is_reminded(host))
         self._about.setText(
             tr("A new conversation starts with these, so the model's provider sees them.")
@@ -132,7 +134,8 @@ class ToldPanel(QWidget):
         size = tr("{size} of {budget} bytes", size=f"{found.size:,}", budget=f"{preview.budget:,}")
         tokens = tr("about {count} tokens", count=f"{round(found.size // BYTES_PER_TOKEN, -1):,}")
         over = tr("over the budget") if preview.size > preview.budget else ""
-        self.measure.setText(dotted(tokens, size, over))
+        self.measure.setText(dotted(tokens, over))
+        self.raw.button.setText(dotted(tr("Raw prompt"), size))
         if is_reminded(self._host) and self.message.text().strip() and not preview.reminders:
             self._say_nothing(tr("This message brings up no further card."))
         else:
@@ -153,6 +156,7 @@ class ToldPanel(QWidget):
         self.raw.present("")
         self.json.present("")
         self.measure.clear()
+        self.raw.button.setText(tr("Raw prompt"))
         self._say_nothing("")
         self.notices.announce(say(error.message), "error")
 

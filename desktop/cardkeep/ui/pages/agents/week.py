@@ -60,7 +60,7 @@ class WeekPanel(QWidget):
         refused = counted("{count} call refused", "{count} calls refused", usage.refusals)
         self._refused.setText(refused if usage.refusals else "")
         parts = dotted(
-            tr("Tool list {count}", count=_roughly(usage.tokens["tools"])),
+            tr("Tools and rules {count}", count=_roughly(usage.tokens["tools"])),
             tr("Context {count}", count=_roughly(usage.tokens["context"])),
             tr("Calls and results {count}", count=_roughly(usage.tokens["calls"])),
         )

@@ -7,11 +7,10 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QComboBox, QProgressBar, QWidget
 
-from cardkeep.core.requests import ForgetConversations
 from cardkeep.curation.keeping import Kept, erased_by, kept
 from cardkeep.errors import CardkeepError
-from cardkeep.operations.conversations import Erased, forget_conversations
 from cardkeep.ui.dialogs.base import Dialog, confirm
+from cardkeep.ui.dialogs.erasing_conversations import offer_erasure
 from cardkeep.ui.pages.setting_texts import conversations_consent
 from cardkeep.ui.parts.basics import Banner, button, column, label, row, styled
 from cardkeep.ui.parts.controls import ClientTicks
@@ -33,7 +32,7 @@ class KeptConversations(QWidget):
         self._projects: list[str] = []
         self.counts = {client: label(look="small", wrap=False) for client in ticks.boxes}
         self._erasers = {
-            client: button(tr("Erase…"), partial(self._offer_erasure, client), "link")
+            client: button(tr("Erase…"), partial(offer_erasure, session, self, [client]), "link")
             for client in ticks.boxes
         }
         for number, (client, eraser) in enumerate(self._erasers.items()):
@@ -51,13 +50,14 @@ class KeptConversations(QWidget):
         timer.start()
 
     def refresh(self) -> None:
-        self._look(self._show, key="kept")
+        work = partial(kept, self._session.manager)
+        self._session.run(self, work, self._show, self._fail, key="kept")
 
     def change_clients(self, clients: tuple[str, ...], apply: Apply) -> None:
         """Ask for consent before the first client, and offer to erase one that is turned off."""
         before = self._session.state.settings.conversations
         if gone := [client for client in before if client not in clients]:
-            apply(lambda: self._offer_erasure(gone[0]))
+            apply(partial(offer_erasure, self._session, self, gone))
         elif clients and not before:
             heading = tr("Keep your conversations with {name}?", name=who(clients[0]))
             confirm(self.window(), heading, conversations_consent(), tr("Keep them"), apply)
@@ -97,9 +97,6 @@ class KeptConversations(QWidget):
         dialog.accepted.connect(lambda: then(names.currentText().strip()))
         dialog.open()
 
-    def _look(self, then: Callable[[Kept], None], key: str = "") -> None:
-        self._session.run(self, partial(kept, self._session.manager), then, self._fail, key=key)
-
     def _fail(self, error: CardkeepError) -> None:
         self.problems.announce(say(error.message), "error")
         self.show()
@@ -119,29 +116,3 @@ class KeptConversations(QWidget):
             widget.setVisible(bool(status.total))
         self.problems.announce("\n".join(map(say, status.problems)))
         self.setVisible(bool(status.total or status.problems))
-
-    def _offer_erasure(self, client: str) -> None:
-        def erased(_: Erased) -> None:
-            self._session.tell(tr("Erased."))
-            self.refresh()
-
-        def ask(found: Kept) -> None:
-            self._show(found)
-            if not (count := found.counts[client]):
-                return
-            heading = tr("Erase what was kept of {name}?", name=who(client))
-            dialog = Dialog(self.window(), heading)
-            effect = counted(
-                "Nothing new is kept, but {count} conversation still is. Erasing cannot be undone.",
-                "Nothing new is kept, but {count} conversations still are. Erasing cannot be "
-                "undone.",
-                count,
-            )
-            dialog.content.addWidget(label(effect))
-            dialog.offer(tr("Keep them"), dialog.reject).setDefault(True)
-            work = partial(forget_conversations, request=ForgetConversations(client=client))
-            erase = partial(dialog.carry_out, self._session, work, erased)
-            dialog.offer(tr("Erase"), erase, "danger")
-            dialog.open()
-
-        self._look(ask)

@@ -126,7 +126,7 @@ class SettingsPage(Page):
         self.problems[key] = Banner()
         control.edited.connect(partial(self._set, key))
         if isinstance(control, ClientTicks):
-            lines = column(setting_line(wording.name, wording.help), control)
+            lines = column(label(wording.help), label(wording.name, "strong"), control)
         else:
             lines = column(setting_line(wording.name, wording.help, control))
         if isinstance(control, Items):

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit
 from cardkeep.errors import CardkeepError
 from cardkeep.semantic.download import DEFAULT_MODEL_BYTES, ModelSource
 from cardkeep.settings import Settings, TranscriptClient
+from cardkeep.ui.dialogs.erasing_conversations import offer_erasure
 from cardkeep.ui.pages.setting_texts import wordings
 from cardkeep.ui.pages.welcome.step import Chosen, WizardStep, explained
 from cardkeep.ui.parts.basics import Banner, column, label, panel, section, styled
@@ -38,7 +39,7 @@ class SearchStep(WizardStep):
         wording = wordings()["conversations"]
         self.conversations = ClientTicks(wording, get_args(TranscriptClient), columns=3)
         meaning = explained(self.meaning, label(about, "small"), self.problem, self._mirror)
-        past = section(wording.name, label(wording.help, "small"), self.conversations)
+        past = section(wording.name, label(wording.help), self.conversations)
         self.setLayout(column(section(tr("Search by meaning"), meaning), past, None, gap=24))
 
     def enter(self) -> None:
@@ -64,7 +65,12 @@ class SearchStep(WizardStep):
         def save(**more: Any) -> None:
             self.problem.hide()
             changes = {"conversations": self.conversations.ticked, **more}
-            session.configure(self, changes, lambda _: go_on())
+            session.configure(self, changes, saved)
+
+        def saved(now: Settings) -> None:
+            go_on()
+            off = [client for client in settings.conversations if client not in now.conversations]
+            offer_erasure(session, self, off)
 
         def answered(_: int) -> None:
             if self.isVisible() and self.meaning.isChecked():

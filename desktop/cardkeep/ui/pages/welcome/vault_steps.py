@@ -41,8 +41,8 @@ class VaultStep(WizardStep):
         super().__init__(session, chosen)
         self.heading = tr("Where should memories live?")
         self.text = tr(
-            "Cardkeep keeps what agents remember as Markdown cards in a folder of yours, called "
-            "the vault."
+            "Welcome. Cardkeep keeps what your agents remember as Markdown cards, in a folder of "
+            "yours that it calls the vault."
         )
         self.found: dict[str, QRadioButton] = {}
         self._found = column(gap=16)
