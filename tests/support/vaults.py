@@ -67,6 +67,13 @@ def private_files_with(home, word):
     return found
 
 
+def backdate(keeper, days):
+    """Move every change so far into the past."""
+    file = keeper.open_vault.data / "history.db"
+    with closing(sqlite3.connect(file)) as db, db:
+        db.execute("UPDATE changes SET time = time - ?", (days * 86400,))
+
+
 def eventually(check, seconds=20):
     """The first true result of `check`."""
     deadline = time.monotonic() + seconds

@@ -2,7 +2,8 @@
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
-from PySide6.QtGui import QTextCursor
+from PySide6.QtGui import QKeySequence, QTextCursor
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
 
 from cardkeep.server.server import Server
@@ -89,6 +90,17 @@ class App:
         self.editor.start_typing()
         self.editor.body.moveCursor(QTextCursor.MoveOperation.End)
         self.qtbot.keyClicks(self.editor.body, text)
+
+    def activate(self):
+        """Shortcuts work only in the active window."""
+        self.window.activateWindow()
+        self.until(self.window.isActiveWindow)
+
+    def press(self, *keys):
+        """Keys such as "Ctrl+K", sent to whatever has the focus, with no pause between them."""
+        for key in keys:
+            within = QApplication.activeModalWidget() or self.window
+            QTest.keySequence(within.focusWidget(), QKeySequence(key))
 
     def save(self):
         self.click(self.editor, "Save")

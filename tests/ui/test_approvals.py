@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
 from cardkeep.core.requests import Decide, ListApprovals
-from cardkeep.ui.pages.approvals import ApprovalsPage
+from cardkeep.ui.pages.inbox import InboxPage
 from tests.support.window import offscreen_remarks, words_in
 
 pytestmark = offscreen_remarks
@@ -26,10 +26,11 @@ def forgetting(later, app, keeper, agent):
     return later(agent.forget, title="Old", confirm=True)
 
 
-@pytest.mark.parametrize(("text", "state"), [("Move to trash", "trashed"), ("Cancel", "declined")])
+@pytest.mark.parametrize(("text", "state"), [("Move to trash", "trashed"), ("Decline", "declined")])
 def test_only_a_button_answers_though_the_window_is_hidden(forgetting, app, qtbot, text, state):
     dialog = app.dialog()
     assert "tester asks to delete “Old”" in words_in(dialog)
+    assert "refused until the card changes" in words_in(dialog)
     app.until(dialog.allow.isEnabled)
     for key in (Qt.Key.Key_Return, Qt.Key.Key_Space, Qt.Key.Key_Y, Qt.Key.Key_Enter):
         qtbot.keyClick(dialog.focusWidget(), key)
@@ -43,19 +44,30 @@ def test_only_a_button_answers_though_the_window_is_hidden(forgetting, app, qtbo
 def test_a_closed_dialog_leaves_the_request_waiting(forgetting, app, keeper):
     app.dialog().close()
     app.shell.show()
-    page = app.go(ApprovalsPage)
-    assert (app.dialogs(), len(page.list.rows)) == ([], 1)
-    assert "1 request is waiting" in app.shell.tray.toolTip()
-    app.click(page, "Review…")
+    feed = app.go(InboxPage).feed
+    assert (app.dialogs(), len(feed.rows)) == ([], 1)
+    assert "1 thing needs you" in app.shell.tray.toolTip()
+    app.qtbot.keyClick(feed, Qt.Key.Key_Return)
     keeper.person(Decide(app.dialog().request.id, allow=False))
-    app.until(lambda: not app.dialogs() and not page.list.rows)
+    app.until(lambda: "settled elsewhere" in words_in(app.dialog()) and not feed.rows)
 
 
-def test_the_dialog_closes_when_the_card_changes(forgetting, app, keeper):
-    app.dialog()
+def test_a_request_that_lapses_says_why_and_takes_no_answer(forgetting, app, keeper):
+    dialog = app.dialog()
     keeper.write("Old.md", "still needed")
-    app.until(lambda: not app.dialogs())
-    assert keeper.text("Old.md") == "still needed"
+    app.until(lambda: "has been changed, moved or deleted" in words_in(dialog))
+    assert not dialog.allow.isVisible()
+    app.click(dialog, "Close")
+    assert (app.dialogs(), keeper.text("Old.md")) == ([], "still needed")
+
+
+def test_a_new_request_takes_the_place_of_a_lapsed_one(forgetting, app, keeper, tmp_path):
+    dialog = app.dialog()
+    keeper.write("Old.md", "still needed")
+    app.until(lambda: dialog.has_ended)
+    keeper.open_vault.approvals.ask("project", str(tmp_path), "claude-code", "key", wait=False)
+    app.until(lambda: "Claude Code asks to use" in words_in(app.dialog()))
+    assert len(app.dialogs()) == 1
 
 
 @pytest.mark.parametrize("erase", [False, True])

@@ -3,7 +3,6 @@ import json
 import pytest
 
 from cardkeep.ui.dialogs.importing import ImportDialog
-from cardkeep.ui.pages.activity import ActivityPage
 from cardkeep.ui.words import tr
 from tests.support.vaults import snapshot
 from tests.support.window import offscreen_remarks, words_in
@@ -35,9 +34,10 @@ def test_an_import_is_previewed_made_and_undone(app, keeper, tmp_path):
     ]
     assert not snapshot(keeper.vault)
     app.click(dialog, tr("Import"))
+    app.visit("memory")
     app.until(lambda: sorted(app.titles) == ["Thing 0", "Thing 1"])
-    newest = app.go(ActivityPage).timeline.list.rows[0]
-    assert tr("{count} files", count=2) in newest.detail
+    newest = app.visit("inbox/history").feed.rows[0]
+    assert tr("{count} files", count=2) in newest.note
     app.window.go("memory")
     app.click(dialog, tr("Undo the import"))
     app.until(lambda: not app.dialogs() and not app.titles)

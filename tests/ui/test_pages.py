@@ -4,8 +4,6 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QScrollArea, QSplitter, QWidget
 
-from cardkeep.server.resources import Resources
-from cardkeep.ui.pages.activity import ActivityPage
 from cardkeep.ui.pages.welcome import WelcomePage
 from cardkeep.ui.window import PAGES
 from cardkeep.ui.words import tr
@@ -60,43 +58,6 @@ def test_every_page_fits_and_every_control_has_a_name(app, keeper, language):
         and not isinstance(widget, QScrollArea | QSplitter)
         and widget.window() is app.window
     ] == []
-
-
-def test_activity_shows_looks_and_differences_and_undoes(app, agent):
-    agent.save(title="Tea", content="green")
-    agent.search(query="which tea")
-    agent.update(title="Tea", content="black")
-    page = app.start().go(ActivityPage)
-    timeline = page.timeline
-    assert "Searched: which tea" in [row.title for row in timeline.list.rows]
-    page.kinds.setCurrentIndex(1)
-    app.settle()
-    timeline.list.choose(0)
-    app.until(lambda: "− green\n+ black" in timeline.diff.toPlainText())
-    app.click(page, "Undo this change")
-    app.until(lambda: agent.read(title="Tea")["body"] == "green")
-    agent.update(title="Tea", mode="rename", newTitle="Matcha")
-    app.click(page, "Open card")
-    app.until(lambda: app.editor.isVisible() and app.editor.title.text() == "Matcha")
-
-
-def test_activity_shows_refusals_and_context_and_clears_the_record(app, keeper, agent):
-    agent.save(title="Tea", content="green")
-    keeper.write("Rules.md", "Be brief.")
-    with pytest.raises(Refused):
-        agent.read(title="Milk")
-    Resources(agent.caller).read(agent.actor, "cardkeep://context")
-    page = app.start().go(ActivityPage)
-
-    def titles():
-        return [row.title for row in page.timeline.list.rows]
-
-    assert sorted(titles()) == ["Given as context: 1 card", "Refused: Milk", "Saved: Tea"]
-    assert page.timeline.diff.toPlainText().strip() == "Rules.md"
-    assert not page.timeline.other_button.isEnabled()
-    app.click(page, "Clear the record…")
-    app.click(app.dialog(), "Clear the record")
-    app.until(lambda: titles() == ["Saved: Tea"])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="looks at Linux's autostart folder")

@@ -9,7 +9,7 @@ import sqlite3
 import threading
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -123,10 +123,19 @@ class AccessRecord:
         only = "AND action = 'read' AND cards = :cards" if card else ""
         given = {"since": _since(days), "cards": _stored((card,)), "limit": limit}
         query = f"SELECT * FROM uses WHERE time >= :since {only} ORDER BY rowid DESC LIMIT :limit"
-        with suppress(IoFailure), self._database() as db:
-            rows = db.execute(query, given)
-            return [Use._make((*row[:-1], tuple(json.loads(row[-1])))) for row in rows]
-        return []
+        return self._uses(query, given)
+
+    def find(self, days: int, limit: int, clients: Collection[str], text: str) -> list[Use]:
+        """The newest entries: by any of `clients` if given, with `text` in a subject or a path."""
+        self.flush()
+        query = (
+            "SELECT * FROM uses WHERE time >= :since"
+            " AND (:clients = '[]' OR client IN (SELECT value FROM json_each(:clients)))"
+            " AND (instr(lower(subject), lower(:text)) OR instr(lower(cards), lower(:in_json)))"
+            " ORDER BY rowid DESC LIMIT :limit"
+        )
+        given = {"since": _since(days), "clients": json.dumps(list(clients)), "limit": limit}
+        return self._uses(query, given | {"text": text, "in_json": json.dumps(text)[1:-1]})
 
     def last_uses(self) -> dict[str, float]:
         """When each card was last read, found or given, by the path that it had then."""
@@ -181,6 +190,12 @@ class AccessRecord:
                 self._remove()
             except OSError as error:
                 raise IoFailure.because(error, str(self._path)) from error
+
+    def _uses(self, query: str, given: Mapping[str, object]) -> list[Use]:
+        with suppress(IoFailure), self._database() as db:
+            rows = db.execute(query, given)
+            return [Use._make((*row[:-1], tuple(json.loads(row[-1])))) for row in rows]
+        return []
 
     def _change(self, work: Callable[[sqlite3.Connection], object]) -> bool:
         with suppress(IoFailure), self._database() as db:

@@ -1,61 +1,29 @@
 """Who did what: recorded changes and the record of agents' access, in one list."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from itertools import islice
 
 from cardkeep.core.access import Access
 from cardkeep.core.access_record import Use
 from cardkeep.core.approvals import Proposal
+from cardkeep.core.hand_moves import HandMoves
 from cardkeep.core.requests import ShowChange
 from cardkeep.core.rewrites import proposed_notes
+from cardkeep.curation.card_changes import CardChange, Known, card_changes
 from cardkeep.notes.inline_data import without_data
 from cardkeep.notes.merge import Line, diff
-from cardkeep.notes.names import has_md
 from cardkeep.operations.history import show_change
-from cardkeep.vault.history import Change
+from cardkeep.vault.history import ChangeHead
 
 MOST_FILES = 50
 
 
-@dataclass(frozen=True)
-class Event:
-    """One entry of the activity list: a recorded change, or an agent's access."""
-
-    time: float
-    client: str
-    action: str
-    subject: str
-    """A path, what was searched for, or what a refused call was about."""
-    change: Change | None = None
-    use: Use | None = None
-
-    @property
-    def is_about_a_card(self) -> bool:
-        return self.change is not None or self.action == "read"
-
-
-def events(
-    access: Access, limit: int, *, path: str = "", changes: bool = True, reads: bool = True
-) -> list[Event]:
-    """List the latest events, newest first. With `path`, only those about that card."""
-    vault = access.vault
-    found = [
-        Event(datetime.fromisoformat(c.time).timestamp(), c.client, c.action, _subject(c), c)
-        for c in (vault.history.changes(limit, path) if changes else ())
-    ]
-    found += [
-        Event(u.time, u.client, u.action, u.cards[0] if u.action == "read" else u.subject, use=u)
-        for u in (
-            vault.store.record.latest(access.settings.history_days, limit, path) if reads else ()
-        )
-    ]
-    return sorted(found, key=lambda event: -event.time)[:limit]
-
-
-def change_lines(access: Access, change: int) -> list[Line]:
-    """The diff of a recorded change, with a heading line for each file."""
+def change_lines(access: Access, ids: Sequence[int]) -> list[Line]:
+    """The diffs of recorded changes, oldest first, with a heading line for each file."""
+    files = (file for id_ in sorted(ids) for file in show_change(access, ShowChange(id_)))
     lines: list[Line] = []
-    for file in show_change(access, ShowChange(change))[:MOST_FILES]:
+    for file in islice(files, MOST_FILES):
         lines.append(("file", f"{file.source} → {file.path}" if file.source else file.path))
         lines += diff(file.before or "", file.after or "")
     return lines
@@ -69,12 +37,35 @@ def proposal_lines(access: Access, proposal: Proposal) -> list[Line]:
     return lines
 
 
-def text_after(access: Access, change: int, path: str) -> str | None:
-    """The text that a change left in the card now at `path`."""
-    names = access.vault.history.earlier_paths(path)
-    files = show_change(access, ShowChange(change))
-    return next((f.after for f in reversed(files) if f.path in names and f.after), None)
+@dataclass(frozen=True)
+class ActivityFilter:
+    """A choice of what the History tab lists."""
+
+    text: str = ""
+    """Part of a card's path, or of what an agent asked for."""
+    clients: tuple[str, ...] = ()
+    changes: bool = True
+    uses: bool = True
 
 
-def _subject(change: Change) -> str:
-    return next((p for p in change.paths if has_md(p)), "".join(change.paths[:1]))
+def activity(
+    access: Access, wanted: ActivityFilter, limit: int, known: Known
+) -> list[CardChange | Use]:
+    """The latest changes and uses that pass a filter, newest first."""
+    vault, text = access.vault, wanted.text.strip()
+    found: list[ChangeHead | Use] = []
+    if wanted.changes:
+        found += vault.history.find(limit, wanted.clients, text)
+    if wanted.uses:
+        found += vault.store.record.find(access.settings.history_days, limit, wanted.clients, text)
+    vault.service(HandMoves).catch_up(0)
+    return [
+        each if isinstance(each, Use) else card_changes(access, [each], known)[0]
+        for each in sorted(found, key=lambda each: -each.time)[:limit]
+    ]
+
+
+def clients(access: Access) -> set[str]:
+    """Everyone who is named in the history or in the record of access."""
+    vault = access.vault
+    return {*vault.history.counts(0), *vault.store.record.totals(access.settings.history_days)}

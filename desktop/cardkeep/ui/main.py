@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from cardkeep.core.vault_manager import VaultManager
 from cardkeep.ui.session import ServerHandle
 from cardkeep.ui.shell import Shell
+from cardkeep.ui.theme import lighten_chinese
 
 # Painting calls into Python often, and each call may wait this long for a busy thread's GIL.
 _SWITCH_SECONDS = 0.0005
@@ -18,6 +19,7 @@ _SWITCH_SECONDS = 0.0005
 
 def run(manager: VaultManager, server: ServerHandle, *, hidden: bool) -> int:
     reach_fcitx()
+    lighten_chinese()
     sys.setswitchinterval(_SWITCH_SECONDS)
     app = QApplication(["cardkeep"])
     app.setApplicationName("Cardkeep")

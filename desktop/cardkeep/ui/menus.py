@@ -1,5 +1,6 @@
 """The menu bar and its shortcuts."""
 
+import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -18,6 +19,9 @@ from cardkeep.ui.words import tr
 
 Key = QKeySequence.StandardKey
 
+EDIT_MENU = "edit"
+"""The name of the menu whose commands act on whatever has the focus."""
+
 
 class Commands(NamedTuple):
     """What the menus ask of the window."""
@@ -25,6 +29,9 @@ class Commands(NamedTuple):
     go: Callable[[str], None]
     new_card: Callable[[], None]
     search: Callable[[], None]
+    quick_open: Callable[[], None]
+    step: Callable[[int], None]
+    """Go back (-1) or forward (1)."""
     quit: Callable[[], None]
 
 
@@ -57,6 +64,7 @@ def fill_menu_bar(
     add_command(menu, tr("Quit"), commands.quit, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     menu = bar.addMenu(tr("&Edit"))
+    menu.setObjectName(EDIT_MENU)
     for text, method, key in (
         (tr("Undo"), "undo", Key.Undo),
         (tr("Redo"), "redo", Key.Redo),
@@ -70,6 +78,12 @@ def fill_menu_bar(
     add_command(menu, tr("Search"), commands.search, Key.Find)
 
     menu = view = bar.addMenu(tr("&View"))
+    add_command(menu, tr("Find a note or a command…"), commands.quick_open, "Ctrl+K")
+    # On macOS, Alt with an arrow moves the cursor by words.
+    keys = ("Ctrl+[", "Ctrl+]") if sys.platform == "darwin" else ("Alt+Left", "Alt+Right")
+    add_command(menu, tr("Back"), partial(commands.step, -1), keys[0])
+    add_command(menu, tr("Forward"), partial(commands.step, 1), keys[1])
+    menu.addSeparator()
     for number, page in enumerate(pages, 1):
         shortcut = f"Ctrl+{number}" if number < 10 else ""
         action = add_command(menu, page.title(), partial(go, page.name), shortcut)

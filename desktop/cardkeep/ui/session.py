@@ -5,11 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
+from operator import itemgetter
 from typing import Any, Protocol, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
+from cardkeep.clients.last_seen import last_seen
 from cardkeep.conversations.service import Conversations
 from cardkeep.core.access import Access
 from cardkeep.core.actor import PERSON
@@ -19,6 +21,7 @@ from cardkeep.core.open_vault import OpenVault
 from cardkeep.core.sync_status import ASKING, SyncStatus, sync_notices
 from cardkeep.core.vault_manager import VaultManager
 from cardkeep.curation.drafts import Drafts
+from cardkeep.curation.reviewing import Outstanding, outstanding
 from cardkeep.errors import CardkeepError, Message, NoVault
 from cardkeep.semantic.service import SemanticSearch
 from cardkeep.semantic.status import SemanticStatus
@@ -76,10 +79,23 @@ class State:
     """What the last sync run found."""
     sync_notices: tuple[Message, ...] = ()
     vault_notices: tuple[Message, ...] = ()
+    outstanding: Outstanding = field(default_factory=Outstanding)
+    last_call: tuple[str, float] | None = None
+    """The agent that called last, and when."""
 
     def shows(self, root: str) -> bool:
         """Whether the vault in that folder is the one on show."""
         return bool(self.open_vault and str(self.open_vault.folder.root) == root)
+
+    @property
+    def needs(self) -> int:
+        """How many things wait for a decision."""
+        left = self.outstanding
+        return len(self.waiting) + len(left.conflicts) + len(left.lost_folders)
+
+    @property
+    def inbox_count(self) -> int:
+        return self.needs + self.outstanding.changes
 
     @property
     def syncs(self) -> bool:
@@ -97,10 +113,12 @@ class State:
     def sync_summary(self) -> str:
         if self.sync.state == "syncing":
             return tr("Syncing…")
+        if self.sync_problem:
+            return self._sync_trouble()
+        if count := len(self.outstanding.conflicts):
+            return counted("{count} sync conflict", "{count} sync conflicts", count)
         if not self.syncs:
             return tr("Sync is off")
-        if self.sync.error:
-            return self._sync_trouble()
         return tr("Synced") if self.sync.last_pass else tr("Not synced yet")
 
     def _sync_trouble(self) -> str:
@@ -160,6 +178,7 @@ class Session(QObject):
         self._posted.connect(self._run_posted, Qt.ConnectionType.QueuedConnection)
         self._debounce = QTimer(self, singleShot=True)
         self._debounce.timeout.connect(self.content_changed)
+        self._debounce.timeout.connect(self.check)
         self._pulse = QTimer(self, interval=_PULSE_MS)
         self._pulse.timeout.connect(self.check)
         self._pulse.timeout.connect(self._check_meaning)  # Its signal is throttled.
@@ -300,6 +319,7 @@ class Session(QObject):
             waiting = tuple(manager.pending_approvals())
         sync: tuple[SyncStatus, SyncResult, tuple[Message, ...]] = SyncStatus(), SyncResult(), ()
         notices: tuple[Message, ...] = ()
+        left = Outstanding()
         try:
             open_vault = manager.open()
             if not open_vault.indexer.wait_until_current(0.05):
@@ -308,6 +328,7 @@ class Session(QObject):
                 indexing = (done, due) if done < due else (0, 0) if first else None
             settings = open_vault.settings_file.require()
             notices = tuple(open_vault.notices())
+            left = outstanding(open_vault)
             syncer = open_vault.service(Syncer)
             sync = syncer.status, syncer.result, tuple(sync_notices(open_vault))
         except CardkeepError as error:
@@ -315,7 +336,8 @@ class Session(QObject):
         bad = problem.message if problem else None
         endpoint = server.url, server.token, server.notice
         vault = manager.main_folder, open_vault, vault_error
-        return State(settings, *vault, bad, waiting, indexing, *endpoint, True, *sync, notices)
+        rest = notices, left, max(last_seen(manager.home).items(), key=itemgetter(1), default=None)
+        return State(settings, *vault, bad, waiting, indexing, *endpoint, True, *sync, *rest)
 
     def _adopt(self, new: State) -> None:
         old, self.state = self.state, new

@@ -10,8 +10,8 @@ from shiboken6 import isValid
 
 from cardkeep.core.vault_manager import VaultManager
 from cardkeep.system.login import set_start_at_login
-from cardkeep.ui.dialogs.approving import ApprovalPrompter
 from cardkeep.ui.dialogs.base import Dialog, inform
+from cardkeep.ui.prompter import ApprovalPrompter
 from cardkeep.ui.session import ServerHandle, Session, State
 from cardkeep.ui.theme import apply_theme, icon
 from cardkeep.ui.tray import Tray
@@ -113,7 +113,7 @@ class Shell(QObject):
 
     def _tell_if_hidden(self, text: str, tone: str) -> None:
         if tone == "error" and not self.window.isVisible():
-            self.tray.notify(text, "memory")
+            self.tray.notify(text)
 
     def _apply_theme(self) -> None:
         apply_theme(self._app, self.session.state.settings.theme)

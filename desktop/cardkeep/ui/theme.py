@@ -1,5 +1,7 @@
 """Colours, fonts and icons, light and dark."""
 
+import os
+import sys
 from dataclasses import asdict, dataclass
 from functools import cache
 from string import Template
@@ -108,6 +110,17 @@ def colours() -> Colours:
     return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
+def lighten_chinese() -> None:
+    """Keep regular Chinese from looking bold on a dark ground. Call it before Qt starts.
+
+    On Linux, Qt has FreeType thicken the strokes of fonts such as Noto Sans CJK, by an amount that
+    suits only dark text. These are the amounts for four stroke widths, at about a third of that.
+    """
+    if sys.platform == "linux":
+        amounts = "cff:darkening-parameters=500,130,1000,90,1667,90,2333,0"
+        os.environ.setdefault("FREETYPE_PROPERTIES", amounts)
+
+
 def apply_theme(app: QApplication, setting: str) -> None:
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
     chosen = DARK if setting == "dark" or (setting == "system" and system_is_dark) else LIGHT
@@ -155,8 +168,8 @@ def fixed_families() -> list[str]:
 
 
 @cache
-def icon(name: str, dot: str = "") -> QIcon:
-    """Load an SVG icon by name. `dot` is the colour of a badge to draw in its corner."""
+def icon(name: str) -> QIcon:
+    """Load an SVG icon by name."""
     source = resource(f"icons/{name}.svg").read_bytes().replace(b"currentColor", _GREY.encode())
     renderer, result = QSvgRenderer(QByteArray(source)), QIcon()
     for size in _ICON_SIZES:
@@ -164,11 +177,33 @@ def icon(name: str, dot: str = "") -> QIcon:
         pixmap.fill(Qt.GlobalColor.transparent)
         with QPainter(pixmap) as painter:
             renderer.render(painter, QRectF(QRect(0, 0, size, size)))
-            if dot:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(QColor(dot))
-                painter.drawEllipse(QRectF(size / 2, size / 2, size / 2, size / 2))
         result.addPixmap(pixmap)
+        result.addPixmap(_faded(pixmap), QIcon.Mode.Disabled)
         result.addPixmap(pixmap, QIcon.Mode.Selected)
     return result
+
+
+def _faded(pixmap: QPixmap) -> QPixmap:
+    result = QPixmap(pixmap.size())
+    result.fill(Qt.GlobalColor.transparent)
+    with QPainter(result) as painter:
+        painter.setOpacity(0.35)
+        painter.drawPixmap(0, 0, pixmap)
+    return result
+
+
+def badged(picture: QIcon, colour: str, text: str) -> QIcon:
+    """An icon with a coloured dot in its corner, which holds `text` of up to two characters."""
+    size = _ICON_SIZES[-1]
+    pixmap, side = picture.pixmap(QSize(size, size), 1), size * (0.7 if text else 0.5)
+    dot, face = QRectF(size - side, size - side, side, side), font("strong")
+    face.setPixelSize(round(side * (0.8 if len(text) == 1 else 0.64)))
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colour))
+        painter.drawEllipse(dot)
+        painter.setPen(QColor("white"))
+        painter.setFont(face)
+        painter.drawText(dot, int(Qt.AlignmentFlag.AlignCenter), text)
+    return QIcon(pixmap)

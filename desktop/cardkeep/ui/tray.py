@@ -5,15 +5,15 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
-from cardkeep.curation.activity import Event, events
+from cardkeep.curation.card_changes import CardChange
+from cardkeep.curation.reviewing import Review, review
 from cardkeep.ui.dialogs.arranging import QuickSearch
 from cardkeep.ui.parts.basics import add_command, menu_text
-from cardkeep.ui.parts.timeline import headline
 from cardkeep.ui.session import Session, State
-from cardkeep.ui.theme import icon
+from cardkeep.ui.theme import LIGHT, badged, icon
 from cardkeep.ui.words import ago, counted, dotted, say, tr, who
 
-_RECENT = 8
+_NEWEST = 6
 # Look-alike characters: some desktops parse markup in notifications, and others show escapes.
 _WITHOUT_MARKUP = str.maketrans("<>&", "‹›＆")
 
@@ -26,7 +26,8 @@ class Tray(QSystemTrayIcon):
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self._session = session
-        self._recent: list[Event] = []
+        self._newest: list[CardChange] = []
+        self._badge: tuple[str, str] | None = None
         self._notification_page = ""
         self.menu = QMenu()
         self.menu.aboutToShow.connect(self.fill_menu)
@@ -35,11 +36,11 @@ class Tray(QSystemTrayIcon):
         self.messageClicked.connect(lambda: self._open(self._notification_page))
         session.changed.connect(self._show_state)
         session.changed.connect(self._tell_of_conflicts)
-        session.content_changed.connect(self._fetch_recent)
+        session.content_changed.connect(self._fetch_newest)
         self._show_state()
         self.fill_menu()
 
-    def notify(self, text: str, page: str = "approvals") -> None:
+    def notify(self, text: str, page: str = "inbox/") -> None:
         """Show a desktop notification. A click on it opens `page`."""
         self._notification_page = page
         if self.isSystemTrayAvailable():
@@ -47,19 +48,17 @@ class Tray(QSystemTrayIcon):
 
     def fill_menu(self) -> None:
         session, menu, state = self._session, self.menu, self._session.state
-        for old in menu.findChildren(QMenu):
-            old.deleteLater()
         menu.clear()
         menu.addAction(state.summary()).setEnabled(False)
         add_command(menu, tr("Open Cardkeep"), session.show_requested.emit)
-        if state.waiting:
-            add_command(menu, self._waiting(), partial(self._open, "approvals"))
         add_command(menu, tr("Quick search…"), self._search).setEnabled(not state.vault_error)
-        recent = menu.addMenu(tr("Recent changes"))
-        recent.setEnabled(bool(self._recent) and not state.vault_error)
-        for event in self._recent:
-            text = dotted(menu_text(headline(event)), menu_text(who(event.client)), ago(event.time))
-            add_command(recent, text, partial(session.card_requested.emit, event.subject))
+        menu.addSeparator()
+        add_command(menu, self._waiting() or tr("Nothing to review"), partial(self._open, "inbox/"))
+        for card in () if state.vault_error else self._newest:
+            last = card.changes[0]
+            text = dotted(menu_text(card.title), menu_text(who(last.client)), ago(last.time))
+            add_command(menu, text, partial(self._open, f"inbox/change/{last.id}"))
+        add_command(menu, tr("History"), partial(self._open, "inbox/history"))
         if state.syncs:
             menu.addSeparator()
             summary = dotted(state.sync_summary(), *state.sync_details())
@@ -82,31 +81,45 @@ class Tray(QSystemTrayIcon):
         add_command(menu, tr("Quit"), self.quit_requested.emit)
 
     def _waiting(self) -> str:
-        count = len(self._session.state.waiting)
-        return counted("{count} request is waiting", "{count} requests are waiting", count)
+        needs, changes = self._session.state.needs, self._session.state.outstanding.changes
+        return dotted(
+            counted("{count} thing needs you", "{count} things need you", needs) if needs else "",
+            counted("{count} change to review", "{count} changes to review", changes)
+            if changes
+            else "",
+        )
 
     def _show_state(self) -> None:
-        state = self._session.state
-        paused = "#9aa0aa" if state.vault_error or state.settings.writes_paused else ""
-        failing = "#c5372c" if state.sync_problem else ""
-        self.setIcon(icon("cardkeep", "#f59e0b" if state.waiting else failing or paused))
-        self.setToolTip(dotted("Cardkeep", self._waiting() if state.waiting else state.summary()))
+        state, count = self._session.state, self._session.state.inbox_count
+        marks = (
+            (state.needs, "#d97a00"),
+            (state.sync_problem, LIGHT.danger),
+            (state.vault_error or state.settings.writes_paused, "#7f8794"),
+            (count, LIGHT.accent),
+        )
+        colour = next((colour for applies, colour in marks if applies), "")
+        badge = colour, "99" if count > 99 else str(count or "")
+        if badge != self._badge:
+            self._badge = badge
+            self.setIcon(badged(icon("cardkeep"), *badge) if colour else icon("cardkeep"))
+        self.setToolTip(dotted("Cardkeep", self._waiting(), state.summary()))
 
     def _tell_of_conflicts(self, old: State, new: State) -> None:
         if fresh := set(new.synced.conflicts) - set(old.synced.conflicts):
             text = counted(
-                "{count} note was changed on both sides. Both versions are kept: see Sync.",
-                "{count} notes were changed on both sides. Both versions are kept: see Sync.",
+                "{count} note was changed on both sides. Both versions are kept: see the Inbox.",
+                "{count} notes were changed on both sides. Both versions are kept: see the Inbox.",
                 len(fresh),
             )
-            self.notify(text, "settings/sync")
+            self.notify(text)
             self._session.told.emit(text, "warning")
 
-    def _fetch_recent(self) -> None:
-        def keep(found: list[Event]) -> None:
-            self._recent = found
+    def _fetch_newest(self) -> None:
+        def keep(found: Review) -> None:
+            self._newest = found.cards
 
-        self._session.read(self, partial(events, limit=_RECENT, reads=False), keep, key="recent")
+        known = {card.ids: card for card in self._newest}
+        self._session.read(self, partial(review, limit=_NEWEST, known=known), keep, key="newest")
 
     def _note_click(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason == QSystemTrayIcon.ActivationReason.Trigger:

@@ -1,49 +1,40 @@
 """The main window: the sidebar, the pages, and the placeholder shown when no vault is open."""
 
 from functools import partial
-from typing import NamedTuple, TypeVar, cast
+from typing import TypeVar, cast
 
-from PySide6.QtCore import QByteArray, QSettings, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QPaintEvent
+from PySide6.QtCore import QByteArray, QSettings, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QStackedWidget
 
 from cardkeep.core.access import Access
-from cardkeep.ui.menus import Commands, fill_menu_bar
-from cardkeep.ui.pages.activity import ActivityPage
+from cardkeep.ui.dialogs.quick_open import QuickCommand, QuickOpen, menu_commands
+from cardkeep.ui.menus import EDIT_MENU, Commands, fill_menu_bar
 from cardkeep.ui.pages.agents import AgentsPage
-from cardkeep.ui.pages.approvals import ApprovalsPage
+from cardkeep.ui.pages.inbox import InboxPage
 from cardkeep.ui.pages.memory import MemoryPage
 from cardkeep.ui.pages.page import Page
 from cardkeep.ui.pages.settings import SettingsPage
 from cardkeep.ui.pages.vault import VaultPage
 from cardkeep.ui.pages.welcome import WelcomePage
-from cardkeep.ui.parts.basics import Banner, EmptyState, button, column, panel, split
+from cardkeep.ui.parts.basics import Banner, EmptyState, button, column, panel, split, tool
+from cardkeep.ui.parts.toast import Toast
 from cardkeep.ui.session import Session
 from cardkeep.ui.sidebar import Sidebar
 from cardkeep.ui.status_line import StatusLine
-from cardkeep.ui.words import say, tr
+from cardkeep.ui.trail import Trail, Whereabouts
+from cardkeep.ui.words import dotted, say, tr
 
 P = TypeVar("P", bound=Page)
 
 PAGES: tuple[type[Page], ...] = (
+    InboxPage,
     MemoryPage,
     VaultPage,
-    ApprovalsPage,
-    ActivityPage,
     AgentsPage,
     SettingsPage,
 )
 """In the sidebar's order, from the home page on. Each has a shortcut in the View menu."""
-
-_TOAST_MS = 5000
-
-
-class Place(NamedTuple):
-    """Where the person is: a page, its part, and the card that is open there."""
-
-    page: str
-    part: str = ""
-    card: str = ""
 
 
 class Window(QMainWindow):
@@ -69,26 +60,37 @@ class Window(QMainWindow):
         for text, name in ((tr("Choose a vault…"), "welcome"), (tr("Settings"), "settings")):
             self.vault_error.buttons.addWidget(button(text, partial(self.go, name)))
         self._stack.addWidget(self.vault_error)
-        self.sidebar = Sidebar(session, PAGES)
-        self.notice, self.toast = Banner(), Banner(dismissible=True)
-        self._toast_timer = QTimer(self, singleShot=True, interval=_TOAST_MS)
-        self._toast_timer.timeout.connect(self.toast.hide)
-        right = panel(column(self.notice, self._stack, self.toast, gap=0, grow=self._stack))
-        for banner in (self.notice, self.toast):
-            banner.setStyleSheet("QFrame[tone] { border-radius: 0; }")
-        self._splitter = split(self.sidebar, right, 208)
+        self._trail, self._last_seen, self._is_returning = Trail(), Whereabouts(""), False
+        self.back = tool("back", tr("Back"), partial(self.step, -1))
+        self.forward = tool("forward", tr("Forward"), partial(self.step, 1))
+        finding = tool("search", tr("Find a note or a command (Ctrl+K)"), self.quick_open)
+        self.sidebar = Sidebar(session, PAGES, self.back, self.forward, finding)
+        self.notice = Banner()
+        self.notice.setStyleSheet("QFrame[tone] { border-radius: 0; }")
+        right = panel(column(self.notice, self._stack, gap=0, grow=self._stack))
+        self.toast = Toast(right)
+        self._splitter = split(self.sidebar, right, 224)
         self.status = StatusLine(session)
         self.setCentralWidget(
             panel(column(self._splitter, self.status, gap=0, grow=self._splitter))
         )
-        commands = Commands(self.go, self.new_card, self.start_search, self.quit_requested.emit)
+        commands = Commands(
+            self.go,
+            self.new_card,
+            self.start_search,
+            self.quick_open,
+            self.step,
+            self.quit_requested.emit,
+        )
         self._view_menu = fill_menu_bar(self, session, PAGES, commands)
         self._saved_layout = QSettings(
             str(session.manager.home.config / "window.ini"), QSettings.Format.IniFormat, self
         )
         self.restoreGeometry(self._saved("geometry"))
         self._splitter.restoreState(self._saved("sidebar"))
-        self.sidebar.chosen.connect(self.go)
+        self.sidebar.chosen.connect(self._open)
+        self.sidebar.pages.clicked.connect(self._focus_page)
+        self.sidebar.pages.activated.connect(self._focus_page)
         session.changed.connect(self._show_page)
         session.told.connect(self._show_toast)
         session.page_requested.connect(self.go)
@@ -101,8 +103,8 @@ class Window(QMainWindow):
         return self.page(self._kind)
 
     @property
-    def place(self) -> Place:
-        return Place(self._kind.name, self.current.part, self.current.card)
+    def place(self) -> Whereabouts:
+        return Whereabouts(self._kind.name, self.current.part, self.current.card)
 
     def page(self, kind: type[P]) -> P:
         """Get the page of this class, building it on first use."""
@@ -116,19 +118,45 @@ class Window(QMainWindow):
 
     def go(self, address: str) -> None:
         """Show the page "NAME" as it was left, or "NAME/PART". An unknown name leads home."""
-        name, slash, part = address.partition("/")
-        kind = self._kinds.get(name, PAGES[0])
-        if kind is not self._kind:
-            self.toast.hide()
-        self._kind = kind
-        if slash and kind.name == name:
-            self.current.show_part(part)
-        self._show_page()
+        self._open(address)
+        self._focus_page()
 
-    def return_to(self, place: Place) -> None:
-        self.go(f"{place.page}/{place.part}" if place.part != self._part_of(place) else place.page)
+    def step(self, by: int) -> None:
+        """Go back (-1) or forward (1)."""
+        if self._trail.can_step(by):
+            self.return_to(self._trail.step(by))
+
+    def return_to(self, place: Whereabouts) -> None:
+        self._is_returning = True
+        is_there = place.part == self.page(self._kinds[place.page]).part
+        self.go(place.page if is_there else f"{place.page}/{place.part}")
         if place.card and place.card != self.current.card:
             self.current.show_card(place.card)
+        self._is_returning = False
+
+    def quick_open(self) -> None:
+        commands = [
+            QuickCommand(kind.title(), partial(self.go, kind.name), icon=kind.name)
+            for kind in PAGES
+        ]
+        commands.append(
+            QuickCommand(tr("History"), partial(self.go, "inbox/history"), icon="activity")
+        )
+        commands += [
+            QuickCommand(
+                dotted(page.title(), view.text),
+                partial(self.go, f"{page.name}/{view.part}"),
+                icon=view.icon,
+            )
+            for page in self._pages.values()
+            for view in page.views
+            if view.icon
+        ]
+        commands.append(QuickCommand(self.status.pause.text(), self.status.pause.click))
+        for menu in (cast(QMenu, action.menu()) for action in self.menuBar().actions()):
+            if menu is not self._view_menu and menu.objectName() != EDIT_MENU:
+                commands += menu_commands(menu)
+        QuickOpen(self.session, self, commands).open()
 
     def show_card(self, path: str) -> None:
         """Open a card on the page that holds it."""
@@ -168,6 +196,11 @@ class Window(QMainWindow):
         super().paintEvent(event)
         self.painted.emit()
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        steps = {Qt.MouseButton.BackButton: -1, Qt.MouseButton.ForwardButton: 1}
+        if event.button() in steps:
+            self.step(steps[event.button()])
+
     def closeEvent(self, event: QCloseEvent) -> None:
         self.save_state()
         self.closed.emit()
@@ -175,8 +208,20 @@ class Window(QMainWindow):
     def _saved(self, name: str) -> QByteArray:
         return cast(QByteArray, self._saved_layout.value(name, QByteArray()))
 
-    def _part_of(self, place: Place) -> str:
-        return self.page(self._kinds[place.page]).part
+    def _open(self, address: str) -> None:
+        name, slash, part = address.partition("/")
+        kind = self._kinds.get(name, PAGES[0])
+        if kind is not self._kind:
+            self.toast.hide()
+        self._kind = kind
+        if slash and kind.name == name:
+            self.current.show_part(part)
+        self._show_page()
+
+    def _focus_page(self) -> None:
+        """Give the keys to a page that has a focus proxy, unless it has taken them already."""
+        if self.current.focusProxy() and not self.current.isAncestorOf(self.focusWidget()):
+            self.current.setFocus()
 
     def _go_to_cards(self) -> None:
         if not self._kind.shows_cards:
@@ -185,6 +230,12 @@ class Window(QMainWindow):
     def _note_move(self) -> None:
         shown = self._stack.currentWidget()
         self.sidebar.follow(self._kind.name, shown if isinstance(shown, Page) else None)
+        if self.place != self._last_seen:
+            self._last_seen = self.place
+            if not self._is_returning and self._kind is not WelcomePage:
+                self._trail.visit(self.place)
+        self.back.setEnabled(self._trail.can_step(-1))
+        self.forward.setEnabled(self._trail.can_step(1))
 
     def _show_menu(self, menu: QMenu | None) -> None:
         if menu is not self._page_menu:
@@ -213,9 +264,5 @@ class Window(QMainWindow):
         self.notice.announce("\n".join(texts), "warning", *offers)
 
     def _show_toast(self, text: str, tone: str) -> None:
-        if self._kind is WelcomePage:  # It shows messages itself, so that its buttons stay put.
-            return
-        self.toast.announce(text, tone)
-        self._toast_timer.stop()
-        if tone == "info":
-            self._toast_timer.start()
+        if self._kind is not WelcomePage:  # That page shows messages itself.
+            self.toast.tell(text, tone)

@@ -6,7 +6,7 @@ import secrets
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
@@ -29,6 +29,10 @@ T = TypeVar("T")
 
 CHANGES_ALWAYS_KEPT = 200
 _CHANGES_WITH_DERIVED_FILES = 20
+_HEADS = (
+    "SELECT id, time, client, action, conversation, undoes, undone FROM changes"
+    " WHERE phase = 'done'"
+)
 
 Phase = Literal["staging", "swapping", "reverting", "done"]
 
@@ -43,6 +47,18 @@ class Change(msgspec.Struct, frozen=True):
     paths: list[str]
     undoes: int | None
     """The newest of the changes that this one undid."""
+    undone: bool
+
+
+class ChangeHead(NamedTuple):
+    """A finished change without its files, which is cheap to list by the thousand."""
+
+    id: int
+    time: float
+    client: str
+    action: str
+    conversation: str
+    undoes: int | None
     undone: bool
 
 
@@ -199,6 +215,40 @@ class History:
             Change(id_, _local(at), by, action, _paths(db, id_), undoes, bool(undone))
             for id_, at, by, action, undoes, undone in rows
         ]
+
+    @_atomic
+    def heads(self, after: int = 0) -> tuple[list[ChangeHead], int]:
+        """The changes above an id, oldest first, and the number of all changes."""
+        rows = self._db.execute(f"{_HEADS} AND id > ? ORDER BY id", (after,)).fetchall()
+        every = "SELECT count(*) FROM changes"
+        (total,) = self._db.execute(
+            f"SELECT ({every}) - ({every} WHERE phase != 'done')"
+        ).fetchone()
+        return list(map(ChangeHead._make, rows)), total
+
+    @_atomic
+    def find(self, limit: int, clients: Collection[str] = (), name: str = "") -> list[ChangeHead]:
+        """The newest changes: by any of `clients` if given, to a path that contains `name`."""
+        rows = self._db.execute(
+            f"{_HEADS} AND (:clients = '[]'"
+            " OR client IN (SELECT value FROM json_each(:clients)))"
+            " AND (:name = '' OR id IN (SELECT change FROM steps"
+            " WHERE instr(lower(path), lower(:name)) AND NOT derived))"
+            " ORDER BY id DESC LIMIT :limit",
+            {"clients": json.dumps(list(clients)), "name": name, "limit": limit},
+        )
+        return list(map(ChangeHead._make, rows))
+
+    @_atomic
+    def edits_in(self, change: int) -> list[tuple[Recorded, Lineage | None]]:
+        """A change's own edits without their contents, each with its file."""
+        rows = self._db.execute(
+            "SELECT change, position, steps.path, source, before, after,"
+            " id, lineages.path, key, placed, time FROM steps LEFT JOIN lineages ON id = lineage"
+            " WHERE change = ? AND NOT derived ORDER BY position",
+            (change,),
+        )
+        return [(Recorded._make(r[:6]), Lineage._make(r[6:]) if r[6] else None) for r in rows]
 
     @_atomic
     def counts(self, since: float) -> dict[str, int]:

@@ -1,11 +1,12 @@
-"""Putting agents' requests to the person, one at a time."""
+"""The dialog that puts one request to the person, and the words for each kind of request."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from PySide6.QtCore import QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtWidgets import QBoxLayout
 
 from cardkeep.api.operations import DECIDE
 from cardkeep.core.access import Access
@@ -32,15 +33,17 @@ from cardkeep.ui.parts.basics import label, styled
 from cardkeep.ui.parts.diff_view import DiffView
 from cardkeep.ui.parts.preview import decode_image
 from cardkeep.ui.parts.rows import Row, RowList
-from cardkeep.ui.session import Session, State
-from cardkeep.ui.words import tr
+from cardkeep.ui.session import Session
+from cardkeep.ui.words import tr, who
 
 _GUARD_MS = 700
 
 
 def wish(request: Approval) -> str:
     """A request as one sentence."""
-    return _KINDS[request.kind].wish(request, agent=request.client, title=stem_of(request.path))
+    return _KINDS[request.kind].wish(
+        request, agent=who(request.client), title=stem_of(request.path)
+    )
 
 
 class ApprovalDialog(Dialog):
@@ -57,8 +60,9 @@ class ApprovalDialog(Dialog):
         self._session, self.request = session, request
         self.preview: DeletePreview | None = None
         self.diff: DiffView | None = None
-        self.offer(tr("Decide later"), self.reject)
-        self.cancel = self.offer(tr("Cancel"), partial(self._answer, False))
+        self.has_ended = False
+        self._later = self.offer(tr("Decide later"), self.reject)
+        self.cancel = self.offer(tr("Decline"), partial(self._answer, False))
         self.allow = self.offer(tr("Allow"), partial(self._answer, True), "primary")
         self.cancel.setEnabled(False)
         self.allow.setEnabled(False)
@@ -66,8 +70,31 @@ class ApprovalDialog(Dialog):
         self.heading.setFocus()
         if not session.state.shows(request.vault):
             self.content.addWidget(label(tr("In the vault {path}", path=request.vault), "muted"))
+        if lasting := _how_long_declined(request):
+            cast(QBoxLayout, self.layout()).insertWidget(2, label(lasting, "small"))
         _KINDS[request.kind].fill(self)
         QTimer.singleShot(_GUARD_MS, self, partial(self.cancel.setEnabled, True))
+
+    def explain_its_end(self) -> None:
+        """Say why the request waits no longer, unless the person's own answer has ended it."""
+        request = self.request
+
+        def is_overtaken(access: Access) -> bool:
+            return access.vault.approvals.kinds[request.kind].has_lapsed(access.vault, request)
+
+        def show(overtaken: object) -> None:
+            if overtaken is True and (request.version or request.proposal):
+                why = tr("The card has been changed, moved or deleted since the request was made.")
+            else:
+                why = tr("It has been settled elsewhere, or withdrawn.")
+            self.problem.announce(f"{tr('This request waits no longer.')} {why}", "info")
+
+        if not (self.is_busy or self.has_ended):
+            self.has_ended = True
+            self.cancel.hide()
+            self.allow.hide()
+            self._later.setText(tr("Close"))
+            self._session.read(self, is_overtaken, show, show, vault=request.vault)
 
     def fill_for_deletion(self) -> None:
         self.resize(760, 520)
@@ -88,7 +115,6 @@ class ApprovalDialog(Dialog):
         )
 
     def fill_for_rewrite(self) -> None:
-        self.cancel.setText(tr("Decline"))
         self.resize(760, 520)
         proposal = self.request.proposal or Proposal()
         why = {
@@ -190,7 +216,7 @@ class ApprovalDialog(Dialog):
             why = tr("Another machine has deleted these {count} notes.", count=len(held.notes))
             effect = tr(
                 "Sync waits until you answer. Keeping the notes brings them back on every "
-                "machine. You can undo deleting them under Activity."
+                "machine. You can undo deleting them in the Inbox's History."
             )
             notes = styled(RowList[str](tr("Notes that would be deleted")), "box")
             notes.fill([Row(path, path, stem_of(path), path) for path in held.notes])
@@ -259,6 +285,20 @@ class _Kind(NamedTuple):
     fill: Callable[[ApprovalDialog], None]
 
 
+def _how_long_declined(request: Approval) -> str:
+    """What a refusal means, for the kinds whose buttons do not say."""
+    if request.kind == "project":
+        return tr(
+            "Declining lasts: you are not asked again, but can trust the project in Settings."
+        )
+    if request.kind == "credentials" and not request.path:
+        minutes = int(GRANT_SECONDS // 60)
+        return tr("Declining also refuses the same request for {minutes} minutes.", minutes=minutes)
+    if request.kind in ("forget", "credentials", "image", REWRITE):
+        return tr("Declining lasts: the same request is refused until the card changes.")
+    return ""
+
+
 def _deletion_wish(request: Approval, **facts: str) -> str:
     if request.detail == PERMANENT:
         return tr("{agent} asks to erase “{title}” for good", **facts)
@@ -303,56 +343,3 @@ _KINDS = {
         ApprovalDialog.fill_for_project,
     ),
 }
-
-
-class ApprovalPrompter(QObject):
-    """The opener of approval dialogs. A request that is put off waits on the Approvals page."""
-
-    arrived = Signal(str)
-
-    def __init__(self, session: Session, parent: QObject) -> None:
-        super().__init__(parent)
-        self._session = session
-        self.dialog: ApprovalDialog | None = None
-        self._put_off: set[str] = set()
-        session.changed.connect(self._follow)
-        session.review_requested.connect(self.review)
-
-    def review(self, request: Approval) -> None:
-        """Open a request's dialog because the person has asked for it."""
-        if not (self.dialog and self.dialog.request.id == request.id):
-            self.close()
-            self._open(request)
-        if self.dialog:
-            self.dialog.activateWindow()
-
-    def close(self) -> None:
-        if dialog := self.dialog:
-            self.dialog = None
-            dialog.finished.disconnect(self._finished)
-            dialog.reject()
-
-    def _follow(self, old: State, new: State) -> None:
-        before, now = ({request.id for request in state.waiting} for state in (old, new))
-        if self.dialog and self.dialog.request.id not in now:
-            self.close()
-        if fresh := [request for request in new.waiting if request.id not in before]:
-            self.arrived.emit(wish(fresh[-1]))
-        self._open_next()
-
-    def _open_next(self) -> None:
-        due = (r for r in self._session.state.waiting if r.id not in self._put_off)
-        if not self.dialog and (request := next(due, None)):
-            self._open(request)
-
-    def _open(self, request: Approval) -> None:
-        self.dialog = ApprovalDialog(self._session, request)
-        self.dialog.finished.connect(self._finished)
-        self.dialog.show()
-
-    def _finished(self, answered: int) -> None:
-        assert self.dialog
-        waiting = [self.dialog.request] if answered else self._session.state.waiting
-        self._put_off |= {request.id for request in waiting}
-        self.dialog = None
-        self._open_next()

@@ -35,7 +35,7 @@ class Dialog(QDialog):
         parts = self.heading, self.content, self.problem, self.buttons
         self.setLayout(column(*parts, margin=20, gap=12, grow=self.content))
         self.setMinimumWidth(width)
-        self._busy = False
+        self.is_busy = False
         if not parent:  # Qt deletes it on closing; Python's collector might, on any thread.
             _UNOWNED.add(self)
             self.destroyed.connect(lambda: _UNOWNED.discard(self))
@@ -72,8 +72,8 @@ class Dialog(QDialog):
             if then:
                 then(result)
 
-        if not self._busy:
-            self._busy = True
+        if not self.is_busy:
+            self.is_busy = True
             start(done)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -96,7 +96,7 @@ class Dialog(QDialog):
             self.done(QDialog.DialogCode.Rejected)
 
     def refuse(self, error: CardkeepError) -> None:
-        self._busy = False
+        self.is_busy = False
         self.problem.announce(say(error.message), "error")
 
 

@@ -208,7 +208,8 @@ class RowList(QListView, Generic[T]):
             self._filling = True
             self._model.beginResetModel()
             self._model.rows = rows
-            self.lines = 2 + (self.snippet_lines if any(row.snippet for row in rows) else 0)
+            self.lines = 1 + any(row.detail for row in rows)
+            self.lines += self.snippet_lines if any(row.snippet for row in rows) else 0
             self.setUniformItemSizes(not any(row.section for row in rows))
             self._model.endResetModel()
             self.select(keys)
