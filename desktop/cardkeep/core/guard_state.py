@@ -56,7 +56,7 @@ def notices_about(moves: list[GuardMove], holds: list[Hold], settings: Settings)
         *(
             Message.of(
                 "{folder} may hold the notes of {origin}, so it is guarded in the same way "
-                "until you answer under Approvals.",
+                "until you answer in the Inbox.",
                 folder=hold.folder,
                 origin=hold.origin,
             )

@@ -49,22 +49,22 @@ def sync_notices(vault: "OpenVault") -> list[Message]:
     if vault.approvals.has_waiting(PULL):
         notices.append(
             Message.of(
-                "Sync waits, because a pull would delete many notes. Answer under Approvals, or "
+                "Sync waits, because a pull would delete many notes. Answer in the Inbox, or "
                 "with cardkeep approvals."
             )
         )
     elif status.error and status.state not in ("off", ASKING):
         notices.append(
             Message.of(
-                "Sync is not working, so this vault may differ from its other copies. The Sync "
-                "page and cardkeep doctor say why."
+                "Sync is not working, so this vault may differ from its other copies. Sync in "
+                "Settings and cardkeep doctor say why."
             )
         )
     if vault.approvals.has_waiting(PUSH):
         notices.append(
             Message.of(
                 "Sync holds back files that seem to contain a secret, or that git ignored until "
-                "now. Answer under Approvals, or with cardkeep approvals."
+                "now. Answer in the Inbox, or with cardkeep approvals."
             )
         )
     return notices

@@ -176,7 +176,7 @@ def _outcome(result: SyncResult, failure: CardkeepError | None) -> tuple[str, Me
         return getattr(failure, "state", SyncFailure.state), failure.message
     if result.would_delete:
         return ASKING, Message.of(
-            "A pull would delete {count} notes, so sync waits. Answer under Approvals, or with "
+            "A pull would delete {count} notes, so sync waits. Answer in the Inbox, or with "
             "cardkeep approvals.",
             count=len(result.would_delete),
         )

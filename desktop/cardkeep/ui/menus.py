@@ -81,8 +81,8 @@ def fill_menu_bar(
     add_command(menu, tr("Find a note or a command…"), commands.quick_open, "Ctrl+K")
     # On macOS, Alt with an arrow moves the cursor by words.
     keys = ("Ctrl+[", "Ctrl+]") if sys.platform == "darwin" else ("Alt+Left", "Alt+Right")
-    add_command(menu, tr("Back"), partial(commands.step, -1), keys[0])
-    add_command(menu, tr("Forward"), partial(commands.step, 1), keys[1])
+    add_command(menu, tr("Go back"), partial(commands.step, -1), keys[0])
+    add_command(menu, tr("Go forward"), partial(commands.step, 1), keys[1])
     menu.addSeparator()
     for number, page in enumerate(pages, 1):
         shortcut = f"Ctrl+{number}" if number < 10 else ""

@@ -61,8 +61,8 @@ class Window(QMainWindow):
             self.vault_error.buttons.addWidget(button(text, partial(self.go, name)))
         self._stack.addWidget(self.vault_error)
         self._trail, self._last_seen, self._is_returning = Trail(), Whereabouts(""), False
-        self.back = tool("back", tr("Back"), partial(self.step, -1))
-        self.forward = tool("forward", tr("Forward"), partial(self.step, 1))
+        self.back = tool("back", tr("Go back"), partial(self.step, -1))
+        self.forward = tool("forward", tr("Go forward"), partial(self.step, 1))
         finding = tool("search", tr("Find a note or a command (Ctrl+K)"), self.quick_open)
         self.sidebar = Sidebar(session, PAGES, self.back, self.forward, finding)
         self.notice = Banner()
