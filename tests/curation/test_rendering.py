@@ -84,3 +84,9 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 def test_no_text_becomes_markup(html, text):
     assert "<script" not in html(text)
+
+
+def test_a_huge_table_is_cut_short_and_closed(html):
+    shown = html("|a|b|\n|-|-|\n" + "|1|2|\n" * 2000)
+    assert shown.count("<tr>") < 1000
+    assert shown.endswith("</table>")

@@ -88,7 +88,7 @@ def test_a_link_reads_the_same_way_from_both_ends(app, keeper, agent):
     assert app.editor.preview.toPlainText() == "Deep."
     links.anchorClicked.emit(QUrl("card:Rain.md"))
     app.until(lambda: links.toPlainText().startswith("This card causes Flood."))
-    assert "This card mentions “Nowhere”. there is no such card" in links.toPlainText()
+    assert "This card mentions “Nowhere”. (no such card)" in links.toPlainText()
 
 
 def test_find_steps_through_the_matches_in_both_views(app, keeper, qtbot):
@@ -187,6 +187,7 @@ def test_a_card_that_is_edited_and_renamed_outside_is_followed(app, keeper, stay
         app.until(lambda: keeper.open_vault.catalog.get("Voyage.md"))
         app.open("Voyage.md")
     app.until(lambda: app.note.path == "Voyage.md" and "coast" in app.note.text)
+    assert "merged with an edit by another editor" in words_in(app.editor)
     app.save()
     assert keeper.text("Voyage.md").endswith("in May.\nBuy rope.\nMend the sail. Soon.")
 

@@ -33,6 +33,7 @@ WEB_LINKS = ("http://", "https://", "mailto:")
 
 _MOST_IMAGES = 30
 _MOST_EMBEDS = 10
+_MOST_CELLS = 1500
 _LONGEST_EMBED = 2000
 # Qt lays a box out as a table, and tables within tables in exponential time.
 _DEEPEST_BOX = 3
@@ -77,6 +78,8 @@ class Rendered:
     images: dict[str, bytes] = field(default_factory=dict)
     cut: bool = False
     """Whether the text was too long to show in full."""
+    cells: int = 0
+    """How many tables, rows and cells it has, which are slow to lay out."""
 
 
 def render(access: Access, note: Note, name_of: Callable[[str], str] = str) -> Rendered:
@@ -126,6 +129,10 @@ class _Writer:
         events: Any = pyromark.events_with_range(data.decode(), options=_OPTIONS)
         parts, reached = [], 0
         for event, span in events:
+            if self._page.cells > _MOST_CELLS:
+                self._page.cut, reached = True, len(data)
+                parts += (closing for _, closing in reversed(self._open))
+                break
             kind, value = _kind_and_value(event)
             place = span["end" if kind == "End" else "start"]
             # A line such as `[locker]: B12` has no event. It lies between those of its neighbours.
@@ -205,7 +212,7 @@ class _Writer:
         if not found:
             return '<span class="dead">', "</span>"
         if found.entry.role is Role.FILE:
-            return "<span>", "</span>"
+            return "<code>", "</code>"
         return f'<a href="{card_address(found.entry.path)}">', "</a>"
 
     def _image(self, target: str) -> str:
@@ -223,6 +230,7 @@ class _Writer:
                 element, details = _kind_and_value(value)
                 opening, closing = self._element(element, details)
                 self._open.append((element, closing))
+                self._page.cells += opening.count("<t")
                 return opening
             case "End":
                 return self._open.pop()[1]

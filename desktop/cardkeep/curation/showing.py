@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from cardkeep.core.access import Access
 from cardkeep.errors import CardkeepError, NotFound
-from cardkeep.notes.links import Relation, mentions
+from cardkeep.notes.gist import prose
+from cardkeep.notes.links import WIKILINK, Relation, mentions
 from cardkeep.notes.names import stem_of
 from cardkeep.notes.note import Note
 from cardkeep.notes.relation_lines import INCOMING_WORDS
@@ -86,7 +87,7 @@ def references(access: Access, path: str) -> list[Reference]:
 
 
 def neighbours(access: Access, note: Note) -> list[Neighbour]:
-    """The cards around a note, each once: declared relations, then mentions out, then those in.
+    """The cards around a note: declared relations, then mentions out, then those in.
 
     A link that only says which card replaced another is left out.
     """
@@ -101,22 +102,24 @@ def neighbours(access: Access, note: Note) -> list[Neighbour]:
             found.setdefault(link.target, _neighbour(None, relation))
         elif to.entry.path != note.path and to.entry.role is not Role.FILE:
             found.setdefault(to.entry.path, _neighbour(to.entry, relation))
-    lines = {line.path: line.text for line in reversed(references(access, note.path))}
+    mentioning = []
+    lines = {line.path: line for line in reversed(references(access, note.path))}
     for number, entry in enumerate(access.referrers(note.path)):
         if entry.role is Role.FILE:  # A canvas cannot be opened here.
             continue
         mine = found.get(entry.path)
         theirs = _relation_to(access, entry, note) if number < _MOST_REFERRERS else None
-        if theirs and (not mine or mine.type == MENTIONS):
+        is_new = not mine or mine.type == MENTIONS
+        if theirs and is_new:
             found[entry.path] = replace(_neighbour(entry, theirs), incoming=not theirs.incoming)
         elif theirs and mine:
             same = (theirs.type, theirs.incoming) == (mine.type, mine.incoming)
             if same and mine.type in INCOMING_WORDS:
                 found[entry.path] = replace(mine, incoming=None)
-        elif not (mine or _leads_here(access, entry.superseded_by, entry, note)):
-            line = lines.get(entry.path, "")
-            found[entry.path] = _neighbour(entry, Relation("", MENTIONS, 0, line, True))
-    return sorted(found.values(), key=lambda neighbour: neighbour.type == MENTIONS)
+        elif is_new and not _leads_here(access, entry.superseded_by, entry, note):
+            mention = Relation("", MENTIONS, 0, _quote(lines.get(entry.path)), True)
+            mentioning.append(_neighbour(entry, mention))
+    return sorted(found.values(), key=lambda neighbour: neighbour.type == MENTIONS) + mentioning
 
 
 def _neighbour(entry: Entry | None, relation: Relation) -> Neighbour:
@@ -128,6 +131,12 @@ def _neighbour(entry: Entry | None, relation: Relation) -> Neighbour:
         relation.description,
         bool(entry and entry.is_live and not entry.is_outdated),
     )
+
+
+def _quote(line: Reference | None) -> str:
+    """The words around a link, without markup. Empty if the link stands alone."""
+    text = line.text if line else ""
+    return prose(text) if any(map(str.isalnum, WIKILINK.sub("", text))) else ""
 
 
 def _relation_to(access: Access, entry: Entry, note: Note) -> Relation | None:

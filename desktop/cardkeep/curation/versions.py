@@ -81,7 +81,8 @@ def authors_since(access: Access, base: Note, now: Note) -> tuple[str, ...]:
     """Who has changed a note since `base`, latest first. If that is unrecorded, only the latest."""
     states = [version for version in versions_of(access, now) if not version.is_kept_text]
     count = next((n for n, version in enumerate(states) if is_key_of(version.key, base)), 1)
-    return tuple(dict.fromkeys(v.client for v in states[:count] if v.key != v.previous))
+    edits = (v for v in states[:count] if not v.key or v.key != v.previous)  # A move edits nothing.
+    return tuple(dict.fromkeys(version.client for version in edits)) or (OTHER_PROGRAM,)
 
 
 def texts_of(access: Access, now: Note, version: Version) -> tuple[Note, Note]:

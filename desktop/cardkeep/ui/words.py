@@ -106,7 +106,7 @@ def who(client: str) -> str:
 def by(*clients: str) -> str:
     """Whoever made some changes, as named within a sentence."""
     names = {"person": tr("you"), "editor": tr("another editor"), "sync": tr("another computer")}
-    return ", ".join(names.get(client) or who(client) for client in clients or ("editor",))
+    return ", ".join(names.get(client) or who(client) for client in clients)
 
 
 def action_name(action: str) -> str:

@@ -119,6 +119,13 @@ def _consequences(plans: list[DeletePlan]) -> str:
     dying = sum(len(plan.dying) for plan in plans)
     images = list(dict.fromkeys(image for plan in plans for image in plan.unused_images))
     links = counted("{count} link will lead nowhere.", "{count} links will lead nowhere.", dying)
+    going = {plan.note.path for plan in plans}
+    turned = sum(line.path not in going for plan in plans for line in plan.references) - dying
+    namesake = counted(
+        "{count} link will lead to another card of that name.",
+        "{count} links will lead to another card of that name.",
+        turned,
+    )
     unused = counted(
         "{count} image stays in the vault unused: {names}",
         "{count} images stay in the vault unused: {names}",
@@ -135,7 +142,8 @@ def _consequences(plans: list[DeletePlan]) -> str:
     lines = (
         tr("Its archived parts go with it: {names}", names=abridged(parts)) if parts else "",
         tr("Erasing also removes its conflict copies: {names}", names=copies) if copies else "",
-        links if dying else tr("No link will break."),
+        links if dying else "" if turned else tr("No link will break."),
+        namesake if turned else "",
         unused if images else "",
         unsaved if drafted else "",
     )

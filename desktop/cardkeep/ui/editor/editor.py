@@ -32,6 +32,7 @@ from cardkeep.ui.editor.sheet import Sheet, TextView
 from cardkeep.ui.editor.text_box import MarkdownBox
 from cardkeep.ui.parts.basics import button, column, label, panel, readable, row, styled
 from cardkeep.ui.parts.preview import CardPreview
+from cardkeep.ui.parts.tab_order import order_tabs
 from cardkeep.ui.session import Session
 from cardkeep.ui.theme import PAGE_MARGINS
 from cardkeep.ui.words import by, say, tr
@@ -82,6 +83,7 @@ class Editor(QWidget):
         self.setLayout(row(self._page, self.history, gap=0, grow=self._page))
         self.body.hide()
         self.history.hide()
+        order_tabs(self)
 
     def _connect(self) -> None:
         self.note.replaced.connect(self._show_text)
@@ -220,8 +222,8 @@ class Editor(QWidget):
             self.links.clear()
             self.history.clear()
             self.sheet.verticalScrollBar().setValue(0)
-            is_readable = body.strip() and len(body) <= LONGEST_PREVIEW and not broken
-            self._set_editing(note.modified or not is_readable)
+            is_readable = note.base and note.base.data and len(body) <= LONGEST_PREVIEW
+            self._set_editing(note.modified or broken or locked or not is_readable)
         self._refresh()
 
     def _take_text(self) -> None:

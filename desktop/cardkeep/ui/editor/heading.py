@@ -7,6 +7,7 @@ from cardkeep.core.actor import PERSON, is_agent_name
 from cardkeep.core.archives import SUPERSEDED
 from cardkeep.curation.editing import OnDisk
 from cardkeep.curation.standing import Reach, Standing
+from cardkeep.notes.gist import shortened
 from cardkeep.ui.parts.basics import ElidedLabel, Pill, column, label, panel, row, styled, tip, tool
 from cardkeep.ui.parts.painting import Tone
 from cardkeep.ui.theme import icon
@@ -38,7 +39,7 @@ class Heading(QWidget):
         card = disk.note
         project = card.project and tr("Project {name}", name=card.project)
         self.place.setText(dotted(project, card.path))
-        self.title.setText(" ".join(card.title[:200].split()))
+        self.title.setText(shortened(" ".join(card.title[:500].split()), 120))
         self.pin.setChecked(card.is_pinned)
         self.pin.setText(tr("Pinned") if card.is_pinned else tr("Pin"))
         self.byline.setText(_byline(standing, reads) if standing and disk.exists else " ")
@@ -65,9 +66,13 @@ def _byline(standing: Standing, reads: int) -> str:
         origin = tr("Saved by {who}", who=by(PERSON.name)) if standing.creator else tr("A memory")
     else:
         origin = tr("Your own note")
-    edited = standing.editor and tr("edited by {who}", who=by(standing.editor))
+    edited, when = "", ago(standing.time) if standing.time else ""
+    if standing.editor and standing.editor == standing.creator:
+        when = when and tr("edited {when}", when=when)
+    elif standing.editor:
+        edited = tr("edited by {who}", who=by(standing.editor))
     read = counted("read once", "read {count} times", reads) if reads else ""
-    return dotted(origin, edited, ago(standing.time) if standing.time else "", read)
+    return dotted(origin, edited, when, read)
 
 
 def _truth(disk: OnDisk) -> Badge:

@@ -91,7 +91,7 @@ def _sentence(other: Neighbour) -> str:
     if other.incoming is None or not sentence:
         sentence = tr("This card is linked with {card} as “{type}”.", card=card, type=kind)
     if not other.is_current:
-        state = tr("no longer current") if other.path else tr("there is no such card")
+        state = tr("(no longer current)") if other.path else tr("(no such card)")
         sentence += f' <span class="stamp">{state}</span>'
     remark = escape(other.remark[:200])
     return f'{sentence}<br><span class="stamp">{remark}</span>' if remark else sentence

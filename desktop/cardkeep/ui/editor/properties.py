@@ -24,7 +24,7 @@ from cardkeep.ui.parts.basics import (
     styled,
 )
 from cardkeep.ui.theme import icon
-from cardkeep.ui.words import say, tr
+from cardkeep.ui.words import dotted, say, tr
 
 _LISTS: dict[str, Callable[[object], tuple[str, ...]]] = {
     "tags": as_tags,
@@ -92,8 +92,12 @@ class PropertyForm(QWidget):
             self._show()
 
     @property
-    def tags(self) -> tuple[str, ...]:
-        return as_tags(self._note().value("tags"))
+    def gist(self) -> str:
+        """The tags, and in an own note the names of its other properties."""
+        note = self._note()
+        tags = "  ".join(f"#{tag}" for tag in as_tags(note.value("tags"))[:10])
+        names = [] if note.is_marked_memory else [key for key in note.properties if key != "tags"]
+        return dotted(tags, ", ".join(names[:10]))
 
     def _note(self) -> Note:
         return parse_note(self.head.encode(errors="replace"), self._path)
@@ -184,15 +188,15 @@ class PropertyForm(QWidget):
 
 
 class PropertyFold(QWidget):
-    """The form behind a line that unfolds it, and that shows the card's tags."""
+    """The form behind a line that unfolds it, and that hints at what it holds."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.form, self._tags = PropertyForm(), ElidedLabel(look="small")
+        self.form, self._gist = PropertyForm(), ElidedLabel(look="small")
         self.switch = button(tr("Properties"), self._show, "fold")
         self.switch.setCheckable(True)
         self.switch.setIconSize(QSize(12, 12))
-        self.setLayout(column(row(self.switch, self._tags, grow=self._tags), self.form))
+        self.setLayout(column(row(self.switch, self._gist, grow=self._gist), self.form))
         self.form.edited.connect(self._show)
         self._show()
 
@@ -203,4 +207,4 @@ class PropertyFold(QWidget):
     def _show(self) -> None:
         self.switch.setIcon(icon("down" if self.switch.isChecked() else "right"))
         self.form.setVisible(self.switch.isChecked())
-        self._tags.setText("  ".join(f"#{tag}" for tag in self.form.tags[:10]))
+        self._gist.setText(self.form.gist)
