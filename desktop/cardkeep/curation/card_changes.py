@@ -104,9 +104,9 @@ def _described(access: Access, steps: list[_Edit], main: _Edit) -> CardChange:
     text: list[Span] = []
     properties: dict[str, tuple[str, str]] = {}
     for old, new in versions:
-        spans = word_diff(*_differing(_readable(old), _readable(new)))
+        spans = changed_words(old, new)
         text += [("same", "\n"), *spans] if text and spans else spans
-        for key, before, after in _changed_properties(old, new):
+        for key, before, after in changed_properties(old, new):
             properties[key] = properties.get(key, (before,))[0], after
     shown = tuple(_within_limit(text))
     card = CardChange(
@@ -146,6 +146,10 @@ def _runs(edits: list[Recorded]) -> Iterator[tuple[bytes | None, bytes | None]]:
     yield start, end
 
 
+def changed_words(old: Note, new: Note) -> list[Span]:
+    return word_diff(*_differing(_readable(old), _readable(new)))
+
+
 def _readable(note: Note) -> str:
     """A note's body without what Cardkeep puts around additions."""
     if not note.is_marked_memory:
@@ -162,7 +166,7 @@ def _differing(old: str, new: str) -> tuple[str, str]:
     return "\n".join(one[same:]), "\n".join(other[same:])
 
 
-def _changed_properties(old: Note, new: Note) -> Iterator[tuple[str, str, str]]:
+def changed_properties(old: Note, new: Note) -> Iterator[tuple[str, str, str]]:
     for key in dict.fromkeys([*new.properties, *old.properties]):
         before, after = (_as_text(note.properties.get(key)) for note in (old, new))
         if before != after and key not in _BOOKKEEPING:
