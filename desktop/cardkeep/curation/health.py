@@ -176,11 +176,9 @@ def _faults(access: Access, memories: bool) -> Iterator[HealthFinding]:
 
     index_stats, stats = access.stats(), statistics(access, None)
     yield from _dead_links(access, [link for link in stats.dead_links if here(link.source)])
-    for path in filter(here, dict.fromkeys(entry.path for entry, _ in index_stats.indirect)):
-        with suppress(CardkeepError):
-            if targets := _relinked(access, access.load(path))[1]:
-                detail = Message.of("[[{target}]] is no file's name", target=targets[0])
-                yield HealthFinding("indirect", path, detail, fix="relink")
+    for entry, target in index_stats.indirect:
+        detail = Message.of("[[{target}]] is no file's name", target=target)
+        yield HealthFinding("indirect", entry.path, detail, fix="relink")
     for first, *others in index_stats.duplicates:
         if len(others) + 1 < _CONVENTION or any(map(access.is_memory, (first, *others))):
             detail = Message.of("Has the same title as {path}", path=first.path)
@@ -252,21 +250,16 @@ def _dead_links(access: Access, links: list[DeadLink]) -> Iterator[HealthFinding
         )
 
 
-def _relinked(access: Access, note: Note) -> tuple[Note, list[str]]:
-    """Rewrite links by title or alias to use file names, which Obsidian can follow.
-
-    Returns the new note and the targets that were replaced.
-    """
-    targets = []
+def _relinked(access: Access, note: Note) -> Note:
+    """Rewrite links by title or alias to use file names, which Obsidian can follow."""
 
     def by_name(mention: Mention) -> str | None:
         found = access.resolve(mention.target, note.path)
         if not found or found.by == "name":
             return None
-        targets.append(mention.target)
         return link_name(access.catalog, found.entry.path)
 
-    return with_links_retargeted(note, by_name, lambda _: None), targets
+    return with_links_retargeted(note, by_name, lambda _: None)
 
 
 @writing
@@ -288,7 +281,7 @@ def fix(access: Access, finding: HealthFinding) -> None:
 
 def _mended(access: Access, note: Note, how: Fix | None) -> Note:
     if how == "relink":
-        return _relinked(access, note)[0]
+        return _relinked(access, note)
     if how == "complete":
         return completed(note)
     if how == "redate":
