@@ -199,6 +199,18 @@ def test_cards_that_contradict_each_other_are_settled(keeper, agent, inbox, app,
     assert replaced == [answer == "second", answer == "first"]
 
 
+def test_history_brings_back_a_text_that_was_set_aside(keeper, inbox, app):
+    keeper.write("Plan.md", "one")
+    page = inbox()
+    app.open("Plan.md")
+    app.type(" and mine")
+    app.note.take_theirs()
+    app.visit("inbox/history")
+    click(app, page.feed, app.until(lambda: page.feed.rows)[0], "bring")
+    app.click(app.dialog(), "Save")
+    app.until(lambda: "one and mine" in keeper.text("Plan.md"))
+
+
 def test_history_is_searched_filtered_and_undoes(keeper, agent, inbox, app):
     agent.save(title="绿茶", content="green")
     agent.update(title="绿茶", content="black")

@@ -4,7 +4,8 @@ from PySide6.QtCore import QObject, Signal
 
 from cardkeep.core.approvals import Approval
 from cardkeep.ui.dialogs.approving import ApprovalDialog, wish
-from cardkeep.ui.session import Session, State
+from cardkeep.ui.session import Session
+from cardkeep.ui.state import State
 
 
 class ApprovalPrompter(QObject):

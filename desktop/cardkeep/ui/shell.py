@@ -12,7 +12,8 @@ from cardkeep.core.vault_manager import VaultManager
 from cardkeep.system.login import set_start_at_login
 from cardkeep.ui.dialogs.base import Dialog, inform
 from cardkeep.ui.prompter import ApprovalPrompter
-from cardkeep.ui.session import ServerHandle, Session, State
+from cardkeep.ui.session import ServerHandle, Session
+from cardkeep.ui.state import State
 from cardkeep.ui.theme import apply_theme, icon
 from cardkeep.ui.tray import Tray
 from cardkeep.ui.window import Window

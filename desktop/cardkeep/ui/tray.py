@@ -9,7 +9,8 @@ from cardkeep.curation.card_changes import CardChange
 from cardkeep.curation.reviewing import Review, review
 from cardkeep.ui.dialogs.arranging import QuickSearch
 from cardkeep.ui.parts.basics import add_command, menu_text
-from cardkeep.ui.session import Session, State
+from cardkeep.ui.session import Session
+from cardkeep.ui.state import State
 from cardkeep.ui.theme import LIGHT, badged, icon
 from cardkeep.ui.words import ago, counted, dotted, say, tr, who
 

@@ -135,22 +135,20 @@ class Window(QMainWindow):
         self._is_returning = False
 
     def quick_open(self) -> None:
+        # A page lists its views only once it has been shown, so the main ones are named here.
+        places = {kind.name: (kind.title(), kind.name) for kind in PAGES} | {
+            "inbox/history": (tr("History"), "activity"),
+            "memory/conversations": (tr("Conversations"), "conversation"),
+            "settings/privacy": (tr("Privacy"), "privacy"),
+            "settings/sync": (tr("Sync and import"), "sync"),
+        }
+        for page in self._pages.values():
+            for view in (view for view in page.views if view.icon):
+                text = dotted(page.title(), view.text)
+                places.setdefault(f"{page.name}/{view.part}", (text, view.icon))
         commands = [
-            QuickCommand(kind.title(), partial(self.go, kind.name), icon=kind.name)
-            for kind in PAGES
-        ]
-        commands.append(
-            QuickCommand(tr("History"), partial(self.go, "inbox/history"), icon="activity")
-        )
-        commands += [
-            QuickCommand(
-                dotted(page.title(), view.text),
-                partial(self.go, f"{page.name}/{view.part}"),
-                icon=view.icon,
-            )
-            for page in self._pages.values()
-            for view in page.views
-            if view.icon
+            QuickCommand(text, partial(self.go, address), icon=picture)
+            for address, (text, picture) in places.items()
         ]
         commands.append(QuickCommand(self.status.pause.text(), self.status.pause.click))
         for menu in (cast(QMenu, action.menu()) for action in self.menuBar().actions()):

@@ -70,8 +70,9 @@ class ApprovalDialog(Dialog):
         self.heading.setFocus()
         if not session.state.shows(request.vault):
             self.content.addWidget(label(tr("In the vault {path}", path=request.vault), "muted"))
-        if lasting := _how_long_declined(request):
-            cast(QBoxLayout, self.layout()).insertWidget(2, label(lasting, "small"))
+        self._lasting = label(_how_long_declined(request), "small")
+        cast(QBoxLayout, self.layout()).insertWidget(2, self._lasting)
+        self._lasting.setVisible(bool(self._lasting.text()))
         _KINDS[request.kind].fill(self)
         QTimer.singleShot(_GUARD_MS, self, partial(self.cancel.setEnabled, True))
 
@@ -91,8 +92,8 @@ class ApprovalDialog(Dialog):
 
         if not (self.is_busy or self.has_ended):
             self.has_ended = True
-            self.cancel.hide()
-            self.allow.hide()
+            for widget in (self.cancel, self.allow, self._lasting):
+                widget.hide()
             self._later.setText(tr("Close"))
             self._session.read(self, is_overtaken, show, show, vault=request.vault)
 

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 from cardkeep.core.access import Access
 from cardkeep.errors import CardkeepError
 from cardkeep.ui.parts.basics import Banner, button, column, label, row
-from cardkeep.ui.session import Session, State
+from cardkeep.ui.session import Session
+from cardkeep.ui.state import State
 from cardkeep.ui.words import say, tr
 
 T = TypeVar("T")

@@ -14,7 +14,8 @@ from cardkeep.curation.drafts import Draft, Drafts
 from cardkeep.curation.editing import OnDisk
 from cardkeep.errors import CardkeepError, Conflict, Secret
 from cardkeep.notes.note import Note, parse_note
-from cardkeep.ui.session import Session, State
+from cardkeep.ui.session import Session
+from cardkeep.ui.state import State
 from cardkeep.ui.words import tr
 
 _DRAFT_MS = 300

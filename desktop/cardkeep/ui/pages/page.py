@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QMenu, QSplitter, QWidget
 
 from cardkeep.core.access import Access
 from cardkeep.ui.parts.basics import Item, column, label, row
-from cardkeep.ui.session import Session, State
+from cardkeep.ui.session import Session
+from cardkeep.ui.state import State
 from cardkeep.ui.theme import PAGE_MARGINS
 
 

@@ -17,7 +17,7 @@ from cardkeep.ui.parts.basics import label
 from cardkeep.ui.parts.diff_view import DiffView
 from cardkeep.ui.parts.painting import Tone
 from cardkeep.ui.session import Session
-from cardkeep.ui.words import abridged, action_name, dotted, hour, say, tr
+from cardkeep.ui.words import abridged, action_name, counted, dotted, hour, say, tr
 
 _ICONS = {
     "link": "link",
@@ -40,6 +40,8 @@ def change_row(feed: Feed, card: CardChange, *offers: Offer, by: str = "") -> Fe
     pills: list[tuple[str, Tone]] = []
     if card.is_own_note:
         pills.append((tr("Your note"), "warning"))
+    if count := len(card.replaces):
+        pills.append((counted("Replaces {count} card", "Replaces {count} cards", count), "info"))
     if newest.undone:
         pills.append((tr("Undone"), "plain"))
     files = len(card.others) + 1

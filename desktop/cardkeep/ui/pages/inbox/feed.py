@@ -183,6 +183,8 @@ class Feed(QListView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.take_up("open")
+        elif event.key() == Qt.Key.Key_Space and self.current and self.current.is_urgent:
+            self._pop_up(self.viewport().mapToGlobal(self.visualRect(self.currentIndex()).center()))
         elif event.key() == Qt.Key.Key_Space:
             self.take_up("more")
         else:
@@ -223,12 +225,7 @@ class Feed(QListView):
             self.take_up("open")
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if (item := self.current) and item.offers:
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            for offer in item.offers:
-                add_command(menu, menu_text(offer.text), offer.run)
-            menu.popup(event.globalPos())
+        self._pop_up(event.globalPos())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -238,6 +235,15 @@ class Feed(QListView):
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange:
             self._shapes = {}
+
+    def _pop_up(self, point: QPoint) -> None:
+        """Offer the selected row's buttons as a menu."""
+        if (item := self.current) and item.offers and self._is_in_sight():
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            for offer in item.offers:
+                add_command(menu, menu_text(offer.text), offer.run)
+            menu.popup(point)
 
     def _is_in_sight(self) -> bool:
         return self.viewport().rect().intersects(self.visualRect(self.currentIndex()))

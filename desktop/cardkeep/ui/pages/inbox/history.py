@@ -30,7 +30,8 @@ from cardkeep.ui.parts.basics import (
     styled,
     tool,
 )
-from cardkeep.ui.session import Session, State
+from cardkeep.ui.session import Session
+from cardkeep.ui.state import State
 from cardkeep.ui.theme import icon
 from cardkeep.ui.words import abridged, action_name, counted, day, dotted, hour, say, tr, who
 from cardkeep.vault.file_edits import KEPT_TEXTS

@@ -78,7 +78,7 @@ class Shape:
         self.has_more = unfolded or self._is_cut or bool(item.details)
         lines = self._layout.lineCount() if text else 0
         below = _PADDING if item.look == "row" else 4
-        self.height = self._top + _BUTTON_HEIGHT + lines * self._line + below
+        self.height = self._top + _BUTTON_HEIGHT + (lines and 2 + lines * self._line) + below
 
     def buttons(self) -> list[tuple[QRect, Offer]]:
         """Where each button lies within the item."""
@@ -112,7 +112,7 @@ class Shape:
         self._draw_title(painter, line)
         if self._layout.text():
             painter.setPen(QColor(palette.text))
-            self._layout.draw(painter, QPointF(_INDENT, self._top + _BUTTON_HEIGHT))
+            self._layout.draw(painter, QPointF(_INDENT, self._top + _BUTTON_HEIGHT + 2))
         if self._is_cut:
             corner = QRect(self.width - 28, self.height - _PADDING - self._line, 20, self._line)
             draw_line(painter, corner, "…", font("strong"), palette.muted)

@@ -12,7 +12,8 @@ from cardkeep.ui.pages.inbox.history import HistoryTab
 from cardkeep.ui.pages.inbox.review import ReviewTab
 from cardkeep.ui.pages.page import Page
 from cardkeep.ui.parts.basics import add_command, button, column, label, row, styled
-from cardkeep.ui.session import Session, State
+from cardkeep.ui.session import Session
+from cardkeep.ui.state import State
 from cardkeep.ui.words import tr
 
 _PARTS = ("", "history")
@@ -101,7 +102,7 @@ class InboxPage(Page):
         add(tr("Keep the day"), "Alt+K", partial(self._press, "keep", "day"))
         add(tr("Undo the day…"), "Alt+U", partial(self._press, "undo", "day"))
         menu.addSeparator()
-        add(tr("Take back the last Keep or Undo"), "Z", self.review.take_back)
+        add(tr("Take back the last Keep or Undo"), "Z", lambda: self.feed.undo())
         return menu
 
     def _press(self, name: str, look: str = "row") -> None:

@@ -35,7 +35,8 @@ from cardkeep.ui.parts.basics import (
     row,
     rule,
 )
-from cardkeep.ui.session import Session, State
+from cardkeep.ui.session import Session
+from cardkeep.ui.state import State
 from cardkeep.ui.words import counted, day, dotted, hour, say, tr, who
 
 _PAGE = 50

@@ -33,7 +33,8 @@ from cardkeep.ui.parts.basics import (
 from cardkeep.ui.parts.controls import ClientTicks, Control, Items, control_for
 from cardkeep.ui.parts.meaning_progress import MeaningProgress
 from cardkeep.ui.parts.tab_order import order_tabs
-from cardkeep.ui.session import Session, State
+from cardkeep.ui.session import Session
+from cardkeep.ui.state import State
 from cardkeep.ui.theme import PAGE_MARGINS
 from cardkeep.ui.words import counted, say, tr
 

@@ -16,7 +16,8 @@ from cardkeep.ui.dialogs.syncing import SyncDialog, file_rows, tracked_warning
 from cardkeep.ui.pages.settings.lines import setting_line
 from cardkeep.ui.parts.basics import Banner, button, column, label, panel, row, rule
 from cardkeep.ui.parts.folding import ShortList
-from cardkeep.ui.session import Session, State
+from cardkeep.ui.session import Session
+from cardkeep.ui.state import State
 from cardkeep.ui.words import counted, dotted, say, tr
 
 _UNSET = (NoRepository.state, NoRemote.state, NoIdentity.state)
