@@ -174,7 +174,7 @@ class Conversations(HomeService):
                 if not keeper.left:
                     release_free_memory()
         self._follow_model(keeper)
-        if keeper.store.conversations != before:
+        if keeper.store.conversations is not before:
             self.changed.emit(None)
 
     def _step(self, keeper: Keeper, rules: Rules) -> None:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from cardkeep.conversations.finding import Exchange
+from cardkeep.conversations.exchange import Exchange
 from cardkeep.core.access import Access
 from cardkeep.core.arguments import day_argument
 from cardkeep.core.conflict_copies import copy_warnings

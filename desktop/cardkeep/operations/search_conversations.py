@@ -4,7 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from cardkeep.conversations.finding import Exchange, find_exchanges
+from cardkeep.conversations.exchange import Exchange
+from cardkeep.conversations.finding import find_exchanges
 from cardkeep.conversations.view import View
 from cardkeep.core.access import Access
 from cardkeep.errors import CardkeepError, Message

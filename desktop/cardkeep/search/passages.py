@@ -88,11 +88,12 @@ class PassageFinder:
 
 
 def weigh_lines(
-    stream: bytes, ends: list[int], needles: list[tuple[bytes, float]]
+    stream: bytes, ends: list[int], needles: list[tuple[bytes, float]], among: range | None = None
 ) -> dict[int, float]:
-    """The weight of the needles in each of the body's sentences that has any."""
+    """The weight of the needles in each of the body's sentences, or of some, that has any."""
     lines: dict[int, float] = {}
-    find, first, last = stream.find, ends[FIRST_SENTENCE - 1], ends[-2]
+    among = range(FIRST_SENTENCE, len(ends) - 1) if among is None else among
+    find, first, last = stream.find, ends[among.start - 1], ends[among.stop - 1]
     for needle, weight in needles:
         at = find(needle, first, last)
         left = _MAX_SENTENCES

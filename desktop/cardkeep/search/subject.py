@@ -51,7 +51,7 @@ def subject_of(path: str, title: str, keywords: Iterable[str], body: str) -> Sub
     named = _weighted(" ".join([title, *keywords])[:_OPENING], _IN_NAME)
     said = _weighted(text, _IN_TEXT)
     weights = named | said | named
-    changes = [weights.pop(term) for term in _change_terms().intersection(weights)]
+    changes = [weights.pop(term) for term in change_terms().intersection(weights)]
     length = math.hypot(*weights.values())
     return Subject(path, title_term(title), weights, length, said, bool(changes), is_form)
 
@@ -80,5 +80,5 @@ def empty_terms() -> frozenset[str]:
 
 
 @cache
-def _change_terms() -> frozenset[str]:
+def change_terms() -> frozenset[str]:
     return frozenset(stem(word) for line in data_lines("change-words.txt") for word in line)
