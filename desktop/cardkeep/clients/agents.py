@@ -17,7 +17,6 @@ from cardkeep.clients.insertions import insertions, insertions_file, presumed, t
 from cardkeep.clients.known import KnownAgent, known_agents
 from cardkeep.clients.last_seen import forget_seen, last_seen
 from cardkeep.clients.launch import Launch
-from cardkeep.clients.probing import TEST_CLIENT
 from cardkeep.core.hosts import HOSTS, host_called
 from cardkeep.errors import CardkeepError, Invalid, Message
 from cardkeep.importing.claude_code import memory_folders
@@ -74,8 +73,7 @@ def find_agent(home: Home, id_: str, cwd: str = "") -> Agent:
 
 def other_agents(home: Home) -> dict[str, float]:
     """When each agent that is not in `list_agents` was last seen, by name."""
-    seen = last_seen(home).items()
-    return {name: at for name, at in seen if name != TEST_CLIENT and not host_called(name).id}
+    return {name: at for name, at in last_seen(home).items() if not host_called(name).id}
 
 
 def connect(home: Home, id_: str, vault: str = "", *, memory_off: bool = False) -> ClientOutcome:

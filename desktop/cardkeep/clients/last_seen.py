@@ -9,6 +9,9 @@ from cardkeep.errors import IoFailure
 from cardkeep.system.home import Home
 from cardkeep.system.state_file import StateFile
 
+TEST_CLIENT = "Cardkeep test"
+"""The name that the test of a connection gives, which is never noted as an agent's."""
+
 _PRECISION_SECONDS = 60
 _MOST_NAMES = 100
 _writing = threading.Lock()
@@ -25,7 +28,7 @@ class LastSeen:
 
     def note(self, home: Home, name: str) -> None:
         now = time.time()
-        if abs(now - self._stored.get(name, 0)) > _PRECISION_SECONDS:
+        if name != TEST_CLIENT and abs(now - self._stored.get(name, 0)) > _PRECISION_SECONDS:
             self._stored = _newest(self._stored | {name: now})
             _store(home, name, now)
 

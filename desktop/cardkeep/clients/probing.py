@@ -11,12 +11,11 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from cardkeep import __version__
+from cardkeep.clients.last_seen import TEST_CLIENT
 from cardkeep.errors import Invalid, IoFailure
 from cardkeep.limits import KIB, MIB
 from cardkeep.notes.secrets import mask
 
-TEST_CLIENT = "Cardkeep test"
-"""The name that a test calls itself, so that it never passes for the agent."""
 PATIENCE_SECONDS = 30
 
 _NOT_INHERITED = ("PYTHON", "VIRTUAL_ENV", "CARDKEEP_HOME")

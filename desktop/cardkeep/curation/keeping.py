@@ -10,7 +10,7 @@ from cardkeep.conversations.service import Conversations, ReadingStatus
 from cardkeep.core.vault_manager import VaultManager
 
 
-class Kept(NamedTuple):
+class KeptSummary(NamedTuple):
     """How many conversations are kept of each client, their projects, and how the reading goes."""
 
     counts: Counter[str]
@@ -18,11 +18,11 @@ class Kept(NamedTuple):
     status: ReadingStatus
 
 
-def kept(manager: VaultManager) -> Kept:
+def kept(manager: VaultManager) -> KeptSummary:
     service = manager.services.get(Conversations)
     conversations = list(service.kept.values())
     projects = sorted({each.project for each in conversations} - {""}, key=str.casefold)
-    return Kept(Counter(each.client for each in conversations), projects, service.status)
+    return KeptSummary(Counter(each.client for each in conversations), projects, service.status)
 
 
 def erased_by(manager: VaultManager, changes: dict[str, Any]) -> int:

@@ -1,4 +1,4 @@
-"""The preview of a first sync, and the conflict copies that syncing has left."""
+"""The preview of a first sync, and the person's answer to it."""
 
 import os
 from typing import NamedTuple
@@ -6,8 +6,6 @@ from typing import NamedTuple
 from cardkeep.core.access import Access
 from cardkeep.core.changes import wait_for_complete_index
 from cardkeep.errors import Invalid
-from cardkeep.notes.names import original_of
-from cardkeep.operations.stats import statistics
 from cardkeep.sync.consent import give_consent
 from cardkeep.sync.git.remote import Remote
 from cardkeep.sync.git.repository import Repository
@@ -51,9 +49,3 @@ def answer_preview(access: Access, url: str, held: list[Held], allow: bool) -> N
         raise Invalid("The remote has changed since this preview. Close it, and look again.")
     give_consent(access.vault.store, remote)
     access.vault.service(Holds).answer_ahead(url, held, allow)
-
-
-def conflict_copies(access: Access) -> dict[str, str]:
-    """Map the path of each conflict copy to the path of its original."""
-    paths = (note.path for note in statistics(access, None).unreadable)
-    return {path: original for path in paths if (original := original_of(path))}

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from cardkeep.core.access import Access
 from cardkeep.core.requests import ForgetConversations
-from cardkeep.curation.keeping import Kept, kept
+from cardkeep.curation.keeping import KeptSummary, kept
 from cardkeep.operations.conversations import forget_conversations
 from cardkeep.ui.dialogs.base import Dialog
 from cardkeep.ui.parts.basics import label
@@ -26,7 +26,7 @@ def offer_erasure(session: Session, parent: QWidget, clients: Sequence[str]) -> 
         session.tell(tr("Erased."))
         session.schedule_refresh()
 
-    def ask(found: Kept) -> None:
+    def ask(found: KeptSummary) -> None:
         if not (count := sum(found.counts[client] for client in clients)):
             return
         names = ", ".join(who(client) for client in clients if found.counts[client])

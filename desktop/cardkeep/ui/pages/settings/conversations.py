@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QComboBox, QProgressBar, QWidget
 
-from cardkeep.curation.keeping import Kept, erased_by, kept
+from cardkeep.curation.keeping import KeptSummary, erased_by, kept
 from cardkeep.errors import CardkeepError
 from cardkeep.ui.dialogs.base import Dialog, confirm
 from cardkeep.ui.dialogs.erasing_conversations import offer_erasure
@@ -101,7 +101,7 @@ class KeptConversations(QWidget):
         self.problems.announce(say(error.message), "error")
         self.show()
 
-    def _show(self, found: Kept) -> None:
+    def _show(self, found: KeptSummary) -> None:
         self._projects, status = found.projects, found.status
         for client, text in self.counts.items():
             count = found.counts[client]

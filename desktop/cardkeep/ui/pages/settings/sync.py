@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QWidget
 
 from cardkeep.core.sync_status import ASKING
 from cardkeep.curation.sync_setup import SyncSetup, sync_setup
-from cardkeep.curation.syncing import conflict_copies
 from cardkeep.errors import CardkeepError
 from cardkeep.sync.git.failures import NoIdentity, NoRemote, NoRepository, Unconfirmed
 from cardkeep.sync.holds import Holds
@@ -18,7 +17,7 @@ from cardkeep.ui.parts.basics import Banner, button, column, label, panel, row, 
 from cardkeep.ui.parts.folding import ShortList
 from cardkeep.ui.session import Session
 from cardkeep.ui.state import State
-from cardkeep.ui.words import counted, dotted, say, tr
+from cardkeep.ui.words import dotted, say, tr
 
 _UNSET = (NoRepository.state, NoRemote.state, NoIdentity.state)
 
@@ -60,9 +59,9 @@ class SyncPanel(QWidget):
         self._show_choice()
 
     def refresh(self) -> None:
-        session, state = self._session, self._session.state
+        state = self._session.state
         self._status.setVisible(state.syncs)
-        self._show_headline()
+        self._headline.setText(state.sync_summary())
         self._detail.setText(dotted(*state.sync_details()))
         self._detail.setVisible(bool(self._detail.text()))
         self._now.setVisible(state.sync.state != Unconfirmed.state)
@@ -77,7 +76,7 @@ class SyncPanel(QWidget):
             (tr("Keep them here"), partial(self._answer, "no")),
             (tr("Sync them"), partial(self._answer, "yes")),
         )
-        session.read(self, conflict_copies, self._fill, lane="slow", key="copies")
+        self._fill({copy: original for original, copy in state.outstanding.conflicts})
         self._read_setup()
 
     def turn_on(self) -> None:
@@ -116,13 +115,6 @@ class SyncPanel(QWidget):
         unset = tr("None yet. It can be a private repository online, or a folder on a drive.")
         self.remote.setText(dotted(setup.url, setup.name, setup.email) if setup.url else unset)
         self._change.setText(tr("Change…") if setup.url else tr("Set up…"))
-
-    def _show_headline(self) -> None:
-        state, count = self._session.state, len(self._copies)
-        conflicts = counted("{count} conflict to settle", "{count} conflicts to settle", count)
-        self._headline.setText(
-            conflicts if count and not state.sync.error else state.sync_summary()
-        )
 
     def _show_problem(self, state: State) -> None:
         text = say(state.sync_problem) if state.sync_problem else ""
@@ -166,7 +158,6 @@ class SyncPanel(QWidget):
         )
         if copies and not self.list.view.selected:
             self.list.view.select({next(iter(copies))})
-        self._show_headline()
         self._show_choice()
 
     def _show_choice(self) -> None:
