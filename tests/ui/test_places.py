@@ -204,3 +204,19 @@ def test_a_new_card_turns_up_in_the_list_where_it_was_begun(app, keeper, layout,
     app.click(app.dialog(), "Create")
     app.until(lambda: app.note.path and "Fresh" in app.titles)
     assert "/".join(app.window.place[:2]) == address
+
+
+def test_back_returns_from_a_findings_card_to_the_findings(app, keeper):
+    keeper.write("A.md", "[[Gone]]")
+    app.click(app.start().visit("vault/health").findings, "Open")
+    app.until(lambda: app.note.path == "A.md")
+    app.window.step(-1)
+    assert app.window.place == ("vault", "health", "")
+
+
+def test_a_folder_that_has_gone_offers_no_rights(app, keeper):
+    keeper.write("Work/A.md", "a")
+    page = app.start().visit("vault/folder/Work")
+    assert page.rights.isVisible()
+    (keeper.vault / "Work").rename(keeper.vault / "Job")
+    app.until(lambda: not page.rights.isVisible())

@@ -55,7 +55,7 @@ class CardFilter:
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedCard:
     """A card in the list, with what it says now or else with the snippet of a search."""
 
     entry: Entry
@@ -76,7 +76,7 @@ class Listing:
     """The first cards that match, and the number of all matches."""
 
     total: int
-    cards: list[Listed]
+    cards: list[ListedCard]
 
 
 @dataclass(frozen=True)
@@ -173,7 +173,7 @@ def list_cards(
     return Listing(total, described(access, entries, hits))
 
 
-def described(access: Access, entries: list[Entry], hits: dict[str, Hit]) -> list[Listed]:
+def described(access: Access, entries: list[Entry], hits: dict[str, Hit]) -> list[ListedCard]:
     """The cards, with all that a row shows of each."""
     drafts, own_file = access.vault.service(Drafts).paths(), user_file(access)
     uses, agent = LastUses(access), as_agent(access)
@@ -184,7 +184,7 @@ def described(access: Access, entries: list[Entry], hits: dict[str, Hit]) -> lis
         hit = hits.get(entry.path) if is_shown else None
         text = hit.snippet if hit and hit.marks else _gist(access, entry) if is_shown else ""
         cards.append(
-            Listed(
+            ListedCard(
                 entry,
                 text,
                 hit.marks if hit else (),

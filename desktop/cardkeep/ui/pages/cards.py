@@ -35,7 +35,7 @@ from cardkeep.ui.session import Session
 from cardkeep.ui.words import tr
 
 
-class Wording(NamedTuple):
+class ListTexts(NamedTuple):
     """What is said of one list of cards."""
 
     heading: str
@@ -102,10 +102,10 @@ class CardsPage(Page):
         """A new card that will be in this list."""
         raise NotImplementedError
 
-    def wording(self, card_filter: CardFilter) -> Wording:
+    def texts_for(self, card_filter: CardFilter) -> ListTexts:
         if card_filter.kind == "drafts":
-            return Wording(tr("Unsaved"), tr("Everything is saved."))
-        return Wording(tr("Trash"), tr("The trash is empty."))
+            return ListTexts(tr("Unsaved"), tr("Everything is saved."))
+        return ListTexts(tr("Trash"), tr("The trash is empty."))
 
     def drafts_view(self, count: int) -> list[View]:
         """The view of unsaved cards, which is listed only while it is of use."""
@@ -177,7 +177,7 @@ class CardsPage(Page):
         """Say which cards are listed, and so which of them a search looks at."""
         shown, is_searching = self.finder.card_filter, bool(self.finder.field.text().strip())
         is_whole = shown == CardFilter()
-        words = Wording(tr("Whole vault"), "") if is_whole else self.wording(shown)
+        words = ListTexts(tr("Whole vault"), "") if is_whole else self.texts_for(shown)
         self.heading.title.setText(words.heading)
         self.finder.when_empty = words.when_empty
         self.finder.field.setPlaceholderText(tr("Search in {view}", view=words.heading))

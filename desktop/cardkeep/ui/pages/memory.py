@@ -3,7 +3,7 @@
 from cardkeep.core.access import Access
 from cardkeep.curation.browsing import CardFilter, MemoryCounts, is_in_memory, memory_counts
 from cardkeep.curation.organising import Blank
-from cardkeep.ui.pages.cards import CardsPage, Wording
+from cardkeep.ui.pages.cards import CardsPage, ListTexts
 from cardkeep.ui.pages.page import View
 from cardkeep.ui.parts.conversations import ConversationsView
 from cardkeep.ui.parts.findings import FindingsView
@@ -69,31 +69,31 @@ class MemoryPage(CardsPage):
         about_me = "me" if vault and vault.indexer.layout.indexed else "user"
         return Blank(about_me if card_filter.kind == "me" else "", project=card_filter.name)
 
-    def wording(self, card_filter: CardFilter) -> Wording:
+    def texts_for(self, card_filter: CardFilter) -> ListTexts:
         days = self.session.state.settings.history_days
         unused = tr("No agent has read, found or been given these in {days} days.", days=days)
         return {
-            "all": Wording(
+            "all": ListTexts(
                 tr("All memories"), tr("No memories yet. Ask an agent to remember something.")
             ),
-            "pinned": Wording(
+            "pinned": ListTexts(
                 tr("Pinned"),
                 tr("Nothing is pinned. Open a memory and choose Pin."),
                 tr("Agents are told these first, and ask before changing them."),
             ),
-            "me": Wording(tr("About me"), "", tr("What agents know about you in every project.")),
-            "project": Wording(card_filter.name, tr("This project has no memories.")),
-            "superseded": Wording(
+            "me": ListTexts(tr("About me"), "", tr("What agents know about you in every project.")),
+            "project": ListTexts(card_filter.name, tr("This project has no memories.")),
+            "superseded": ListTexts(
                 tr("Superseded"),
                 tr("Every memory is current."),
                 tr("Replaced, expired or archived. Agents are not reminded of these."),
             ),
-            "unused": Wording(
+            "unused": ListTexts(
                 tr("Never used"),
                 tr("Agents have used every memory."),
                 unused if days else tr("Use is not recorded while the history is off."),
             ),
-        }.get(card_filter.kind) or super().wording(card_filter)
+        }.get(card_filter.kind) or super().texts_for(card_filter)
 
     def _take_counts(self, counts: MemoryCounts) -> None:
         self._counts = counts

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu
 from cardkeep.curation.browsing import CardFilter, Shelf, VaultCounts, vault_counts
 from cardkeep.curation.guarding import Level
 from cardkeep.curation.organising import Blank
-from cardkeep.ui.pages.cards import CardsPage, Wording
+from cardkeep.ui.pages.cards import CardsPage, ListTexts
 from cardkeep.ui.pages.page import View
 from cardkeep.ui.parts.findings import FindingsView
 from cardkeep.ui.parts.folder_rights import RightsControl, level_effect, rights_menu
@@ -39,8 +39,7 @@ class VaultPage(CardsPage):
 
     def refresh(self) -> None:
         super().refresh()
-        shown = self.finder.card_filter
-        self.rights.present(shown.name if shown.kind == "folder" else "")
+        self._show_rights()
         self.session.read(self, vault_counts, self._take_counts, lane="slow", key="counts")
         self.findings.refresh()
 
@@ -56,17 +55,24 @@ class VaultPage(CardsPage):
     def blank_for(self, card_filter: CardFilter) -> Blank:
         return Blank(card_filter.name if card_filter.kind == "folder" else "", is_own=True)
 
-    def wording(self, card_filter: CardFilter) -> Wording:
+    def texts_for(self, card_filter: CardFilter) -> ListTexts:
         none = tr("You have no notes of your own here. What agents save is in Memory.")
         return {
-            "all": Wording(tr("My notes"), none),
-            "folder": Wording(card_filter.name, tr("This folder has no notes.")),
-            "tag": Wording(f"#{card_filter.name}", tr("No note has this tag.")),
-        }.get(card_filter.kind) or super().wording(card_filter)
+            "all": ListTexts(tr("My notes"), none),
+            "folder": ListTexts(card_filter.name, tr("This folder has no notes.")),
+            "tag": ListTexts(f"#{card_filter.name}", tr("No note has this tag.")),
+        }.get(card_filter.kind) or super().texts_for(card_filter)
 
     def _take_counts(self, counts: VaultCounts) -> None:
         self._counts = counts
         self._list_views()
+        self._show_rights()
+
+    def _show_rights(self) -> None:
+        """Offer the rights of the listed folder, unless it has gone: they would guard nothing."""
+        shown = self.finder.card_filter
+        exists = not self._counts or any(shown.name == name for name, *_ in self._counts.folders)
+        self.rights.present(shown.name if shown.kind == "folder" and exists else "")
 
     def _list_views(self) -> None:
         if not self._counts:

@@ -61,7 +61,7 @@ class ConversationsView(QWidget):
             tr("Past conversations are not kept"),
             tr(
                 "Cardkeep can keep what you and your agents said, so that you and any agent can "
-                "search it later. The copy stays on this computer, and costs no tokens to make."
+                "search it later. An agent's provider sees what that agent finds."
             ),
         )
         self._off.buttons.addWidget(

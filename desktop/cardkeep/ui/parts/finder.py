@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from cardkeep.core.archives import SUPERSEDED
-from cardkeep.curation.browsing import CardFilter, Listed, Listing, Order, list_cards
+from cardkeep.curation.browsing import CardFilter, ListedCard, Listing, Order, list_cards
 from cardkeep.notes.gist import shortened
 from cardkeep.notes.names import stem_of
 from cardkeep.search.catalog import Entry
@@ -111,7 +111,7 @@ class Finder(QWidget):
         return self.when_empty
 
 
-def card_row(card: Listed, shown_in: CardFilter) -> Row[Entry]:
+def card_row(card: ListedCard, shown_in: CardFilter) -> Row[Entry]:
     """A card as a row, without what the list that it is in already says."""
     entry = card.entry
     title = tr("Your profile") if card.is_user_file else entry.title or stem_of(entry.path)
@@ -129,7 +129,7 @@ def card_row(card: Listed, shown_in: CardFilter) -> Row[Entry]:
     )
 
 
-def _detail(card: Listed, shown_in: CardFilter) -> str:
+def _detail(card: ListedCard, shown_in: CardFilter) -> str:
     if card.is_user_file:
         return tr("Given to every conversation")
     edit, folder = card.edit, card.entry.path.rpartition("/")[0]
@@ -143,7 +143,7 @@ def _detail(card: Listed, shown_in: CardFilter) -> str:
     return dotted(hidden, "" if is_known else folder.rpartition("/")[2], editor, when)
 
 
-def _pills(card: Listed, shown_in: CardFilter) -> tuple[tuple[str, Tone], ...]:
+def _pills(card: ListedCard, shown_in: CardFilter) -> tuple[tuple[str, Tone], ...]:
     """One label at most, as the title needs the room."""
     entry = card.entry
     if entry.status == SUPERSEDED:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QWidget
 
 from cardkeep.core.access import Access
 from cardkeep.core.requests import AllowSecret
-from cardkeep.curation.browsing import Listed, described
+from cardkeep.curation.browsing import ListedCard, described
 from cardkeep.curation.health import PAIR_KINDS, Found, HealthFinding, Kind, fix
 from cardkeep.curation.retiring import mark_replaced
 from cardkeep.notes.names import stem_of
@@ -85,7 +85,7 @@ def _remedy(finding: HealthFinding) -> str:
     }.get(finding.fix or "", "")
 
 
-def _cards_of(access: Access, finding: HealthFinding) -> list[Listed]:
+def _cards_of(access: Access, finding: HealthFinding) -> list[ListedCard]:
     is_pair = finding.kind in (*PAIR_KINDS, "copy")
     paths = (finding.path, finding.other) if is_pair else (finding.path, *finding.also)
     return described(access, [e for p in paths[:_MOST_CARDS] if (e := access.catalog.get(p))], {})
@@ -100,7 +100,7 @@ class FindingPane(QWidget):
         super().__init__()
         self._session = session
         self._wanted: Found | None = None
-        self._shown: tuple[Found, list[Listed]] | None = None
+        self._shown: tuple[Found, list[ListedCard]] | None = None
         self._area: QScrollArea | None = None
         self._layout = column()
         self.setLayout(self._layout)
@@ -112,7 +112,7 @@ class FindingPane(QWidget):
         work = partial(_cards_of, finding=found.finding)
         self._session.read(self, work, partial(self._show, found), key="cards")
 
-    def _show(self, found: Found, cards: list[Listed]) -> None:
+    def _show(self, found: Found, cards: list[ListedCard]) -> None:
         if found != self._wanted:
             return
         if self._shown != (found, cards):
@@ -125,20 +125,22 @@ class FindingPane(QWidget):
         if self._area:
             self._area.show()
 
-    def _page(self, found: Found, cards: list[Listed]) -> QScrollArea:
+    def _page(self, found: Found, cards: list[ListedCard]) -> QScrollArea:
         finding = found.finding
-        heading = column(
-            label(say(finding.detail), "heading"), label(_advice(finding.kind), "muted"), gap=4
-        )
+        title = label(say(finding.detail), "heading")
+        away = tr("Keep both") if finding.kind in PAIR_KINDS else tr("Dismiss for good")
+        text = tr("Bring back") if found.is_dismissed else away
+        top = row(title, button(text, self.dismissal_requested.emit, "link"), grow=title)
+        heading = column(top, label(_advice(finding.kind), "muted"), gap=4)
         boxes = [self._box(finding, card) for card in cards] or [label(finding.path)]
         more = len(finding.also) + 1 - _MOST_CARDS
         rest = [label(tr("and {count} more", count=more), "muted")] if more > 0 else []
-        actions = row(*self._actions(found), None)
+        actions = row(*self._actions(finding), None)
         layout = readable(column(heading, actions, *boxes, *rest, None, gap=12))
-        layout.setContentsMargins(*PAGE_MARGINS)
+        layout.setContentsMargins(PAGE_MARGINS[0], 14, *PAGE_MARGINS[2:])
         return scrolling(layout)
 
-    def _box(self, finding: HealthFinding, card: Listed) -> QFrame:
+    def _box(self, finding: HealthFinding, card: ListedCard) -> QFrame:
         entry, edit = card.entry, card.edit
         title = ElidedLabel(entry.title or stem_of(entry.path), "strong")
         opener = button(tr("Open"), partial(self._session.card_requested.emit, entry.path), "link")
@@ -155,9 +157,8 @@ class FindingPane(QWidget):
             layout.addLayout(row(keep, button(tr("Delete this one…"), delete, "quiet"), None))
         return panel(layout, "box")
 
-    def _actions(self, found: Found) -> list[QPushButton]:
-        finding, buttons = found.finding, []
-        is_pair = finding.kind in PAIR_KINDS
+    def _actions(self, finding: HealthFinding) -> list[QPushButton]:
+        buttons, is_pair = [], finding.kind in PAIR_KINDS
         if finding.fix:
             mend = partial(self._do, partial(fix, finding=finding))
             buttons.append(button(_remedy(finding), mend, "primary"))
@@ -169,9 +170,7 @@ class FindingPane(QWidget):
             allow = partial(allow_secret, request=AllowSecret(finding.path))
             done = tr("Agents now see this note unmasked.")
             buttons.append(button(tr("Not a secret"), partial(self._do, allow, done)))
-        away = tr("Keep both") if is_pair else tr("Dismiss for good")
-        text = tr("Bring back") if found.is_dismissed else away
-        return [*buttons, button(text, self.dismissal_requested.emit)]
+        return buttons
 
     def _do(self, work: Callable[[Access], object], done: str = "") -> None:
         text = done or tr("Done. History in the Inbox can undo it.")
