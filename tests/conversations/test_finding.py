@@ -74,6 +74,7 @@ def test_what_was_said_cannot_leave_its_frame(keeper, agent, talk):
             "We use MongoDB as the orders database. The database suits orders.",
             "I moved the orders database over to PostgreSQL this morning, with all of its rows.",
         ),
+        ("When do we deploy?", "We deploy on Tuesdays.", "We deploy on Thursdays."),
         ("发布日是哪天", "发布日定在周二。发布日不改。", "从现在起，团队的发布日改到周四下午。"),
     ],
 )
@@ -87,8 +88,8 @@ def test_of_two_statements_the_later_comes_first(
         talk(*FILLER, new, "Noted.", client="dsh", time=days_ago(3))
     talk("The logs database is full.", "Cleared.")
     first, second, *_ = hits(keeper, agent, query)
-    assert new[:12] in first["snippet"]
-    assert old[:12] in second["snippet"]
+    assert new[:16] in first["snippet"]
+    assert old[:16] in second["snippet"]
 
 
 def test_days_narrow_and_order_the_hits(keeper, agent, talk):

@@ -12,8 +12,10 @@ from cardkeep.search.tokens import needle_of
 _ABOUT_THE_PAST = re.compile(r"\b(?:did|was|were|had|has|ago|first|\d{4})\b|当时|最初|以前", re.I)
 _ABOUT_A_DECISION = re.compile(r"decid|agree|settle|cho+se|pick|end up|决定|最后", re.I)
 # A statement holds at least this share of the query. A later one holds this share of that if it
-# says that something has changed, and else nearly all, with half of its words the same.
-_ON_SUBJECT, _IF_CHANGED, _IF_ALIKE, _ALIKE = 0.4, 0.7, 0.95, 0.5
+# says that something has changed, and else nearly all.
+_ON_SUBJECT, _IF_CHANGED, _IF_ALIKE = 0.4, 0.7, 0.95
+# Without word of a change, this share of their terms must be the same, or more for an aside.
+_ALIKE, _ALIKE_ASIDE = 0.4, 0.75
 _SELDOM_A_CHANGE = {"new", "old", "go", "leav", "新", "旧"}
 
 
@@ -21,6 +23,8 @@ class _Statement(NamedTuple):
     weight: float
     terms: set[str]
     tells_of_change: bool
+    is_aside: bool
+    """Whether most of its message is about something else."""
 
 
 def later_first(ranked: list[Exchange], query: str) -> list[Exchange]:
@@ -50,9 +54,11 @@ def _statement(exchange: Exchange) -> _Statement | None:
     for weight, message, (start, end), stream in exchange.sentences:
         if not message.text[start:end].rstrip().endswith(("?", "？")):
             text = f" {stream.decode()} "
-            terms = set(text.split())
             return _Statement(
-                weight, terms - empty_terms(), any(sign in text for sign in _changes())
+                weight,
+                set(text.split()) - empty_terms(),
+                tells_of_change=any(sign in text for sign in _changes()),
+                is_aside=2 * (end - start) < len(message.text),
             )
     return None
 
@@ -60,10 +66,10 @@ def _statement(exchange: Exchange) -> _Statement | None:
 def _follows(later: _Statement, earlier: _Statement, found: Exchange) -> bool:
     if earlier.weight < _ON_SUBJECT * sum(weight for _, weight in found.subject):
         return False
-    common = len(later.terms & earlier.terms)
     if later.tells_of_change:
         return later.weight >= _IF_CHANGED * earlier.weight
-    is_alike = common >= max(_ALIKE * (len(later.terms) + len(earlier.terms)) / 2, 2)
+    needed = (_ALIKE_ASIDE if later.is_aside else _ALIKE) * (len(later.terms) + len(earlier.terms))
+    is_alike = 2 * len(later.terms & earlier.terms) >= needed
     return is_alike and later.weight >= _IF_ALIKE * earlier.weight
 
 

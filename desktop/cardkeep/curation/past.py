@@ -3,7 +3,8 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from cardkeep.conversations.finding import Exchange, find_exchanges
+from cardkeep.conversations.exchange import Exchange
+from cardkeep.conversations.finding import find_exchanges
 from cardkeep.conversations.records import Address, Conversation, Message
 from cardkeep.conversations.service import ReadingStatus
 from cardkeep.conversations.view import View
