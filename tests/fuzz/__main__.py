@@ -21,17 +21,27 @@ def fuzz(target, seconds, scratch):
     dictionary = scratch / "words.dict"
     escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in words)
     dictionary.write_text("".join(f'"{word}"\n' for word in escaped))
+    prefix = Path(tempfile.gettempdir()) / f"cardkeep-{target}-"
+
+    def run(data):
+        try:
+            TARGETS[target](data)
+        except Exception:
+            # libFuzzer saves the input in an exit handler, which a forked process does not run.
+            Path(f"{prefix}failure").write_bytes(data)
+            raise
+
     options = {
         "max_total_time": seconds,
         "timeout": 20,
         "max_len": 2048,
         "dict": dictionary,
-        "artifact_prefix": Path(tempfile.gettempdir()) / f"cardkeep-{target}-",
+        "artifact_prefix": prefix,
         "verbosity": 0,
         "print_final_stats": 1,
     }
     flags = [f"-{name}={value}" for name, value in options.items()]
-    atheris.Setup([sys.argv[0], str(corpus), *flags], TARGETS[target])
+    atheris.Setup([sys.argv[0], str(corpus), *flags], run)
     atheris.Fuzz()
 
 

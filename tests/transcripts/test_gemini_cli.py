@@ -90,3 +90,10 @@ def test_an_older_chat_is_one_object_in_a_folder_named_by_a_hash(writer):
     assert (events[0].session, events[0].folder) == (writer.session, "/code/app")
     assert said(events) == before
     assert said(writer.read(place)) == []
+
+
+def test_a_message_without_a_time_keeps_its_key_over_a_bookmark(writer):
+    writer.append({"id": "a", "type": "gemini", "content": "Thr"})
+    events = writer.read()
+    writer.append({"id": "a", "type": "gemini", "content": "Three."})
+    assert talk(events + writer.read(events[-1].place)) == [*BOTH, ("assistant", "Three.")]

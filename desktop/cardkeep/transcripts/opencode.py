@@ -368,7 +368,7 @@ def _parts(database: _Database, session: str) -> list[_Row]:
 
 
 def _time(value: object) -> float:
-    return seconds(value) if isinstance(value, int | float) else 0
+    return seconds(value) if isinstance(value, int | float) else 0.0
 
 
 def _mark(*what: object) -> bytes:

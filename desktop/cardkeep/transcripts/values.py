@@ -127,8 +127,8 @@ def seconds(time: str | float | None) -> float:
         else:
             found = (time or 0) / 1000
     except (ValueError, OverflowError):
-        return 0
-    return found if 0 < found < _LAST_TIME else 0
+        return 0.0
+    return found if 0 < found < _LAST_TIME else 0.0
 
 
 def is_uuid(name: str) -> bool:
