@@ -75,3 +75,16 @@ def test_text_that_was_set_aside_comes_back_beside_all_that_agents_wrote(app, ke
     app.until(lambda: not app.dialogs())
     card = agent.read(title="A")
     assert (card["body"], card["tags"]) == ("Tea, mine.\nTea, theirs again.", ["drink"])
+
+
+def test_a_state_is_shown_by_what_it_changed_what_restoring_would_or_whole(app, keeper, agent):
+    keeper.write("A.md", "---\ntags: [a]\n---\nGreen <tea> is best.")
+    agent.update(title="A", mode="str", find="Green", content="White", tags=["b"])
+    agent.update(title="A", mode="str", find="best", content="fine")
+    app.start().open("A.md")
+    history = choose(app, "Updated")
+    app.until(lambda: history.words.toPlainText() == "GreenWhite <tea> is best.\ntags: a b")
+    history.view.setCurrentText("What Restore would change")
+    app.until(lambda: history.words.toPlainText() == "White <tea> is finebest.")
+    history.view.setCurrentText("The whole text")
+    app.until(lambda: history.lines.isVisible() and "tags: [b]" in history.lines.toPlainText())

@@ -201,8 +201,9 @@ def test_a_save_that_fails_unexpectedly_stops_no_other(app, keeper):
     app.note.put("half a character: \ud83d")
     app.editor.save()
     app.until(lambda: "error" in told)
-    for path in ("B.md", "A.md"):
+    for path, text in (("B.md", "b"), ("A.md", "half a character: ?")):
         app.open(path)
+        assert app.note.text == text
         app.note.put("whole")
         app.save()
         assert keeper.text(path) == "whole"

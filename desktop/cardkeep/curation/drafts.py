@@ -59,6 +59,8 @@ class Drafts(VaultService):
         return _read(self._file(path))
 
     def keep(self, draft: Draft) -> None:
+        # Half a surrogate pair cannot be stored, and must not cost the rest of the text.
+        draft = msgspec.structs.replace(draft, text=draft.text.encode(errors="replace").decode())
         with self._lock:
             try:
                 private_folder(self._folder)

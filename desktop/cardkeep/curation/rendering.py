@@ -127,7 +127,8 @@ class _Writer:
     def write(self, text: str) -> str:
         data = self._tokenised(_with_spaces_encoded(text)).encode(errors="replace")
         events: Any = pyromark.events_with_range(data.decode(), options=_OPTIONS)
-        parts, reached = [], 0
+        parts: list[str] = []
+        reached = 0
         for event, span in events:
             if self._page.cells > _MOST_CELLS:
                 self._page.cut, reached = True, len(data)

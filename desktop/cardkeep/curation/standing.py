@@ -7,10 +7,10 @@ from typing import Literal
 from cardkeep.context.reviews import Reviews
 from cardkeep.conversations.records import Address, Conversation
 from cardkeep.core.access import Access
-from cardkeep.core.actor import Actor
 from cardkeep.core.archives import SUPERSEDED, is_pinned
 from cardkeep.core.changes import commit, writing
 from cardkeep.curation.editing import user_file
+from cardkeep.curation.guarding import as_agent
 from cardkeep.curation.versions import FIRST, Version, texts_of, versions_of
 from cardkeep.errors import Protected
 from cardkeep.notes.edit import with_properties
@@ -111,7 +111,7 @@ def _gave_way(access: Access, old: Entry, new: Note) -> bool:
 
 def _reach(access: Access, note: Note) -> Reach:
     """Ask the rules that bind agents, so that the page cannot say anything else."""
-    agent = Access(access.vault, Actor("agent"))
+    agent = as_agent(access)
     if note.path == user_file(access):
         return "always"
     if agent.hides(note.path) or agent.layout.is_closed_to_agents(note.path):

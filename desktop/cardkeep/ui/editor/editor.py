@@ -153,10 +153,7 @@ class Editor(QWidget):
 
     def toggle_history(self) -> None:
         opens = self.history.isHidden() and self.heading.history.isEnabled()
-        self.history.setVisible(opens)
-        self.heading.history.setChecked(opens)
-        self._arrange()
-        self.history.refresh()
+        self._set_history(opens)
         (self.history.list if opens else self._view).setFocus()
 
     def event(self, event: QEvent) -> bool:
@@ -192,13 +189,22 @@ class Editor(QWidget):
         self.history.setMinimumWidth(0 if covers else _HISTORY_WIDTH)
         self.history.setMaximumWidth(2 * self.width() if covers else _HISTORY_WIDTH)
 
+    def _set_history(self, shown: bool) -> None:
+        self.history.setVisible(shown)
+        self.heading.history.setChecked(shown)
+        self._arrange()
+        self.history.refresh()
+
     def _uncover(self) -> None:
         if self._page.isHidden():
-            self.toggle_history()
+            self._set_history(False)
 
     def _set_editing(self, editing: bool) -> None:
-        self.body.setVisible(editing)
-        self.preview.setVisible(not editing)
+        shown, hidden = (self.body, self.preview) if editing else (self.preview, self.body)
+        shown.show()
+        if hidden.hasFocus() or self.links.view.hasFocus():
+            shown.setFocus()
+        hidden.hide()
         self.heading.edit.setChecked(editing)
         self._find_again()
         self._show_preview()
@@ -219,11 +225,13 @@ class Editor(QWidget):
             self.body.load(body, locked=locked)
             self._standing, self._reads = None, 0
             self.preview.show_html("")
-            self.links.clear()
             self.history.clear()
+            if self._page.isHidden():
+                self._set_history(False)
             self.sheet.verticalScrollBar().setValue(0)
             is_readable = note.base and note.base.data and len(body) <= LONGEST_PREVIEW
             self._set_editing(note.modified or broken or locked or not is_readable)
+            self.links.clear()
         self._refresh()
 
     def _take_text(self) -> None:
@@ -246,6 +254,8 @@ class Editor(QWidget):
         self.heading.pin.setEnabled(in_vault and not (disk.trashed or disk.note.problem))
         self.heading.history.setEnabled(in_vault)
         self.banner.present(disk, standing.successor if standing else None)
+        if self.save_button.hasFocus() and not note.modified:
+            self._view.setFocus()
         self._foot.setVisible(note.modified or self.is_editing)
         self.save_button.setEnabled(note.modified)
         others = [client for client in note.merged_with if client != PERSON.name]

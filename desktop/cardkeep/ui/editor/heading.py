@@ -1,6 +1,7 @@
 """The top of a card's page: its title, who wrote it, who sees it and whether it is still true."""
 
 from PySide6.QtCore import QSize
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from cardkeep.core.actor import PERSON, is_agent_name
@@ -23,7 +24,7 @@ class Heading(QWidget):
         super().__init__()
         self.place, self.title = ElidedLabel(look="small"), label(look="title")
         self.byline = label(look="muted")
-        self.edit = _switch("draft", tr("Edit"), tr("Edit the Markdown"))
+        self.edit = _switch("pencil", tr("Edit"), tr("Edit the Markdown"))
         why = tr("Agents are told of a pinned card in every conversation, and ask to change it")
         self.pin = _switch("pin", tr("Pin"), why)
         self.history = _switch("activity", tr("History"), tr("Every earlier state of this card"))
@@ -47,6 +48,15 @@ class Heading(QWidget):
         self.reach.announce(*_reach(standing.reach) if standing else ("", "plain"))
         unreviewed = standing and standing.is_unreviewed
         self.review.announce(tr("Not reviewed") if unreviewed else "", "info")
+        self._fit_pills()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_pills()
+
+    def _fit_pills(self) -> None:
+        """Where the pills would overlap, the least needed one gives way."""
+        room = self.width() - sum(pill.width() + 8 for pill in (self.truth, self.reach))
+        self.review.setVisible(bool(self.review.text()) and self.review.width() <= room)
 
 
 def _switch(picture: str, text: str, hint: str) -> QPushButton:

@@ -1,12 +1,15 @@
 """The side panel with every state of the open card."""
 
+from collections.abc import Sequence
 from functools import partial
+from html import escape
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from cardkeep.core.access import Access
 from cardkeep.core.requests import Undo
+from cardkeep.curation.card_changes import changed_properties, changed_words
 from cardkeep.curation.versions import (
     FIRST,
     OUTSIDE,
@@ -21,14 +24,16 @@ from cardkeep.notes.note import Note
 from cardkeep.operations.undo import undo
 from cardkeep.ui.dialogs.comparing import bring_back
 from cardkeep.ui.editor.open_note import OpenNote
-from cardkeep.ui.parts.basics import ElidedLabel, button, choices, column, row, tool
+from cardkeep.ui.parts.basics import ElidedLabel, button, choices, column, row, styled, tool
 from cardkeep.ui.parts.diff_view import DiffView
 from cardkeep.ui.parts.painting import Tone
+from cardkeep.ui.parts.preview import HtmlView
 from cardkeep.ui.parts.rows import Row, RowList
 from cardkeep.ui.session import Session
 from cardkeep.ui.words import action_name, clock, dotted, say, tr, who
 
 _PAGE = 200
+_MOST_CHARACTERS = 6000
 
 
 class HistoryPanel(QFrame):
@@ -39,11 +44,13 @@ class HistoryPanel(QFrame):
     def __init__(self, session: Session, note: OpenNote) -> None:
         super().__init__()
         self.setObjectName("history")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._session, self._note = session, note
         self._listed: Note | None = None
         """The file that the list was made for."""
         self._versions: list[Version] = []
         self._limit = _PAGE
+        self._lines_shown: object = None
         self.list = RowList[Version](tr("History"), tr("This file has no history."))
         views = {
             "change": tr("What changed then"),
@@ -51,7 +58,12 @@ class HistoryPanel(QFrame):
             "text": tr("The whole text"),
         }
         self.view = choices(tr("Show"), views)
-        self.diff = DiffView(tr("What changed"))
+        self.words = styled(HtmlView(session, tr("What changed")), "box")
+        self.words.document().setDocumentMargin(6)
+        self.lines = DiffView(tr("The whole text"))
+        self._shown = QStackedWidget()
+        for view in (self.words, self.lines):
+            self._shown.addWidget(view)
         self.restore_button = button(tr("Restore"), self._restore, "primary")
         self.undo_button = button("", self._undo)
         self._heading = ElidedLabel(look="heading")
@@ -59,7 +71,7 @@ class HistoryPanel(QFrame):
         layout = column(row(self._heading, close, grow=self._heading), margin=12)
         layout.addWidget(self.list, 1)
         layout.addWidget(self.view)
-        layout.addWidget(self.diff, 1)
+        layout.addWidget(self._shown, 1)
         layout.addLayout(row(self.restore_button, self.undo_button, None))
         self.setLayout(layout)
         self.list.chosen.connect(self._show_chosen)
@@ -93,30 +105,36 @@ class HistoryPanel(QFrame):
         self._show_chosen()
 
     def _show_chosen(self) -> None:
-        version, now, view = next(iter(self.list.selected), None), self._listed, self._view()
+        version, now = next(iter(self.list.selected), None), self._listed
+        view = self.view.currentData()
         is_same = not (version and now and version.key) or is_key_of(version.key, now)
         self.restore_button.setEnabled(not is_same)
         kept = bool(version and version.is_kept_text)
         self.undo_button.setText(tr("Bring this text back…") if kept else tr("Undo this change"))
         self.undo_button.setEnabled(bool(version and version.change and not version.undone))
         if not (version and now):
-            self.diff.present([])
+            self._present("")
             return
 
-        def compare(access: Access) -> list[Line]:
+        def compare(access: Access) -> str | list[Line]:
             before, then = texts_of(access, now, version)
             if view == "text":
                 return [("same", line) for line in then.lf_text.splitlines()]
-            return diff((before if view == "change" else now).lf_text, then.lf_text)
+            return _difference(before if view == "change" else now, then)
 
-        def show(lines: list[Line]) -> None:
+        def show(found: str | list[Line]) -> None:
             if self.list.selected == [version]:
-                self.diff.present(lines or [("file", tr("The text is the same."))])
+                self._present(found)
 
         self._session.read(self, compare, show, key="diff")
 
-    def _view(self) -> str:
-        return str(self.view.currentData())
+    def _present(self, found: str | list[Line]) -> None:
+        if isinstance(found, str):
+            self.words.show_html(found)
+        elif found != self._lines_shown:
+            self.lines.present(found)
+        self._lines_shown = found
+        self._shown.setCurrentWidget(self.words if isinstance(found, str) else self.lines)
 
     def _restore(self) -> None:
         if self._note.modified:
@@ -139,7 +157,27 @@ class HistoryPanel(QFrame):
 
     def _finish(self, text: str) -> None:
         self._session.tell(text)
+        self.list.setFocus()  # The button may be about to be disabled.
         self.list.select(set())
+        self.refresh()
+
+
+def _difference(old: Note, new: Note) -> str | list[Line]:
+    """The changed words and properties as HTML. Much, or nothing but layout, is shown by lines."""
+    if old.lf_text == new.lf_text:
+        return f'<span class="comment">{tr("The text is the same.")}</span>'
+    paragraphs: list[Sequence[tuple[str, str]]] = [changed_words(old, new)]
+    paragraphs += [
+        [("stamp", f"{key}: "), ("removed", before), ("same", " " * bool(before)), ("added", after)]
+        for key, before, after in changed_properties(old, new)
+    ]
+    if not 0 < sum(len(text) for spans in paragraphs for _, text in spans) <= _MOST_CHARACTERS:
+        return diff(old.lf_text, new.lf_text)
+    marked = (
+        "".join(f'<span class="{mark}">{escape(text)}</span>' for mark, text in spans)
+        for spans in filter(None, paragraphs)
+    )
+    return "".join(f'<p class="close">{html}</p>' for html in marked).replace("\n", "<br>")
 
 
 def _row(version: Version) -> Row[Version]:

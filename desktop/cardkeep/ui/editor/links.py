@@ -47,7 +47,7 @@ class Links(QWidget):
 
     def _show(self) -> None:
         shown, rest = self._sentences[: self._shown], len(self._sentences) - self._shown
-        self.view.show_html("".join(f'<p class="link">{sentence}</p>' for sentence in shown))
+        self.view.show_html("".join(f'<p class="close">{sentence}</p>' for sentence in shown))
         self._more.setText(tr("and {count} more", count=f"{rest:,}"))
         self._more.setVisible(rest > 0)
         self.setHidden(not shown)

@@ -42,7 +42,9 @@ span.comment { color: $muted; font-style: italic; }
 span.callout { color: $link; font-weight: 600; }
 span.dead { color: $muted; }
 span.stamp { color: $muted; font-size: $small_size; }
-p.link { margin-bottom: 6px; line-height: 2px; }
+span.added { background-color: $added; }
+span.removed { background-color: $removed; color: $danger; text-decoration: line-through; }
+p.close { margin-bottom: 6px; line-height: 2px; }
 """)
 
 
