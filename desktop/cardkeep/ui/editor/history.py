@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from html import escape
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from cardkeep.core.access import Access
@@ -44,7 +44,7 @@ class HistoryPanel(QFrame):
     def __init__(self, session: Session, note: OpenNote) -> None:
         super().__init__()
         self.setObjectName("history")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.setFrameShape(QFrame.Shape.StyledPanel)
         self._session, self._note = session, note
         self._listed: Note | None = None
         """The file that the list was made for."""
