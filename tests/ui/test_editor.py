@@ -185,7 +185,9 @@ def test_links_are_completed_and_followed(app, keeper, qtbot):
     app.editor.body.moveCursor(QTextCursor.MoveOperation.Left)
     qtbot.keyClick(app.editor.body, Qt.Key.Key_Return, Qt.KeyboardModifier.ControlModifier)
     app.until(lambda: app.note.path == "Kettle care.md")
-    app.until(lambda: app.editor.links.view.toPlainText() == "A mentions this card.\nsee Kettle care")
+    app.until(
+        lambda: app.editor.links.view.toPlainText() == "A mentions this card.\nsee Kettle care"
+    )
 
 
 def test_a_pasted_image_is_previewed_and_one_outside_the_vault_is_not(app, keeper, tmp_path):

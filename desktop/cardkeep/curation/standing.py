@@ -30,7 +30,7 @@ _NOT_WRITING = (
 
 
 @dataclass(frozen=True)
-class Standing:
+class CardStanding:
     """The facts at the head of a card's page."""
 
     path: str
@@ -52,14 +52,14 @@ class Standing:
     """The kept conversations that wrote to it, the first first, and where in each."""
 
 
-def standing_of(access: Access, note: Note) -> Standing:
+def standing_of(access: Access, note: Note) -> CardStanding:
     if os.path.isabs(note.path):
-        return Standing(note.path, False, "always")
+        return CardStanding(note.path, False, "always")
     entry, is_memory = access.catalog.get(note.path), access.is_memory(note)
     *later, first = (v for v in versions_of(access, note) if not v.is_kept_text)
     last = next((v for v in later if _changes_text(access, note, v)), None)
     is_imported = IMPORT_KEY in note.properties
-    return Standing(
+    return CardStanding(
         note.path,
         is_memory,
         _reach(access, note),

@@ -13,14 +13,14 @@ from cardkeep.core.actor import PERSON
 from cardkeep.curation.editing import OnDisk
 from cardkeep.curation.rendering import LONGEST_PREVIEW
 from cardkeep.curation.showing import Neighbour, destination, neighbours
-from cardkeep.curation.standing import Standing, count_reads, set_pinned, standing_of
+from cardkeep.curation.standing import CardStanding, count_reads, set_pinned, standing_of
 from cardkeep.errors import CardkeepError
 from cardkeep.limits import MAX_FRONTMATTER_BYTES
 from cardkeep.notes.head import read_head
 from cardkeep.ui.dialogs.base import confirm
 from cardkeep.ui.dialogs.comparing import resolve_conflict
 from cardkeep.ui.editor.find_bar import FindBar
-from cardkeep.ui.editor.heading import Heading
+from cardkeep.ui.editor.heading import CardHeading
 from cardkeep.ui.editor.history import HistoryPanel
 from cardkeep.ui.editor.links import Links
 from cardkeep.ui.editor.meter import Meter
@@ -52,8 +52,8 @@ class Editor(QWidget):
         self._session = session
         self.note = OpenNote(session, self)
         self._shown_opening = self._reads = 0
-        self._standing: Standing | None = None
-        self.heading, self.banner = Heading(), Notice(self.note)
+        self._standing: CardStanding | None = None
+        self.heading, self.banner = CardHeading(), Notice(self.note)
         self.title, self.more = self.heading.title, self.heading.more
         self.body, self.preview = styled(MarkdownBox(session), "box"), CardPreview(session)
         self.find_bar, self.links = FindBar(self.preview), Links(session)
@@ -270,10 +270,10 @@ class Editor(QWidget):
             return
         card, opening = disk.note if disk.exists else self.note.base, self.note.openings
 
-        def gather(access: Access) -> tuple[Standing, list[Neighbour]]:
+        def gather(access: Access) -> tuple[CardStanding, list[Neighbour]]:
             return standing_of(access, card), neighbours(access, card)
 
-        def show(found: tuple[Standing, list[Neighbour]]) -> None:
+        def show(found: tuple[CardStanding, list[Neighbour]]) -> None:
             if opening == self.note.openings:
                 self._standing = found[0]
                 self.links.present(*found)

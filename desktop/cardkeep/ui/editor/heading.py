@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 from cardkeep.core.actor import PERSON, is_agent_name
 from cardkeep.core.archives import SUPERSEDED
 from cardkeep.curation.editing import OnDisk
-from cardkeep.curation.standing import Reach, Standing
+from cardkeep.curation.standing import CardStanding, Reach
 from cardkeep.notes.gist import shortened
 from cardkeep.ui.parts.basics import ElidedLabel, Pill, column, label, panel, row, styled, tip, tool
 from cardkeep.ui.parts.painting import Tone
@@ -17,7 +17,7 @@ from cardkeep.ui.words import ago, by, counted, dotted, tr
 Badge = tuple[str, Tone]
 
 
-class Heading(QWidget):
+class CardHeading(QWidget):
     """The card's place with the page's buttons, its title, a byline, and pills for its standing."""
 
     def __init__(self) -> None:
@@ -35,7 +35,7 @@ class Heading(QWidget):
         bar = row(self.place, self.edit, self.pin, self.history, self.more, gap=2, grow=self.place)
         self.setLayout(column(bar, column(self.title, self.byline, gap=4), pills, gap=12))
 
-    def present(self, disk: OnDisk, standing: Standing | None, reads: int) -> None:
+    def present(self, disk: OnDisk, standing: CardStanding | None, reads: int) -> None:
         """`standing` is None while it is being looked up."""
         card = disk.note
         project = card.project and tr("Project {name}", name=card.project)
@@ -67,7 +67,7 @@ def _switch(picture: str, text: str, hint: str) -> QPushButton:
     return widget
 
 
-def _byline(standing: Standing, reads: int) -> str:
+def _byline(standing: CardStanding, reads: int) -> str:
     if standing.is_imported:
         origin = tr("Imported")
     elif is_agent_name(standing.creator or PERSON.name):

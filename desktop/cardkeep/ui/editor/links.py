@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from cardkeep.conversations.records import Address, Conversation
 from cardkeep.curation.rendering import card_address
 from cardkeep.curation.showing import MENTIONS, Neighbour
-from cardkeep.curation.standing import Standing
+from cardkeep.curation.standing import CardStanding
 from cardkeep.notes.links import RELATED
 from cardkeep.ui.parts.basics import button, column, label, row, rule
 from cardkeep.ui.parts.preview import PAGE_LINK, HtmlView
@@ -34,7 +34,7 @@ class Links(QWidget):
         self._sentences, self._shown = [], _FIRST
         self._show()
 
-    def present(self, standing: Standing, around: list[Neighbour]) -> None:
+    def present(self, standing: CardStanding, around: list[Neighbour]) -> None:
         replaced = [_name(old.title, old.path) for old in standing.replaced]
         self._sentences = [tr("This card replaced {card}.", card=name) for name in replaced]
         self._sentences += [_origin(*saver) for saver in standing.conversations]
