@@ -66,6 +66,14 @@ def test_a_note_that_has_become_a_credential_shows_no_text(keeper, agent, look):
     assert (card.is_credential, card.text, card.properties) == (True, (), ())
 
 
+def test_a_note_that_has_been_hidden_since_says_so(keeper, agent, look):
+    keeper.write("Diary/Monday.md", "Rain.\n")
+    agent.update(title="Monday", mode="append", content="And wind.")
+    assert not look().cards[0].is_hidden
+    keeper.set(hidden_folders=["Diary"])
+    assert look().cards[0].is_hidden
+
+
 def test_the_count_follows_undoing_redoing_and_erasing(keeper, agent):
     def count():
         return outstanding(keeper.open_vault).changes

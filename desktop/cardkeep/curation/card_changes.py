@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from cardkeep.core.access import Access
+from cardkeep.curation.guarding import as_agent
 from cardkeep.notes.additions import additions, without_stamps
 from cardkeep.notes.names import has_md
 from cardkeep.notes.note import Note, parse_note
@@ -34,6 +35,8 @@ class CardChange:
     project: str = ""
     is_new: bool = False
     is_own_note: bool = False
+    is_hidden: bool = False
+    """From agents, as it is now."""
     is_credential: bool = False
     """Its text and properties are left out, as anyone near the screen can read a list."""
     text: tuple[Span, ...] = ()
@@ -65,7 +68,7 @@ def card_changes(access: Access, changes: Sequence[ChangeHead], known: Known) ->
         by_card.setdefault(_file_id(_main_edit(steps)) if steps else change, []).append(
             (change, steps)
         )
-    found = []
+    found, agent = [], as_agent(access)
     for every in by_card.values():
         heads = tuple(change for change, _ in every)
         steps = [step for _, own in reversed(every) for step in own]
@@ -76,6 +79,7 @@ def card_changes(access: Access, changes: Sequence[ChangeHead], known: Known) ->
         card = known.get(tuple(c.id for c in heads)) or _described(access, steps, main)
         entry = access.catalog.get(file.path) if file and file.placed else None
         card = replace(card, changes=heads, path=entry.path if entry else "")
+        card = replace(card, is_hidden=bool(entry and entry.is_live and not agent.visible(entry)))
         found.append(_concealed(card) if entry and entry.credential else card)
     return found
 

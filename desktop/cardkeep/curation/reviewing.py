@@ -16,11 +16,15 @@ from cardkeep.core.requests import Undo
 from cardkeep.curation.card_changes import CardChange, Known, card_changes
 from cardkeep.errors import Message
 from cardkeep.notes.names import original_of
+from cardkeep.operations.pairs import PairFinder
 from cardkeep.operations.similar import described
 from cardkeep.operations.tidying import open_pairs
 from cardkeep.operations.undo import undo
 from cardkeep.search.catalog import Entry
 from cardkeep.vault.history import ChangeHead
+
+_LEAST_STRENGTH = 3.0
+"""Weaker pairs often only share a word. They are left to the list of what needs tidying."""
 
 
 @dataclass(frozen=True)
@@ -136,10 +140,15 @@ def disagreements(access: Access, limit: int, seconds: float) -> tuple[list[Disa
     """The likeliest pairs with a memory in them, and how many cards are yet to be compared."""
     pairs, uncompared = open_pairs(access, seconds)
     found: list[Disagreement] = []
+    alike = access.vault.service(PairFinder).find()[0] if pairs else []
+    strong = {(p.older.path, p.newer.path) for p in alike if p.strength >= _LEAST_STRENGTH}
     for reason, older, newer in pairs:
         if len(found) == limit:
             break
-        if reason != "repeats" and (access.is_memory(older) or access.is_memory(newer)):
+        is_likely = reason == "same subject" and (older.path, newer.path) in strong
+        if (is_likely or reason == "contradicts") and (
+            access.is_memory(older) or access.is_memory(newer)
+        ):
             one, other = described(access, older), described(access, newer)
             if one and other:
                 found.append(Disagreement(older, newer, one.says, other.says))

@@ -84,7 +84,7 @@ class ViewTree(QTreeWidget):
         self.blockSignals(True)
         if shape != self._shape:
             unfolded = {p: item.isExpanded() for p, item in self.items.items() if old[p].children}
-            scrolled = self.verticalScrollBar().value()
+            scrolled, was_listed = self.verticalScrollBar().value(), self._marked in self.items
             self.clear()
             self._shape, self.items, old = shape, {}, {}
             self.addTopLevelItems([self._item(view) for view in views])
@@ -92,7 +92,8 @@ class ViewTree(QTreeWidget):
                 if view.children and unfolded.get(view.part, not view.icon):
                     self.items[view.part].setExpanded(True)
             self.mark(self._marked)
-            self.verticalScrollBar().setValue(scrolled)
+            if was_listed:
+                self.verticalScrollBar().setValue(scrolled)
         for view in every:
             if old.get(view.part) != view:
                 _describe(self.items[view.part], view)

@@ -16,6 +16,7 @@ from PySide6.QtGui import (
     QIcon,
     QPainter,
     QPalette,
+    QPen,
     QPixmap,
 )
 from PySide6.QtSvg import QSvgRenderer
@@ -197,12 +198,12 @@ def badged(picture: QIcon, colour: str, text: str) -> QIcon:
     size = _ICON_SIZES[-1]
     pixmap, side = picture.pixmap(QSize(size, size), 1), size * (0.7 if text else 0.5)
     dot, face = QRectF(size - side, size - side, side, side), font("strong")
-    face.setPixelSize(round(side * (0.8 if len(text) == 1 else 0.64)))
+    face.setPixelSize(round(side * (0.8 if len(text) == 1 else 0.56)))
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setPen(QPen(QColor("white"), 4))
         painter.setBrush(QColor(colour))
-        painter.drawEllipse(dot)
+        painter.drawEllipse(dot.adjusted(2, 2, -2, -2))
         painter.setPen(QColor("white"))
         painter.setFont(face)
         painter.drawText(dot, int(Qt.AlignmentFlag.AlignCenter), text)

@@ -96,10 +96,10 @@ class Tray(QSystemTrayIcon):
             (state.needs, "#d97a00"),
             (state.sync_problem, LIGHT.danger),
             (state.vault_error or state.settings.writes_paused, "#7f8794"),
-            (count, LIGHT.accent),
+            (count, LIGHT.text),
         )
         colour = next((colour for applies, colour in marks if applies), "")
-        badge = colour, "99" if count > 99 else str(count or "")
+        badge = colour, str(count) if 0 < count < 100 else ""
         if badge != self._badge:
             self._badge = badge
             self.setIcon(badged(icon("cardkeep"), *badge) if colour else icon("cardkeep"))

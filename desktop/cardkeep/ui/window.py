@@ -3,8 +3,8 @@
 from functools import partial
 from typing import TypeVar, cast
 
-from PySide6.QtCore import QByteArray, QSettings, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QMouseEvent, QPaintEvent
+from PySide6.QtCore import QByteArray, QSettings, Signal
+from PySide6.QtGui import QCloseEvent, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QStackedWidget
 
 from cardkeep.core.access import Access
@@ -193,11 +193,6 @@ class Window(QMainWindow):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         self.painted.emit()
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        steps = {Qt.MouseButton.BackButton: -1, Qt.MouseButton.ForwardButton: 1}
-        if event.button() in steps:
-            self.step(steps[event.button()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.save_state()

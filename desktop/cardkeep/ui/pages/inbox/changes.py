@@ -17,7 +17,7 @@ from cardkeep.ui.parts.basics import label
 from cardkeep.ui.parts.diff_view import DiffView
 from cardkeep.ui.parts.painting import Tone
 from cardkeep.ui.session import Session
-from cardkeep.ui.words import abridged, action_name, counted, dotted, hour, say, tr
+from cardkeep.ui.words import abridged, action_name, dotted, hour, say, tr
 
 _ICONS = {
     "link": "link",
@@ -40,8 +40,11 @@ def change_row(feed: Feed, card: CardChange, *offers: Offer, by: str = "") -> Fe
     pills: list[tuple[str, Tone]] = []
     if card.is_own_note:
         pills.append((tr("Your note"), "warning"))
-    if count := len(card.replaces):
-        pills.append((counted("Replaces {count} card", "Replaces {count} cards", count), "info"))
+    if card.is_hidden:
+        pills.append((tr("Hidden"), "plain"))
+    if card.replaces:
+        name = abridged([_short(title) for title in card.replaces], " ", most=1)
+        pills.append((tr("Replaces: {titles}", titles=name), "info"))
     if newest.undone:
         pills.append((tr("Undone"), "plain"))
     files = len(card.others) + 1
@@ -50,11 +53,12 @@ def change_row(feed: Feed, card: CardChange, *offers: Offer, by: str = "") -> Fe
         tr("{count} files", count=f"{files:,}") if files > 1 and newest.action in _BULK else "",
     )
     text, details = _texts(card)
+    picture = "plus" if card.is_new else _ICONS.get(card.changes[-1].action, "pencil")
     more = Offer("more", tr("Details"), partial(feed.fold_or_unfold, key))
     return FeedItem(
         key,
         card.title or action_name(newest.action),
-        icon="plus" if card.is_new else _ICONS.get(card.changes[-1].action, "pencil"),
+        icon="lock" if card.is_hidden else picture,
         note=dotted(by, _deed(card), extent, card.project),
         aside=hour(newest.time),
         pills=tuple(pills),
@@ -63,6 +67,10 @@ def change_row(feed: Feed, card: CardChange, *offers: Offer, by: str = "") -> Fe
         offers=(more, *offers),
         ids=card.ids,
     )
+
+
+def _short(title: str) -> str:
+    return title if len(title) <= 28 else f"{title[:27]}…"
 
 
 def _deed(card: CardChange) -> str:
@@ -89,8 +97,6 @@ def _texts(card: CardChange) -> tuple[Text, Text]:
     if card.moved and card.changes[0].action != "trash":
         shown.append((("removed", card.moved[0]), ("muted", " → "), ("added", card.moved[1])))
     properties = [tuple(_property(*each, is_new=card.is_new)) for each in card.properties]
-    if card.replaces:
-        shown.append(_muted(tr("Replaces: {titles}", titles=abridged(card.replaces))))
     if not shown:
         shown, properties = properties, []
     elif properties and not card.is_new:

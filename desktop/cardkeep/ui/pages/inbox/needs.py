@@ -93,6 +93,7 @@ def _disagreement(session: Session, parent: QWidget, pair: Disagreement) -> Feed
         (first.path, second.path),
         tr("Which is still true?"),
         icon="question",
+        note=tr("These may contradict each other"),
         text=(
             ("muted", f"1. {dotted(first.title, first.day)}  "),
             ("same", f"{pair.older_says}\n"),
