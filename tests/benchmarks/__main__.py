@@ -11,6 +11,7 @@ from pathlib import Path
 from tests.benchmarks import quality
 from tests.benchmarks.corpus import corpus
 from tests.benchmarks.interfaces import open_pipe, time_indexed_write, time_interfaces
+from tests.benchmarks.real_corpus import LEAST_NOTES, description, real_corpus
 from tests.benchmarks.side_by_side import time_server
 from tests.support.processes import Installation
 
@@ -42,6 +43,18 @@ SIDE_BY_SIDE = {
     "Memory with one agent, MiB": lambda r: r["rss_mib"],
     "Tool names, descriptions and input schemas, bytes": lambda r: r["tools_bytes"],
 }
+REAL_KINDS = {
+    "name": "A note's name",
+    "en_keywords": "Three keywords",
+    "en_sentence": "An English sentence",
+    "zh_substring": "A Chinese phrase",
+}
+ALSO_ON_REAL_NOTES = (
+    "All queries, 95th percentile, ms",
+    "First index, s",
+    "Launch to first answer, index warm, s",
+    "Memory with one agent, MiB",
+)
 OF_THE_SERVER = {
     "new_agent_s": "New agent to first answer, app running, s",
     "cold_s": "The same, app not running, s",
@@ -72,12 +85,30 @@ def scratch(options):
         yield Path(folder)
 
 
-def compare(options):
+def programs_for(options, cards):
     programs = {"cardkeep": str(Path(sys.executable).with_name("cardkeep"))} | dict(options.peer)
+    return {name: program for name, program in programs.items() if cards <= PEERS.get(name, cards)}
+
+
+def compare_on_real_notes(options):
+    source = real_corpus(options.work, options.seed)
+    columns = {}
+    for name, program in programs_for(options, LEAST_NOTES).items():
+        result = time_server(name, program, source, only_search=True)
+        cells = columns[name] = {}
+        for kind, label in REAL_KINDS.items():
+            tally = result["quality"][kind]
+            cells[f"{label}, ms"] = result["search_ms_by_kind"][kind]["median"]
+            cells[f"{label}, right note first"] = f"{tally['top1']} of {tally['n']}"
+        cells |= {row: SIDE_BY_SIDE[row](result) for row in ALSO_ON_REAL_NOTES}
+    print_table(description(source), columns)
+
+
+def compare(options):
     for cards in options.cards:
         source = corpus(options.work, cards, options.seed)
-        names = [name for name in programs if cards <= PEERS.get(name, cards)]
-        results = {name: time_server(name, programs[name], source) for name in names}
+        programs = programs_for(options, cards)
+        results = {name: time_server(name, program, source) for name, program in programs.items()}
         columns = {n: {row: f(r) for row, f in SIDE_BY_SIDE.items()} for n, r in results.items()}
         print_table(f"{cards:,} cards", columns)
 
@@ -117,7 +148,12 @@ def search_quality(options):
 
 
 def main():
-    parts = {"peers": compare, "operations": operations, "quality": search_quality}
+    parts = {
+        "real": compare_on_real_notes,
+        "peers": compare,
+        "operations": operations,
+        "quality": search_quality,
+    }
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
     add = parser.add_argument
     add("--cards", type=int, nargs="+", default=[1000, 10_000, 100_000])

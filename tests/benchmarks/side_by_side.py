@@ -1,4 +1,4 @@
-"""Time any stdio MCP memory server on a generated corpus, in the same way.
+"""Time any stdio MCP memory server on a corpus, in the same way.
 
 The server gets a copy of the vault, an empty HOME and no inherited variables but PATH.
 A server description in servers/ is a JSON object:
@@ -161,11 +161,15 @@ def measure_search(server: Server, client: Client, queries: list[Json]) -> Json:
         tally["top10"] += right in hits
         tally["errors"] += reply.failed
     answers = [reply for reply in replies if server.hits(reply)]
+
+    def times(*kinds: str) -> Json:
+        asked = zip(queries, replies, strict=True)
+        return milliseconds([reply.seconds for query, reply in asked if query["kind"] in kinds])
+
     return {
         "search_ms": milliseconds([reply.seconds for reply in replies]),
-        "keyword_search_ms": milliseconds(
-            [r.seconds for q, r in zip(queries, replies, strict=True) if q["kind"] in KEYWORD_KINDS]
-        ),
+        "keyword_search_ms": times(*KEYWORD_KINDS),
+        "search_ms_by_kind": {kind: times(kind) for kind in quality},
         "nonempty_search_answer": {
             "n": len(answers),
             "hits": statistics.median([len(server.hits(r)) for r in answers] or [0]),
@@ -222,7 +226,7 @@ def measure_outside_edit(server: Server, client: Client, card: Json, word: str) 
     return result
 
 
-def measure(server: Server, queries: list[Json], limit: float) -> Iterator[Json]:
+def measure(server: Server, queries: list[Json], limit: float, only_search: bool) -> Iterator[Json]:
     """Each step's results."""
     probes = [query for query in queries if query["kind"] == "en_keywords"][:5]
     fresh = measure_fresh(server, probes, limit)
@@ -239,6 +243,9 @@ def measure(server: Server, queries: list[Json], limit: float) -> Iterator[Json]
         offered = [{key: tool[key] for key in keys} for tool in tools.message["result"]["tools"]]
         yield {"tools_bytes": len(json.dumps(offered, separators=(",", ":")))}
         yield measure_search(server, client, queries)
+        if only_search:
+            yield {"rss_mib": round(client.usage()[0])}
+            return
         yield measure_read(server, client, queries[:: max(1, len(queries) // 50)])
         yield {"rss_mib": round(client.usage()[0])}
         if "save" in server.spec:
@@ -248,7 +255,9 @@ def measure(server: Server, queries: list[Json], limit: float) -> Iterator[Json]
     yield {"home_mib": round(sum(map(len, snapshot(server.home).values())) / 2**20, 1)}
 
 
-def time_server(name: str, executable: str, corpus: Path, limit: float = 600) -> Json:
+def time_server(
+    name: str, executable: str, corpus: Path, limit: float = 600, *, only_search: bool = False
+) -> Json:
     spec = json.loads((Path(__file__).parent / "servers" / f"{name}.json").read_text("utf-8"))
     queries = json.loads((corpus / "queries.json").read_text("utf-8"))
     result: Json = {}
@@ -256,6 +265,6 @@ def time_server(name: str, executable: str, corpus: Path, limit: float = 600) ->
         server = Server(spec, Path(folder), {"BIN": executable})
         shutil.copytree(corpus / "vault", server.vault)
         os.sync()
-        for step in measure(server, queries, limit):
+        for step in measure(server, queries, limit, only_search):
             result |= step
     return result
