@@ -51,7 +51,8 @@ def test_typed_text_outlives_the_process(installation, tmp_path, ending):
 
     def open_card(window):
         eventually(lambda: installation.json("search", "green")["total"])
-        desktop.press(window, "shift", "sleep", 1, "key", "Return", "sleep", 1, "key", "ctrl+End")
+        for keys in (("ctrl+3",), ("ctrl+f", "Return"), ("ctrl+End",)):
+            desktop.press(window, "shift", "sleep", 1, "key", *keys)
 
     with Desktop(tmp_path) as desktop:
         app, window = launch(installation, desktop)

@@ -138,6 +138,8 @@ def test_a_change_that_arrives_moves_no_selection_and_is_not_kept_unseen(keeper,
     agent.save(title="Sugar", content="None.")
     app.until(lambda: titles(feed) == ["Sugar", "Milk"])
     assert (feed.current.title, waiting(keeper)) == ("Milk", 2)
+    app.press("Home")
+    assert feed.current.title == "Sugar"
 
 
 def test_a_key_does_not_act_on_a_row_that_is_out_of_sight(forty, inbox, app, keeper):

@@ -190,6 +190,15 @@ class Feed(QListView):
         else:
             super().keyPressEvent(event)
 
+    def moveCursor(
+        self, action: QListView.CursorAction, modifiers: Qt.KeyboardModifier
+    ) -> QModelIndex:
+        """Home and the page keys may meet a heading, and then go on to its first row."""
+        number = super().moveCursor(action, modifiers).row()
+        while 0 <= number < len(self.items) and self.items[number].look != "row":
+            number += 1
+        return self._model.index(number)
+
     def keyboardSearch(self, search: str) -> None:
         """Letters are commands here."""
 
