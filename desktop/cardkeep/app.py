@@ -27,6 +27,7 @@ from cardkeep.system.logs import start_logging
 log = logging.getLogger(__name__)
 
 _SLOW_COMMAND_SECONDS = 2.0
+_HEAD_START_SECONDS = 0.6
 
 
 def run_window(home: Home, vault: str, default_vault: str, *, hidden: bool) -> int:
@@ -34,15 +35,25 @@ def run_window(home: Home, vault: str, default_vault: str, *, hidden: bool) -> i
         with _serving(home, "window", vault, default_vault, quietly=hidden) as parts:
             if not parts:
                 return 0
+            manager, server = parts
+            if hidden:
+                _answer_first(manager, server)
             from cardkeep.ui.main import run
 
-            return run(*parts, hidden=hidden)
+            return run(manager, server, hidden=hidden)
     except (CardkeepError, OSError) as error:
         if not hidden and not _reaches_someone(sys.stderr):
             from cardkeep.ui.failed_start import show_failure
 
             show_failure(error, SettingsFile(home.settings_file).current.language)
         raise
+
+
+def _answer_first(manager: VaultManager, server: Server) -> None:
+    """Give the agent that has started the app a moment in which Qt does not compete with it."""
+    manager.start_asking()  # The window puts any request as soon as it is there.
+    server.start()
+    server.answered.wait(_HEAD_START_SECONDS)
 
 
 def _reaches_someone(stream: TextIO | None) -> bool:

@@ -17,6 +17,7 @@ import pytest
 from cardkeep.server import http
 from cardkeep.server.actors import Actors
 from cardkeep.server.calls import Caller
+from cardkeep.server.http_port import LOOPBACK, listen
 from tests.support.vaults import SAMPLES, copy_vault
 
 SUITE = Path(os.environ.get("CARDKEEP_CONFORMANCE", ""), "node_modules", ".bin").absolute()
@@ -44,10 +45,12 @@ def test_over_http(keeper, monkeypatch, tmp_path, scenario):
     monkeypatch.setattr(http, "_guarded", lambda app, admit: app)
 
     async def run():
-        server = http.HttpServer(Caller(keeper.manager, Actors(), lambda: "", ""), 0, str)
+        listener = listen(0)
+        url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/mcp"
+        server = http.HttpServer(Caller(keeper.manager, Actors(), lambda: "", ""), listener, str)
         await server.start()
         try:
-            await asyncio.to_thread(assert_passes, scenario, server.url, tmp_path)
+            await asyncio.to_thread(assert_passes, scenario, url, tmp_path)
         finally:
             await server.stop()
 

@@ -1,4 +1,4 @@
-"""`cardkeep mcp` answers the handshake and lists the tools by itself, as the server would."""
+"""`cardkeep mcp` answers the handshake and lists the tools by itself, as the SDK would."""
 
 import json
 import subprocess
@@ -9,7 +9,7 @@ import pytest
 from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS, MODERN_PROTOCOL_VERSIONS
 
 from cardkeep.core.owner import owner_lock
-from cardkeep.server.early_answers import TOOLS_FILE
+from cardkeep.server.early_answers import TOOLS_FILE, EarlyAnswers
 from cardkeep.server.ipc.connection import connect
 from cardkeep.server.server import Server
 from cardkeep.server.tools import listings
@@ -24,7 +24,7 @@ DISCOVERY = [
 ]
 # No server can start, so whatever is answered comes from the proxy.
 WITHOUT_SERVER = (
-    "from cardkeep.server import launching; launching.start_server = lambda *_: None\n"
+    "from cardkeep.server import launching; launching.start_server = lambda *_, **__: None\n"
     "from cardkeep.cli.main import main; main()"
 )
 
@@ -56,6 +56,9 @@ def assert_same(keeper, conversations, vault=""):
     early = [from_proxy(keeper.home, requests, vault) for requests in conversations]
     assert all("result" in reply for replies in early for reply in replies)
     assert early == list(from_server(keeper, conversations, vault))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(EarlyAnswers, "accepts", lambda *_: False)  # Leaves them to the SDK.
+        assert early == list(from_server(keeper, conversations, vault))
 
 
 def test_the_stored_list_of_tools_is_current():
@@ -67,6 +70,17 @@ def test_every_version_of_the_protocol(keeper):
     assert len(MODERN_PROTOCOL_VERSIONS) == 1
     versions = (*HANDSHAKE_PROTOCOL_VERSIONS, "2099-01-01")
     assert_same(keeper, [DISCOVERY, *([hello(version=version), LIST] for version in versions)])
+
+
+@pytest.mark.parametrize("greeting", [[hello(), LIST], DISCOVERY], ids=["handshake", "stateless"])
+def test_the_sdk_takes_over_from_a_greeting_that_it_has_not_seen(keeper, monkeypatch, greeting):
+    meta = {"params": {"_meta": STATELESS}} if greeting is DISCOVERY else {}
+    later = [{"method": "prompts/list"} | meta, {"method": "no/such"} | meta, hello(), LIST]
+    taken_over = list(from_server(keeper, [greeting + later]))
+    monkeypatch.setattr(EarlyAnswers, "accepts", lambda *_: False)
+
+    assert taken_over == list(from_server(keeper, [greeting + later]))
+    assert taken_over[0][2]["result"]["prompts"]
 
 
 def test_every_client(keeper):

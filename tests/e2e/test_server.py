@@ -4,9 +4,11 @@ import json
 import socket
 import stat
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
+import psutil
 import pytest
 
 from cardkeep.server.server import Server
@@ -15,6 +17,7 @@ from tests.support.messages import hello
 from tests.support.vaults import Refused, eventually
 
 CALL = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "memory_stats"}}
+NOT_FOR_A_FIRST_ANSWER = ("mcp", "pydantic", "uvicorn", "asyncio", "PySide6")
 
 
 def post(endpoint, body=CALL, **headers):
@@ -180,3 +183,33 @@ def test_a_new_token_shuts_the_old_one_out_at_once(keeper):
         assert (post(old).status_code, post(new).status_code) == (401, 200)
     finally:
         server.stop()
+
+
+def test_a_pipe_is_served_without_the_sdk_until_http_is_used(installation, tmp_path):
+    (installation.vault / "Tea.md").write_text("green")
+    installation.env["PYTHONPROFILEIMPORTTIME"] = "1"
+    with (report := tmp_path / "imports.txt").open("w") as file:
+        installation.serve(stderr=file)
+    del installation.env["PYTHONPROFILEIMPORTTIME"]
+
+    def imported():
+        return {row.rpartition("|")[2].strip() for row in report.read_text().splitlines()}
+
+    agent = installation.pipe()
+    assert agent.request("tools/list", {})["result"]["tools"]
+    assert agent.search(query="green")["total"] == 1
+    assert imported().isdisjoint(NOT_FOR_A_FIRST_ANSWER)
+    assert post(installation.endpoint()).json()["result"]["structuredContent"]["total"] == 1
+    assert {"mcp", "uvicorn"} <= imported()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems always have a display.")
+def test_an_app_that_dies_at_its_start_gives_way_to_a_headless_server(installation):
+    installation.env |= {"DISPLAY": "unused", "QT_QPA_PLATFORM": "no-such-platform"}
+    agent = installation.pipe()
+    app = psutil.Process(eventually(installation.endpoint, 60)["pid"])
+    eventually(lambda: not app.is_running() or app.status() == psutil.STATUS_ZOMBIE, 60)
+
+    eventually(lambda: not agent.result("memory_stats", {})["isError"], 60)
+
+    assert "--until-idle" in psutil.Process(installation.endpoint()["pid"]).cmdline()

@@ -20,15 +20,17 @@ from cardkeep.core.open_vault import OpenVault
 from cardkeep.core.recording import Recorder
 from cardkeep.core.secret_names import NAMING_PARAMETERS, SecretNames
 from cardkeep.core.vault_manager import VaultManager
-from cardkeep.errors import CardkeepError, Message, as_refusals
+from cardkeep.errors import CardkeepError, IoFailure, Message, NoVault, as_refusals
 from cardkeep.notes.name_mask import NameMask
 from cardkeep.notes.secrets import MASK
 from cardkeep.operations.read import Reading
 from cardkeep.server.actors import Actors
 from cardkeep.server.context import HOOK, REMIND, ContextCall, answer_context_call, context_call
+from cardkeep.server.early_answers import stored_tools
 from cardkeep.server.replies import Reply, as_data, failure
 from cardkeep.server.sessions import HostSession
-from cardkeep.server.tools import TOOLS, Json, listings
+from cardkeep.server.stdio_output import INTERNAL_ERROR, INVALID_PARAMS
+from cardkeep.server.tools import TOOLS, Json
 from cardkeep.system.waiting import is_cancelled
 
 T = TypeVar("T")
@@ -42,6 +44,11 @@ _CLIENT_INFO = "io.modelcontextprotocol/clientInfo"
 
 def failure_text(error: CardkeepError) -> str:
     return f"{error.code}: {error}"
+
+
+def error_code(error: CardkeepError) -> int:
+    """The JSON-RPC code for a refusal outside a tool call."""
+    return INTERNAL_ERROR if isinstance(error, IoFailure | NoVault) else INVALID_PARAMS
 
 
 def tool_failure(error: CardkeepError) -> Json:
@@ -170,7 +177,7 @@ class Caller:
 
     def tools(self) -> list[Json]:
         _, indexed = self.offered = self.offer()
-        return listings(indexed=indexed)
+        return stored_tools(indexed=indexed)
 
     def names(self) -> NameMask:
         """The mask for secrets in the names of files and folders. Every answer goes through it."""

@@ -1,11 +1,13 @@
-"""The handshake and the list of tools, as the stdio proxy gives them while the server starts.
+"""The handshake and the list of tools, as the stdio proxy and a session give them without the SDK.
 
 Some hosts wait only a second for these, so this imports neither the SDK nor the core.
-`tests/e2e/test_early_answers.py` holds each answer to be the server's.
+`tests/e2e/test_early_answers.py` holds each answer to be the SDK's.
 """
 
 import json
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from functools import cache
+from typing import Any
 
 from cardkeep.server.greeting import (
     COMPLETE,
@@ -17,15 +19,12 @@ from cardkeep.server.greeting import (
 )
 from cardkeep.system.resource_files import resource
 
-if TYPE_CHECKING:
-    from cardkeep.server.glance import Glance
-
 Json = dict[str, Any]
 
 HANDSHAKE_VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
 STATELESS_VERSION = "2026-07-28"
 TOOLS_FILE = "mcp/tools.json"
-"""Written by `packaging/tool_list.py`, because making the schemas takes the whole core."""
+"""Written by `packaging/tool_list.py`, because making the schemas takes every operation."""
 _NOT_CACHED = {"cacheScope": "private", "ttlMs": 0}
 
 
@@ -60,21 +59,33 @@ class EarlyAnswers:
         self._is_stateless |= is_valid
         return is_valid and (is_list or method == "server/discover")
 
-    def result(self, method: str, params: Json, glance: "Glance") -> Json:
+    def result(
+        self,
+        method: str,
+        params: Json,
+        tools: Callable[[], list[Json]],
+        instructions: Callable[[], str],
+    ) -> Json:
         envelope = {} if self._shook_hands else COMPLETE | _NOT_CACHED
         if method == "tools/list":
-            listed = json.loads(resource(TOOLS_FILE).read_bytes())
-            left_out = () if glance.indexed else listed["indexed_only"]
-            return {"tools": [t for t in listed["tools"] if t["name"] not in left_out]} | envelope
+            return {"tools": tools()} | envelope
         greeting = {
             "capabilities": capabilities(announces=True),
-            "instructions": glance.instructions(),
+            "instructions": instructions(),
         }
         if method == "server/discover":
             return greeting | {"supportedVersions": [STATELESS_VERSION]} | envelope
         wanted = params["protocolVersion"]
         version = wanted if wanted in HANDSHAKE_VERSIONS else HANDSHAKE_VERSIONS[-1]
         return greeting | {"protocolVersion": version, "serverInfo": SERVER_INFO}
+
+
+@cache
+def stored_tools(*, indexed: bool) -> list[Json]:
+    """The tools as `tools/list` gives them, for a vault with or without the indexed layout."""
+    listed = json.loads(resource(TOOLS_FILE).read_bytes())
+    left_out = () if indexed else listed["indexed_only"]
+    return [tool for tool in listed["tools"] if tool["name"] not in left_out]
 
 
 def _is_client(info: object) -> bool:

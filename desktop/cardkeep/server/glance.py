@@ -12,6 +12,7 @@ from typing import Any
 
 from cardkeep.context.rules import UNAVAILABLE, instructions_for
 from cardkeep.limits import MIB
+from cardkeep.server.early_answers import Json, stored_tools
 from cardkeep.system.home import Home
 from cardkeep.system.paths import typed_path
 from cardkeep.vault.generated_files import is_indexed
@@ -33,6 +34,9 @@ class Glance:
             self.indexed = is_indexed(str(own.get("layout", "auto")).strip().lower(), self._read)
             self.proactive = str(settings.get("proactive")).lower() not in ("false", "0")
             self.has_vault = True
+
+    def tools(self) -> list[Json]:
+        return stored_tools(indexed=self.indexed)
 
     def instructions(self) -> str:
         if not self.has_vault:

@@ -13,6 +13,8 @@ COMPLETE = {
     "_meta": {"io.modelcontextprotocol/serverInfo": SERVER_INFO},
 }
 """What every result holds in the stateless protocol."""
+REPLAYED = "cardkeep-replayed"
+"""The id of a greeting that is answered already, and is repeated only for the SDK to know it."""
 
 
 def capabilities(*, announces: bool) -> dict[str, Any]:

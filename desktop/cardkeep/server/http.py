@@ -3,7 +3,6 @@
 import asyncio
 import hmac
 import socket
-import sys
 from collections.abc import Callable, Sized
 
 import uvicorn
@@ -17,19 +16,15 @@ from cardkeep.server.calls import Caller
 from cardkeep.server.ipc.connection import DEAF_SECONDS
 from cardkeep.server.protocol import build_server
 
-LOOPBACK = "127.0.0.1"
-
 
 class HttpServer:
-    """The MCP server on one loopback port.
+    """The MCP server on a listening socket.
 
     `admit` is called for each request. It returns the token to expect, and notes the activity.
     """
 
-    def __init__(self, caller: Caller, port: int, admit: Callable[[], str]) -> None:
-        self._listener = _listen(port)
-        self.port: int = self._listener.getsockname()[1]
-        self.url = f"http://{LOOPBACK}:{self.port}/mcp"
+    def __init__(self, caller: Caller, listener: socket.socket, admit: Callable[[], str]) -> None:
+        self._listener = listener
         # The SDK refuses a foreign Host or Origin by default, and /mcp is the only route.
         app = build_server(caller).streamable_http_app(
             json_response=True,
@@ -107,23 +102,6 @@ class _Protocol(HttpToolsProtocol):
         super().shutdown()
         if self.flow.write_paused:
             self.transport.abort()
-
-
-def _listen(port: int) -> socket.socket:
-    """Open a listening socket on `port`, or on a free one if that is taken."""
-    # asyncio sets TCP_NODELAY only on sockets that name the protocol.
-    listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
-    if sys.platform != "win32":  # There it would let two programs share the port.
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-    try:
-        listener.bind((LOOPBACK, port))
-        listener.listen()
-    except OSError:
-        listener.close()
-        if not port:
-            raise
-        return _listen(0)
-    return listener
 
 
 def _guarded(app: ASGIApp, admit: Callable[[], str]) -> ASGIApp:

@@ -19,18 +19,19 @@ def has_desktop() -> bool:
 
 
 def start_server(
-    home: Home, vault: str, attempt: Callable[[], Connection | None]
+    home: Home, vault: str, attempt: Callable[[], Connection | None], *, windowed: bool = True
 ) -> Connection | None:
     """Start Cardkeep, and return the connection that `attempt` makes to it, if any.
 
-    It starts the tray app on a desktop, and a headless server without one or if that fails.
+    It starts the tray app on a desktop, and a headless server without one, if that fails, or if
+    it is not to be `windowed`.
     """
     named = ["--default-vault", vault] if vault else []
     tray = [*own_command(windowed=True), "--hidden", *named]
     headless = [*own_command(), "serve", "--until-idle", *named]
     deadline = time.monotonic() + _PATIENCE_SECONDS
     # A second headless try covers a server that was just stopping when the first one looked.
-    commands = [tray, headless, headless] if has_desktop() else [headless, headless]
+    commands = [tray, headless, headless] if windowed and has_desktop() else [headless, headless]
     for command in commands:
         with suppress(OSError):
             process = _spawn(home, command)

@@ -12,10 +12,10 @@ from mcp.shared.exceptions import MCPError
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from cardkeep.core.actor import Actor
-from cardkeep.errors import CardkeepError, Invalid, IoFailure, NotFound, NoVault, as_refusals
+from cardkeep.errors import CardkeepError, Invalid, NotFound, as_refusals
 from cardkeep.notes.secrets import mask
-from cardkeep.server.calls import Caller, failure_text
-from cardkeep.server.greeting import SERVER_INFO, capabilities
+from cardkeep.server.calls import Caller, error_code, failure_text
+from cardkeep.server.greeting import REPLAYED, SERVER_INFO, capabilities
 from cardkeep.server.resources import PROMPTS, TEMPLATES, Resources
 from cardkeep.server.tools import TOOLS, Json
 from cardkeep.system.waiting import Waiter
@@ -103,7 +103,8 @@ def build_server(
     async def with_greeting(ctx: Context, call_next: CallNext) -> HandlerResult:
         """Complete a handshake. The SDK has only fixed instructions, and would offer too much."""
         result = await call_next(ctx)
-        if ctx.method in ("initialize", "server/discover") and isinstance(result, dict):
+        is_greeting = ctx.method in ("initialize", "server/discover")
+        if is_greeting and ctx.request_id != REPLAYED and isinstance(result, dict):
             actor = actor_of(ctx)  # Greeting counts as being seen.
             return result | {
                 "capabilities": capabilities(announces=bool(subscribe)),
@@ -131,8 +132,7 @@ def build_server(
 
 
 def error_of(error: CardkeepError) -> MCPError:
-    ours = isinstance(error, IoFailure | NoVault)
-    return MCPError(types.INTERNAL_ERROR if ours else types.INVALID_PARAMS, failure_text(error))
+    return MCPError(error_code(error), failure_text(error))
 
 
 def _error_in(context: Context, error: CardkeepError) -> MCPError:

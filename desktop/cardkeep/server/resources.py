@@ -20,9 +20,10 @@ from cardkeep.notes.names import fold
 from cardkeep.operations.read import read_unpaged
 from cardkeep.search.catalog import OUTDATED, Entry
 from cardkeep.server.calls import Caller
+from cardkeep.server.early_answers import stored_tools
 from cardkeep.server.replies import Reply
 from cardkeep.server.tidying import tidy_prompt
-from cardkeep.server.tools import Json, listings
+from cardkeep.server.tools import Json
 from cardkeep.server.wording import text_of
 
 LISTED_CARDS = 100
@@ -78,7 +79,9 @@ class Resources:
         open_vault.service(Recorder).add_context(actor, "instructions")
         indexed = open_vault.indexer.layout.indexed
         text = instructions_for(open_vault.settings(), indexed=indexed)
-        tools = ([t["name"], t["description"], t["inputSchema"]] for t in listings(indexed=indexed))
+        tools = (
+            [t["name"], t["description"], t["inputSchema"]] for t in stored_tools(indexed=indexed)
+        )
         self._caller.record_size(actor, "tools", text, *tools)
         return text
 

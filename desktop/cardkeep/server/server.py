@@ -8,22 +8,21 @@ import threading
 import time
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from cardkeep.core.vault_manager import VaultManager
 from cardkeep.errors import IoFailure, Message
 from cardkeep.server.actors import Actors
 from cardkeep.server.calls import Caller
 from cardkeep.server.commands import answer_command
+from cardkeep.server.event_loop import EventLoop
+from cardkeep.server.http_port import HttpPort
 from cardkeep.server.ipc.connection import Connection
 from cardkeep.server.ipc.listener import Listener
+from cardkeep.server.stdio_session import StdioSession
+from cardkeep.settings import Settings
 from cardkeep.system.home import remove, write_whole
 from cardkeep.system.signals import Signal
-
-if TYPE_CHECKING:
-    import asyncio
-
-    from cardkeep.server.http import HttpServer
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +30,8 @@ Mode = Literal["window", "serve", "until-idle"]
 _LINGER_SECONDS = 3.0
 # HTTP has no connection to show that a client is still there.
 _HTTP_LINGER_SECONDS = 15.0
+_PRELOAD_SECONDS = 5.0
+"""When the app loads the SDK unasked. A headless server leaves it until a client needs it."""
 
 
 class Server:
@@ -43,6 +44,8 @@ class Server:
         self.changed: Signal[None] = Signal()
         self.show_requested: Signal[None] = Signal()
         self.stop_requested = threading.Event()
+        self.answered = threading.Event()
+        """Set once a stdio proxy or a hook has had the answer to a call."""
         self._manager = manager
         self._mode = mode
         self._actors = Actors()
@@ -50,35 +53,36 @@ class Server:
         self.token = self._stored_token() or self._new_token()
         self._listener = Listener(manager.home, mode, self._serve_connection)
         self._http_used = float("-inf")
-        self._loop: asyncio.AbstractEventLoop | None = None
-        self._loop_ready = threading.Event()
-        self._wake: asyncio.Event | None = None
-        self._stopping = False
-        self._thread = threading.Thread(target=self._run_http, name="http", daemon=True)
+        self._loop = EventLoop()
+        self._http: HttpPort | None = None
+        self._port: int | None = None
+        """The setting that `_http` was opened for."""
+        self._moving = threading.Lock()
+        self._started = self._stopping = False
         remove(manager.home.endpoint_file)
-        manager.settings_file.changed.connect(lambda _: self._wake_loop())
+        manager.settings_file.changed.connect(self._note_settings)
         self._listener.start()
 
     @property
     def is_idle(self) -> bool:
         now, since = time.monotonic(), self._listener.idle_since
         quiet = since is not None and now - since > _LINGER_SECONDS
-        return quiet and now - self._http_used > _HTTP_LINGER_SECONDS
+        is_loading = (http := self._http) and http.is_loading
+        return quiet and not is_loading and now - self._http_used > _HTTP_LINGER_SECONDS
 
     def start(self) -> None:
-        """Load the SDK and listen, in the background. A window paints itself first."""
-        self._thread.start()
+        """Open the port for HTTP, unless that is done. IPC is served from the beginning."""
+        self._started = True
+        self._follow_port()
 
     def stop(self) -> None:
         self._manager.stop_asking()
         self._manager.interrupt()
-        if not self._thread.ident:
-            self._loop_ready.set()
         self._listener.stop()
-        self._stopping = True
-        self._wake_loop()
-        if self._thread.ident:
-            self._thread.join(10)
+        with self._moving:
+            self._stopping = True
+            self._close_port()
+        self._loop.stop()
         remove(self._manager.home.endpoint_file)
 
     def reset_token(self) -> None:
@@ -97,71 +101,51 @@ class Server:
             self.show_requested.emit(None)
 
     def _serve_proxy(self, connection: Connection) -> None:
-        self._loop_ready.wait()
-        if not self._loop:
-            return
-        from cardkeep.server.stdio_session import StdioSession
-
         manager, named = self._manager, connection.greeting["vault"]
         key = f"pipe {connection.greeting['id']}"
         vault = partial(manager.vault_for_local_client, named)
         cwd, pid = connection.greeting.get("cwd", ""), int(connection.greeting.get("pid", 0))
         caller = Caller(manager, self._actors, vault, key, cwd, pid)
         with manager.pinned(named):
-            StdioSession(connection, caller, self._loop).serve()
+            StdioSession(connection, caller, self._loop, self.answered).serve()
 
-    def _run_http(self) -> None:
-        import asyncio
+    def _note_settings(self, settings: Settings) -> None:
+        # On a thread, as closing a port waits for its calls, and one of them may be telling us.
+        if self._started and settings.port != self._port:
+            threading.Thread(target=self._follow_port, name="port", daemon=True).start()
 
-        try:
-            asyncio.run(self._follow_port())
-        finally:
-            self._loop = None
-            self._loop_ready.set()
+    def _follow_port(self) -> None:
+        """Serve HTTP on the port that the setting names."""
+        with self._moving:
+            while not self._stopping and self._port != (port := self._wanted_port()):
+                self._close_port()
+                self._port = port
+                self._listen(port)
 
-    async def _follow_port(self) -> None:
-        """Serve HTTP until stopped, and move to another port when the setting changes."""
-        import asyncio
+    def _wanted_port(self) -> int:
+        return self._manager.settings_file.current.port
 
-        import cardkeep.server.stdio_session  # noqa: F401  Loads the SDK ahead of any proxy.
-
-        self._wake, self._loop = asyncio.Event(), asyncio.get_running_loop()
-        self._loop_ready.set()
-        http, port = None, None
-        while not self._stopping:
-            if port != (wanted := self._manager.settings_file.current.port):
-                if http:
-                    await http.stop()
-                http, port = await self._listen(wanted), wanted
-            await self._wake.wait()
-            self._wake.clear()
-        if http:
-            await http.stop()
-
-    async def _listen(self, port: int) -> "HttpServer | None":
-        from cardkeep.server.http import HttpServer
-
+    def _listen(self, port: int) -> None:
         self.url, self.notice = "", None
+        caller = Caller(self._manager, self._actors, lambda: self._manager.main_folder, "")
+        wait = _PRELOAD_SECONDS if self._mode == "window" else None
         try:
-            caller = Caller(self._manager, self._actors, lambda: self._manager.main_folder, "")
-            http = HttpServer(caller, port, self._admit)
-            await http.start()
+            self._http = http = HttpPort(port, self._loop, caller, self._admit, wait)
             self.url = http.url
-            if port not in (0, http.port):
+            if port not in (0, http.number):
                 self.notice = Message.of(
-                    "Port {port} is taken, so Cardkeep uses {used}.", port=port, used=http.port
+                    "Port {port} is taken, so Cardkeep uses {used}.", port=port, used=http.number
                 )
         except OSError as error:
-            http, self.notice = None, IoFailure.because(error, "HTTP").message
+            self.notice = IoFailure.because(error, "HTTP").message
         if self.notice:
             log.warning("%s", self.notice)
         self._publish()
-        return http
 
-    def _wake_loop(self) -> None:
-        with suppress(RuntimeError):  # The loop has ended.
-            if self._loop and self._wake:
-                self._loop.call_soon_threadsafe(self._wake.set)
+    def _close_port(self) -> None:
+        if self._http:
+            self._http.close()
+            self._http = None
 
     def _admit(self) -> str:
         self._http_used = time.monotonic()

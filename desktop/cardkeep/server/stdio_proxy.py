@@ -83,7 +83,7 @@ class StdioProxy:
         # A server that is only slow may have been given a vault on its command line.
         if not glance.has_vault and (reply := self._relay.answer(ANSWER_SECONDS, insist=True)):
             return reply
-        result = self._early.result(message["method"], params, glance)
+        result = self._early.result(message["method"], params, glance.tools, glance.instructions)
         if "tools" in result:
             self._relay.notify(line_of({"method": LISTED, "params": {"tools": result["tools"]}}))
         return {"result": result}

@@ -3,6 +3,7 @@
 import json
 import os
 import threading
+import time
 from collections import deque
 from typing import Any
 
@@ -28,6 +29,7 @@ from cardkeep.system.paths import working_directory
 _OWN_ID = "cardkeep-proxy-"
 _LISTEN = "subscriptions/listen"
 _LAST_REPLIES_SECONDS = 60
+_FAILED_START_SECONDS = 10
 _MOST_HELD = _MOST_CANCELLED = 256
 
 
@@ -56,6 +58,9 @@ class Relay:
         """The ids of requests whose replies may have been on their way."""
         self._losses = 0
         """Requests lost since the last reply. It caps the retries of one that kills the server."""
+        self._windowed = True
+        """False once an app has died soon after its start, as it does on a display that is gone."""
+        self._started_at = float("-inf")
         self._questions = 0
         self._answer: dict[str, Any] | None = None
         self._is_late = False
@@ -176,7 +181,8 @@ class Relay:
             self._state.notify_all()
         from cardkeep.server.launching import start_server
 
-        return start_server(self._home, self._vault, self._attempt)
+        self._started_at = time.monotonic()
+        return start_server(self._home, self._vault, self._attempt, windowed=self._windowed)
 
     def _send_held(self, connection: Connection) -> None:
         threading.Thread(target=self._listen, args=(connection,), daemon=True).start()
@@ -222,6 +228,8 @@ class Relay:
         with self._state:
             self._state.wait_for(lambda: self._connection is connection)
             self._connection, self._progress.is_starting = None, False
+            if not said_goodbye and time.monotonic() - self._started_at < _FAILED_START_SECONDS:
+                self._windowed = False
             lost, self._unanswered = self._unanswered, {}
             for id_, (method, request) in lost.items():
                 self._losses += 1

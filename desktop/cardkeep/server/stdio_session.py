@@ -1,40 +1,36 @@
 """The server's side of one stdio proxy's connection.
 
-The SDK runs the session. Well-formed tool calls and requests for context bypass it and go straight
-to the `Caller`, because the SDK's models and event loop cost more than a search does.
+Well-formed greetings, tool calls and requests for context are answered here, because loading the
+SDK takes longer than the rest of a start, and its models and event loop cost more than a search.
+Any other message starts a session of the SDK, which judges whatever is not plainly valid.
 """
 
-import asyncio
-import logging
-import socket
 import threading
+from collections.abc import Callable
 from concurrent import futures
 from contextlib import suppress
 from functools import partial
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-import anyio
-import anyio.to_thread
-import mcp_types as types
 import msgspec
-from mcp.server.context import ServerRequestContext
-from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler
-from mcp.shared.inbound import InboundLadderRejection, classify_inbound_request
-from mcp.shared.message import SessionMessage
-from mcp.shared.subscriptions import ResourcesListChanged, ToolsListChanged
-from pydantic import ValidationError
 
 from cardkeep.errors import CardkeepError, as_refusals
-from cardkeep.server.calls import Caller, tool_failure
+from cardkeep.server.calls import Caller, error_code, failure_text, tool_failure
 from cardkeep.server.context import CONTEXT_CALLS
-from cardkeep.server.greeting import COMPLETE, META_CAPABILITIES, META_VERSION
+from cardkeep.server.early_answers import STATELESS_VERSION, EarlyAnswers
+from cardkeep.server.event_loop import EventLoop
+from cardkeep.server.greeting import COMPLETE, META_CAPABILITIES, META_VERSION, REPLAYED
 from cardkeep.server.ipc.connection import GOODBYE, LISTED, Connection
-from cardkeep.server.protocol import build_server, error_of
+from cardkeep.server.resources import Resources
 from cardkeep.server.tools import TOOLS, Json
 from cardkeep.system.waiting import CallCancelled, Waiter
 
-log = logging.getLogger(__name__)
+if TYPE_CHECKING:
+    from cardkeep.server.stdio_sdk import SdkSession
 
+T = TypeVar("T")
+
+_INITIALIZED = "notifications/initialized"
 _CANCELLED = "notifications/cancelled"
 _CALLS_AT_ONCE = 16
 _LINES_READ_AHEAD = 64
@@ -57,52 +53,64 @@ class _Request(msgspec.Struct):
     params: _Params
 
 
-_decode = msgspec.json.Decoder(_Request).decode
+class _Message(msgspec.Struct):
+    """A request or a notification, with its parameters as they came."""
+
+    jsonrpc: Literal["2.0"]
+    method: str
+    id: int | str | msgspec.UnsetType = msgspec.UNSET
+    params: dict[str, Any] | None = None
 
 
-def _request_in(line: bytes) -> _Request | None:
+_decode_request = msgspec.json.Decoder(_Request).decode
+_decode_message = msgspec.json.Decoder(_Message).decode
+
+
+def _decoded(decode: Callable[[bytes], T], line: bytes) -> T | None:
     with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
-        return _decode(line)
+        return decode(line)
     return None
 
 
 class StdioSession:
-    """One agent's MCP session, carried over the IPC connection from its stdio proxy."""
+    """One agent's MCP session, carried over the IPC connection from its stdio proxy.
+
+    `answered` is set after each call.
+    """
 
     def __init__(
-        self, connection: Connection, caller: Caller, loop: asyncio.AbstractEventLoop
+        self, connection: Connection, caller: Caller, loop: EventLoop, answered: threading.Event
     ) -> None:
         self._connection = connection
         self._caller = caller
         self._loop = loop
-        self._changes = InMemorySubscriptionBus()
-        self._listen = ListenHandler(self._changes)
-        self._server = build_server(caller, self._subscribe, self._waiter_for)
+        self._answered = answered
+        self._greetings = EarlyAnswers()
+        self._opening: list[Json] = []
+        """The greeting that was answered here, as the SDK must be told of it."""
+        self._sdk: SdkSession | None = None
         self._shook_hands = False
         self._is_stateless = False
-        self._subscriptions = 0
         self._listed: object = None
         """The tools that the proxy has listed by itself, until they are compared with ours."""
         self._waiters: dict[object, Waiter] = {}
         """For each request that is not answered yet, by its id."""
         self._pool = futures.ThreadPoolExecutor(_CALLS_AT_ONCE, "call")
-        self._sdk_spoke = threading.Event()
-        # Its own, so that a client which does not read takes no thread from the others.
-        self._writer = anyio.CapacityLimiter(1)
-        self._inbox, self._incoming = anyio.create_memory_object_stream[SessionMessage | Exception](
-            float("inf")
-        )
+        self._teller = futures.ThreadPoolExecutor(1, "tell")
+        self._ended = threading.Event()
 
     def serve(self) -> None:
-        session = asyncio.run_coroutine_threadsafe(self._run_sdk(), self._loop)
-        session.add_done_callback(self._hang_up_if_failed)
+        watcher = threading.Thread(target=self._announce_changes, name="announce", daemon=True)
+        watcher.start()
         try:
             with self._pool, futures.ThreadPoolExecutor(1, "route") as router:
                 self._read(router)
         finally:
-            self._loop.call_soon_threadsafe(self._listen.close)
-            self._loop.call_soon_threadsafe(self._inbox.close)
-            futures.wait([session], 2)
+            self._ended.set()
+            if self._sdk:
+                self._sdk.close()
+            self._teller.shutdown(cancel_futures=True)
+            watcher.join()
         self._connection.write(GOODBYE)
 
     def _read(self, router: futures.Executor) -> None:
@@ -118,7 +126,7 @@ class StdioSession:
                 room.release()
 
         for line in self._connection.lines:
-            request, waiter = _request_in(line), Waiter()
+            request, waiter = _decoded(_decode_request, line), Waiter()
             if request:
                 waiter = self._waiters[request.id] = self._waiter_for(
                     request.id, request.params.meta
@@ -133,7 +141,8 @@ class StdioSession:
 
         def tell(reason: str) -> None:
             line = msgspec.json.encode({"delayed": id_, "reason": reason}) + b"\n"
-            asyncio.run_coroutine_threadsafe(self._write(line), self._loop)
+            with suppress(RuntimeError):  # The session has ended.
+                self._teller.submit(self._connection.write, line)  # A client may be slow to read.
 
         return Waiter(tell if "progressToken" in meta else None)
 
@@ -143,7 +152,9 @@ class StdioSession:
                 self._waiters[message["params"]["requestId"]].has_cancelled = True
 
     def _route(self, line: bytes, request: _Request | None, waiter: Waiter) -> None:
-        if request and self._bypasses_sdk(request):
+        if request and request.method not in ("initialize", *CONTEXT_CALLS):
+            self._is_stateless |= _stands_alone(request) and not self._shook_hands
+        if request and self._is_call(request):
             futures.wait([self._pool.submit(self._answer, request, waiter)], _ORDER_SECONDS)
             return
         if request:
@@ -151,54 +162,67 @@ class StdioSession:
             if request.method == "initialize" and not self._is_stateless:
                 self._caller.name = str(request.params.client.get("name", ""))
                 self._shook_hands = True
-        if not waiter.has_cancelled:
-            self._hand_to_sdk(line)
+        if waiter.has_cancelled:
+            return
+        if not ((message := _decoded(_decode_message, line)) and self._takes(message)):
+            sdk = self._sdk or self._start_sdk()
+            if sdk.take(line, shook_hands=self._shook_hands):
+                sdk.spoke.wait(_ORDER_SECONDS)
 
-    def _bypasses_sdk(self, request: _Request) -> bool:
+    def _is_call(self, request: _Request) -> bool:
+        """Whether it is a request for context, or a plainly valid call of a tool."""
         if request.method != "tools/call":
             return request.method in CONTEXT_CALLS
         meta = request.params.meta
         return (
             request.params.name in TOOLS
-            and not self._rejection(request.method, {"_meta": meta})
+            and (_stands_alone(request) if META_VERSION in meta else self._shook_hands)
             and isinstance(meta.get(META_CAPABILITIES, {}), dict)
         )
 
-    def _rejection(self, method: str, params: Json | None) -> InboundLadderRejection | None:
-        """What is wrong with a request's `_meta`, which has to stand in for a handshake.
+    def _takes(self, message: _Message) -> bool:
+        """Deal with a message that needs no SDK, if this is one."""
+        method, params = message.method, message.params or {}
+        if message.id is msgspec.UNSET and method == LISTED:
+            self._listed = params.get("tools")
+            return True
+        if self._sdk:
+            return False
+        if message.id is msgspec.UNSET:
+            if method == _INITIALIZED and self._opening and self._shook_hands:
+                self._opening[1:] = [{"jsonrpc": "2.0", "method": method}]
+            return method in (_INITIALIZED, _CANCELLED)
+        is_too_late = method == "initialize" and self._is_stateless
+        if is_too_late or not self._greetings.accepts(method, params):
+            return False
+        if method == "initialize" or not self._opening:
+            self._opening = [{"jsonrpc": "2.0", "id": REPLAYED, "method": method, "params": params}]
+        self._greet(message.id, method, params)
+        return True
 
-        The SDK would take a faulty first request for the client's choice of protocol.
-        """
-        meta = (params or {}).get("_meta")
-        if method == "initialize" or not (isinstance(meta, dict) and META_VERSION in meta):
-            needs_none = method in ("initialize", "ping") or self._shook_hands
-            if needs_none or not self._server.get_request_handler(method):
-                return None
-        outcome = classify_inbound_request({"method": method, "params": params})
-        if isinstance(outcome, InboundLadderRejection):
-            return outcome
-        self._is_stateless = not self._shook_hands
-        return None
+    def _greet(self, id_: int | str, method: str, params: Json) -> None:
+        def instructions() -> str:
+            actor = self._caller.actor(params.get("_meta", {}))  # Greeting counts as being seen.
+            return Resources(self._caller).instructions(actor)
 
-    def _hand_to_sdk(self, line: bytes) -> None:
         try:
-            message = types.jsonrpc_message_adapter.validate_json(line, by_name=False)
-        except ValidationError:
-            return self._connection.send({"unreadable": line.decode(errors="replace")})
-        if isinstance(message, types.JSONRPCNotification) and message.method == LISTED:
-            self._listed = (message.params or {}).get("tools")
-            return None
-        is_request = isinstance(message, types.JSONRPCRequest)
-        if isinstance(message, types.JSONRPCRequest) and (
-            wrong := self._rejection(message.method, message.params)
-        ):
-            error = types.ErrorData(code=wrong.code, message=wrong.message, data=wrong.data)
-            return self._connection.write(_error_line(message.id, error))
-        self._sdk_spoke.clear()
-        self._loop.call_soon_threadsafe(self._inbox.send_nowait, SessionMessage(message))
-        if is_request:
-            self._sdk_spoke.wait(_ORDER_SECONDS)
-        return None
+            with as_refusals():
+                result = self._greetings.result(method, params, self._caller.tools, instructions)
+                reply = _line({"id": id_, "result": result})
+        except CardkeepError as error:
+            reply = _error_line(id_, error)
+        self._connection.write(reply)
+
+    def _start_sdk(self) -> "SdkSession":
+        try:
+            from cardkeep.server.stdio_sdk import SdkSession
+
+            parts = self._connection, self._caller, self._loop, self._waiter_for, self._opening
+            self._sdk = SdkSession(*parts)
+        except Exception:
+            self._connection.hang_up()  # Or the client would wait for its reply for ever.
+            raise
+        return self._sdk
 
     def _answer(self, request: _Request, waiter: Waiter) -> None:
         """Reply once, whatever goes wrong, unless the call is cancelled."""
@@ -207,7 +231,7 @@ class StdioSession:
                 reply = _result_line(request, waiter.run(partial(self._result, request)))
         except CardkeepError as error:
             if request.method in CONTEXT_CALLS:
-                reply = _error_line(request.id, error_of(error).error)
+                reply = _error_line(request.id, error)
             else:
                 reply = _result_line(request, tool_failure(error))
         except CallCancelled:
@@ -216,6 +240,7 @@ class StdioSession:
             self._waiters.pop(request.id, None)
         if not waiter.has_cancelled:
             self._connection.write(reply)
+        self._answered.set()
 
     def _result(self, request: _Request) -> Json:
         params = request.params
@@ -224,80 +249,48 @@ class StdioSession:
         actor = self._caller.actor(params.meta)
         return self._caller.call_tool(actor, params.name, params.arguments or {})
 
-    async def _subscribe(
-        self,
-        context: ServerRequestContext[Any, Any],
-        params: types.SubscriptionsListenRequestParams,
-    ) -> types.SubscriptionsListenResult:
-        """Accept the part of a subscription that `_announce_changes` serves."""
-        params.notifications.resource_subscriptions = None
-        params.notifications.prompts_list_changed = None
-        self._subscriptions += 1
-        try:
-            return await self._listen(context, params)
-        finally:
-            self._subscriptions -= 1
-
-    def _hang_up_if_failed(self, session: futures.Future[None]) -> None:
-        """Hang up if the SDK's session has crashed, so that the proxy connects again."""
-        if not session.cancelled() and (error := session.exception()):
-            log.error("An MCP session failed", exc_info=error)
-            with suppress(OSError):
-                self._connection.socket.shutdown(socket.SHUT_RD)
-
-    async def _run_sdk(self) -> None:
-        outbox, outgoing = anyio.create_memory_object_stream[SessionMessage]()
-
-        async def forward() -> None:
-            with outgoing:
-                async for sent in outgoing:
-                    line = sent.message.model_dump_json(by_alias=True, exclude_unset=True) + "\n"
-                    await self._write(line.encode())
-                    self._sdk_spoke.set()
-
-        async with anyio.create_task_group() as tasks:
-            tasks.start_soon(forward)
-            options = self._server.create_initialization_options()
-            watching = asyncio.create_task(self._announce_changes())
-            try:
-                await self._server.run(self._incoming, outbox, options)
-            finally:
-                watching.cancel()
-
-    async def _announce_changes(self) -> None:
+    def _announce_changes(self) -> None:
         """Tell the client when the vault or its layout changes.
 
         It polls, because the cause may be a setting, a file or a drive that comes back.
         """
-        caller = self._caller
-        while True:
-            await asyncio.sleep(_WATCH_SECONDS)
-            if not (self._shook_hands or self._subscriptions):
+        while not self._ended.wait(_WATCH_SECONDS):
+            if not (self._shook_hands or (self._sdk and self._sdk.subscriptions)):
                 continue  # The news keeps until somebody listens.
-            if listed := self._listed:
-                self._listed, has_changed = None, listed != await asyncio.to_thread(caller.tools)
-            else:
-                offer = await asyncio.to_thread(caller.offer)
-                has_changed, caller.offered = caller.offered not in (None, offer), offer
-            if not has_changed:
+            if not self._has_offer_changed():
                 continue
-            for name, event in (("tools", ToolsListChanged), ("resources", ResourcesListChanged)):
-                await self._changes.publish(event())
-                if self._shook_hands:  # Newer clients have no handshake, and subscribe instead.
-                    message = {"jsonrpc": "2.0", "method": f"notifications/{name}/list_changed"}
-                    await self._write(msgspec.json.encode(message) + b"\n")
+            with suppress(OSError):
+                if self._sdk:
+                    self._sdk.publish_changes()
+                # Newer clients have no handshake, and subscribe instead.
+                for name in ("tools", "resources") if self._shook_hands else ():
+                    self._connection.write(_line({"method": f"notifications/{name}/list_changed"}))
 
-    async def _write(self, line: bytes) -> None:
-        with suppress(OSError):  # Off the loop: a client may be slow to read.
-            await anyio.to_thread.run_sync(self._connection.write, line, limiter=self._writer)
+    def _has_offer_changed(self) -> bool:
+        caller = self._caller
+        if listed := self._listed:
+            self._listed = None
+            return listed != caller.tools()
+        offer = caller.offer()
+        has_changed, caller.offered = caller.offered not in (None, offer), offer
+        return has_changed
+
+
+def _stands_alone(request: _Request) -> bool:
+    """Whether its `_meta` holds what the stateless protocol has in place of a handshake."""
+    meta = request.params.meta
+    return meta.get(META_VERSION) == STATELESS_VERSION and META_CAPABILITIES in meta
+
+
+def _line(message: Json) -> bytes:
+    return msgspec.json.encode({"jsonrpc": "2.0", **message}) + b"\n"
 
 
 def _result_line(request: _Request, result: Json) -> bytes:
     if META_VERSION in request.params.meta:
         result |= COMPLETE
-    return msgspec.json.encode({"jsonrpc": "2.0", "id": request.id, "result": result}) + b"\n"
+    return _line({"id": request.id, "result": result})
 
 
-def _error_line(id_: int | str, error: types.ErrorData) -> bytes:
-    reply = {"jsonrpc": "2.0", "id": id_, "error": error.model_dump(exclude_none=True)}
-    return msgspec.json.encode(reply) + b"\n"
+def _error_line(id_: int | str, error: CardkeepError) -> bytes:
+    return _line({"id": id_, "error": {"code": error_code(error), "message": failure_text(error)}})
