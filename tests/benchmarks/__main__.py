@@ -45,6 +45,7 @@ SIDE_BY_SIDE = {
 }
 REAL_KINDS = {
     "name": "A note's name",
+    "rare_word": "A rare word",
     "en_keywords": "Three keywords",
     "en_sentence": "An English sentence",
     "zh_substring": "A Chinese phrase",

@@ -87,6 +87,12 @@ def make_queries(rng: random.Random, notes: Notes) -> list[dict[str, str]]:
         is_alone = chosen and len(set.intersection(*(holders[word] for word in chosen))) == 1
         return " ".join(chosen) if is_alone else ""
 
+    def rare_word(path: str) -> str:
+        rare = (word for word in _WORD.findall(notes[path]) if len(holders[word]) == 1)
+        # In no other note, even as another form of the word.
+        alone = (w for w in rare if sum(w[:-3] in text for text in lowered.values()) == 1)
+        return next(alone, "")
+
     def quotation(pattern: re.Pattern[str]) -> Callable[[str], str]:
         def of(path: str) -> str:
             found = rng.choice(pattern.findall(notes[path]) or [""]).lower()
@@ -106,6 +112,7 @@ def make_queries(rng: random.Random, notes: Notes) -> list[dict[str, str]]:
         *queries("en_keywords", keywords, OTHER_QUERIES),
         *queries("en_sentence", quotation(_SENTENCE), OTHER_QUERIES),
         *queries("zh_substring", quotation(_CHINESE), OTHER_QUERIES),
+        *queries("rare_word", rare_word, OTHER_QUERIES),
     ]
 
 

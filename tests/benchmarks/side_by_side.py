@@ -226,9 +226,15 @@ def measure_outside_edit(server: Server, client: Client, card: Json, word: str) 
     return result
 
 
+def probes_among(queries: list[Json]) -> list[Json]:
+    """Five queries that any server answers, once it has indexed their cards."""
+    rare = [query for query in queries if query["kind"] == "rare_word"]
+    return (rare or [query for query in queries if query["kind"] == "en_keywords"])[:5]
+
+
 def measure(server: Server, queries: list[Json], limit: float, only_search: bool) -> Iterator[Json]:
     """Each step's results."""
-    probes = [query for query in queries if query["kind"] == "en_keywords"][:5]
+    probes = probes_among(queries)
     fresh = measure_fresh(server, probes, limit)
     yield {"fresh": fresh}
     if fresh["idle_s"] is None:
