@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 from contextlib import suppress
 
 from cardkeep.system.home import Home, own_command
@@ -55,6 +56,8 @@ class Installation:
         hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
         self.env = {name: value for name, value in os.environ.items() if name not in hidden}
         self.env["CARDKEEP_HOME"] = str(self.home.data)
+        if sys.platform != "linux":  # There is no display to hide.
+            self.env["CARDKEEP_HEADLESS"] = "1"
         self._processes = []
 
     def configure(self, **settings):
@@ -109,5 +112,5 @@ class Installation:
         self.end_processes()
         # A server that one of our pipes started.
         if (pid := self.endpoint().get("pid")) and pid not in ours | {os.getpid()}:
-            with suppress(ProcessLookupError):
+            with suppress(OSError):
                 os.kill(pid, signal.SIGTERM)

@@ -18,6 +18,7 @@ from cardkeep.server.actors import Actors
 from cardkeep.server.calls import Caller
 from cardkeep.system.home import Home
 from cardkeep.vault import versions
+from tests.support.systems import HAS_GIT
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 SHARED = Path(__file__).parents[3] / "shared"
@@ -155,6 +156,11 @@ class Keeper:
     def checkout(self, name, remote=""):
         """A git repository in a folder of that name, beside the vault."""
         folder = self.vault.parent / "code" / name
+        if not HAS_GIT:
+            (folder / ".git").mkdir(parents=True, exist_ok=True)
+            with (folder / ".git" / "config").open("a", encoding="utf-8") as config:
+                config.write(f'[remote "origin"]\n\turl = {remote}\n' if remote else "")
+            return folder
         if not folder.exists():
             subprocess.run(["git", "init", "--quiet", folder], check=True)
         if remote:

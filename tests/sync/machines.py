@@ -13,7 +13,8 @@ from cardkeep.sync.syncer import Syncer
 from tests.support.vaults import Keeper, eventually
 
 _FORKS = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
-_FORKS.set_forkserver_preload([__name__])
+if sys.platform != "win32":
+    _FORKS.set_forkserver_preload([__name__])
 _MOMENTS = ("subprocess.Popen", "os.rename", "os.remove", "os.chmod", "os.utime")
 
 

@@ -17,7 +17,7 @@ from urllib.parse import urlsplit
 
 from cardkeep import __version__
 from cardkeep.cli.asking import Json, ask
-from cardkeep.cli.output import fail
+from cardkeep.cli.output import fail, json_text
 from cardkeep.clients.agents import Agent, connect_command, list_agents
 from cardkeep.clients.old_plugins import find_old_plugins
 from cardkeep.core.no_answer import NoAnswer
@@ -31,7 +31,7 @@ from cardkeep.sync.consent import require_consent
 from cardkeep.sync.git.failures import Unconfirmed
 from cardkeep.sync.git.remote import Remote
 from cardkeep.sync.git.repository import Repository
-from cardkeep.system.home import Home, own_command
+from cardkeep.system.home import Home, folder_outside_app_data, own_command
 from cardkeep.system.paths import working_directory
 from cardkeep.vault.history_file import history_problem
 
@@ -69,7 +69,7 @@ def _run(options: argparse.Namespace, home: Home) -> int:
     failed = [check.name for check in checks if check.state == "failed"]
     if options.json:
         report = {"ok": not failed, "checks": list(map(asdict, checks))}
-        print(json.dumps(report, ensure_ascii=False, indent=2))
+        print(json_text(report))
     return fail(f"these checks failed: {', '.join(failed)}.") if failed else 0
 
 
@@ -80,6 +80,11 @@ def _checks(home: Home, vault: str) -> Iterator[Check]:
         yield Check("settings", "failed", str(settings.problem), f"Edit {home.settings_file}.")
     else:
         yield Check("settings", "ok", str(home.settings_file))
+    is_usual = not os.environ.get("CARDKEEP_HOME")
+    if sys.platform == "win32" and is_usual and home.data != folder_outside_app_data():
+        detail = f"{home.data} is under AppData, of which Claude Desktop keeps a separate copy."
+        mend = f"Quit Cardkeep and your agents, and move it to {folder_outside_app_data()}."
+        yield Check("folder", "note", detail, mend)
     for store in sorted((home.data / "vaults").glob("*")):
         if problem := history_problem(store):
             yield Check("history", "failed", str(problem))

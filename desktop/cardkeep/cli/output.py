@@ -1,6 +1,7 @@
 """What the commands print: results, failures and progress."""
 
 import argparse
+import io
 import json
 import sys
 from collections.abc import Sequence
@@ -17,10 +18,24 @@ def print_reply(options: argparse.Namespace, reply: dict[str, Any]) -> int:
     if "error" in reply:
         return fail(reply["error"])
     if options.json:
-        print(json.dumps(reply["data"], ensure_ascii=False, indent=2))
-    else:
-        print(harmless(reply["text"]) if sys.stdout.isatty() else reply["text"])
+        print(json_text(reply["data"]))
+        return 0
+    try:
+        reply["text"].encode(sys.stdout.encoding)
+    except UnicodeEncodeError:  # The next program may store it, so no character may be lost.
+        print_as("utf-8")
+    print(harmless(reply["text"]) if sys.stdout.isatty() else reply["text"])
     return 0
+
+
+def print_as(encoding: str) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding=encoding, errors="replace")
+
+
+def json_text(data: object) -> str:
+    """JSON to print. Outside UTF-8 it is ASCII, which every reader takes alike."""
+    return json.dumps(data, ensure_ascii=sys.stdout.encoding.lower() != "utf-8", indent=2)
 
 
 def harmless(text: str) -> str:

@@ -12,6 +12,7 @@ class Home:
     """The folders for settings, history, index and logs: all in `folder`, or the system's own."""
 
     def __init__(self, folder: Path | None = None) -> None:
+        folder = folder or (_windows_folder() if sys.platform == "win32" else None)
         if folder:
             self.config = self.data = folder
             self.cache, self.logs = folder / "cache", folder / "logs"
@@ -35,9 +36,41 @@ class Home:
             private_folder(folder)
 
 
+def folder_outside_app_data() -> Path:
+    """Where the files belong on Windows.
+
+    What a packaged app such as Claude Desktop, or any program that it starts, creates under AppData
+    goes to a copy that only they see. Cardkeep would then have two histories and two owners.
+    """
+    return Path.home() / ".local" / "share" / "cardkeep"
+
+
+def _windows_folder() -> Path:
+    """The folder outside AppData, unless Cardkeep 0.1's folder is still the one in use."""
+    if ((usual := folder_outside_app_data()) / "settings.toml").exists():
+        return usual
+    from platformdirs import user_data_path
+
+    former = user_data_path("cardkeep", appauthor=False)
+    return (
+        former if any((former / name).exists() for name in ("settings.toml", "vaults")) else usual
+    )
+
+
 def private_folder(folder: Path) -> Path:
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not folder.is_dir():
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        _shut_others_out(folder)
     return folder
+
+
+def _shut_others_out(path: Path) -> None:
+    """Do on Windows what a mode does elsewhere. The user's profile is private already."""
+    if sys.platform == "win32" and not path.is_relative_to(os.path.expanduser("~")):
+        from cardkeep.system.windows_files import make_private
+
+        with suppress(OSError):  # FAT has no access lists.
+            make_private(str(path))
 
 
 def write_whole(path: Path, data: bytes, mode: int = 0o600) -> None:
@@ -46,6 +79,8 @@ def write_whole(path: Path, data: bytes, mode: int = 0o600) -> None:
     draft = path.with_name(f".{path.name}.{os.getpid()}.new")
     try:
         with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            if not mode & 0o077:
+                _shut_others_out(draft)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
