@@ -12,7 +12,7 @@ from cardkeep.notes.edit import with_body
 from cardkeep.notes.links import IMAGE_EXTENSIONS, Mention, mentions, retarget
 from cardkeep.notes.names import file_stem, fold, stem_of
 from cardkeep.notes.note import Note
-from cardkeep.system.paths import inside
+from cardkeep.system.paths import inside, is_on_another_host
 from cardkeep.vault.file_edits import FileEdit
 from cardkeep.vault.folder import Folder, has_dot_part
 from cardkeep.vault.layout import ASSETS
@@ -141,7 +141,9 @@ class ImageImport:
     def _import_outside(self, target: str) -> str | None:
         access = self._access
         policy = access.settings.import_images
-        if policy == "never":
+        if policy == "never" or (
+            access.is_agent and is_on_another_host(target, access.folder.root)
+        ):
             self.warnings.append(
                 Message.of("The image {path} is outside the vault and was not copied.", path=target)
             )
