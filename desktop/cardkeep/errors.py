@@ -1,5 +1,6 @@
 """The errors, each a code and facts that the window, the tools and the commands word."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import ClassVar, Self
@@ -114,6 +115,13 @@ class IoFailure(CardkeepError):
 
     @classmethod
     def because(cls, error: OSError, path: str) -> Self:
+        # Windows gives the same error for a file in use as for a lack of rights.
+        if sys.platform == "win32" and isinstance(error, PermissionError):
+            return cls(
+                "Windows denies access to {path}. If another program has it open, close it there "
+                "and try again.",
+                path=path,
+            )
         return cls("{path}: {reason}.", path=path, reason=error.strerror or str(error))
 
 

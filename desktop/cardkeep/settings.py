@@ -231,6 +231,10 @@ class SettingsFile:
                     self._good = parse_settings(_load(text))
                 self.problem = None
             except CardkeepError as error:
+                if isinstance(error, IoFailure):  # A lock ends without a change of the stamp.
+                    self._stamp = object()
+                    if self.problem and self.problem.message == error.message:
+                        return
                 self.problem = error
                 if self._good:
                     log.warning("%s The earlier settings stay in force.", error)

@@ -164,3 +164,10 @@ def test_the_commands_name_it_without_the_app(held, installation):
 
     assert not (laptop.vault / "Old").exists()
     assert not installation.json("context")["notices"]
+
+
+def test_a_note_that_icloud_has_offloaded_is_not_deleted_elsewhere(desk, laptop):
+    (desk.vault / "Plan.md").rename(desk.vault / ".Plan.md.icloud")
+    desk.sync()
+    laptop.sync()
+    assert [path.name for path in laptop.vault.glob("*Plan*")] == ["Plan.md"]

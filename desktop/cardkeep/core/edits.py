@@ -137,6 +137,14 @@ def write_card(
     edits = commit(access, action or move.action, edits)
     images.ask_for_the_rest(final)
     warnings = list(images.warnings)
+    if move.unread:
+        warnings.append(
+            Message.of(
+                "Links were not repaired in files that cannot be read: {path} ({count} in all).",
+                path=move.unread[0],
+                count=len(move.unread),
+            )
+        )
     if archived:
         warnings.append(Message.of("The oldest additions moved to {path}.", path=archived[0].path))
     elif is_memory and text is not None:

@@ -43,7 +43,10 @@ def landing(access: Access, title: str, kind: str) -> Landing:
     if cards := _appended_to(access, title, folder, anywhere=not names_subfolder(access, kind)):
         return Landing(only(title, cards).path, title)
     project = new_scope(access, f"{folder}/").get("project", "")
-    return Landing(free_path(access, folder, stem_in_project(access, title, project)), title)
+    stem = stem_in_project(access, title, project)
+    if access.folder.has_stand_in(offloaded := posixpath.join(folder, f"{stem}.md")):
+        return Landing(offloaded, title)
+    return Landing(free_path(access, folder, stem), title)
 
 
 def new_scope(access: Access, path: str) -> dict[str, str]:

@@ -26,6 +26,8 @@ from cardkeep.search.catalog import Catalog, Entry, everything, name_key
 from cardkeep.vault.file_edits import FileEdit
 from cardkeep.vault.folder import is_under
 
+_REREADING_SECONDS = 10.0
+
 
 @dataclass(frozen=True)
 class Move:
@@ -38,6 +40,8 @@ class Move:
     repairs: list[FileEdit] = field(default_factory=list)
     left: list[str] = field(default_factory=list)
     """Referrers that the actor may not write, or that cannot be edited."""
+    unread: list[str] = field(default_factory=list)
+    """Files that cannot be read just now, so that their links are unknown."""
 
     @property
     def action(self) -> str:
@@ -90,12 +94,23 @@ def plan_move(access: Access, note: Note, title: str, kind: str) -> Move:
     if others or (fold(path) != fold(note.path) and is_taken(access, path)):
         raise Invalid("The file name {path} is taken.", path=path)
 
+    unread = _still_unread(access)
     repair = _Repair(access, note, path, title or note.title)
     moved = _refiled(access, note, parse_note(repair.own_links(note).data, path), title)
     changed = ["title"] if title else []
     if folder != posixpath.dirname(note.path):
         changed.append("kind")
-    return Move(note.path, moved, changed, *repair.referrers())
+    return Move(note.path, moved, changed, *repair.referrers(), unread)
+
+
+def _still_unread(access: Access) -> list[str]:
+    """Try the files that could not be read once more, as any of them may hold a link."""
+    indexer = access.vault.indexer
+    if indexer.unread:
+        indexer.mark_dirty(indexer.unread)
+        indexer.wait_until_current(_REREADING_SECONDS, cancellable=True)
+    entries = filter(None, map(access.catalog.get, sorted(indexer.unread)))
+    return [entry.path for entry in entries if access.listable(entry)]
 
 
 def following(access: Access, card: Note, moved: Note) -> Callable[[Note], Note]:

@@ -18,6 +18,8 @@ from cardkeep.system.signals import Signal
 
 _MANY_NAMESAKES = 8
 OUTDATED = ("archived", "superseded")
+UNREAD = 0
+"""The stamp of a file that could not be read. No file has it, so each scan tries again."""
 
 
 class Entry(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):

@@ -15,6 +15,7 @@ from cardkeep.notes.text import version_of
 from cardkeep.search.catalog import Entry
 from cardkeep.vault import generated_files, layout
 from cardkeep.vault.disk import read_settled
+from cardkeep.vault.folder import is_offloaded
 
 OBSIDIAN_TRASH = ".trash/"
 MAX_SYNCED_BYTES = 100 * MIB
@@ -67,6 +68,10 @@ def read_file(vault: OpenVault, path: str) -> bytes | None:
         place = os.path.join(files.absolute(folder) if folder else files.root, name)
         status = os.lstat(place)
     except (FileNotFoundError, NotADirectoryError, OutsideVault):
+        status = None
+    if is_offloaded(status) if status else files.has_stand_in(path):
+        raise OSError(errno.EAGAIN, "The file is only in the cloud")
+    if not status:
         return None
     if stat.S_ISLNK(status.st_mode):
         return os.fsencode(os.readlink(place))

@@ -9,10 +9,9 @@ import sys
 import time
 from contextlib import suppress
 
-from cardkeep.system.home import patiently
-
 _WRITER_PATIENCE_SECONDS = 2.0
 _UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP)
+_COPY_ACCESS_LIST, _COPY_ATTRIBUTES = 1, 4
 
 if sys.platform == "linux":
     import fcntl
@@ -69,7 +68,7 @@ def swap(staged: str, target: str) -> bool:
     """Put `staged` in `target`'s place. True if the displaced file now has the staged name."""
     if _rename_with(_EXCHANGE, staged, target):
         return True
-    patiently(lambda: os.replace(staged, target))
+    os.replace(staged, target)
     return False
 
 
@@ -81,7 +80,7 @@ def rename_without_replacing(source: str, target: str) -> None:
     if taken and not os.path.samefile(source, target):
         raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), target)
     if taken or not _rename_with(_KEEP_TARGET, source, target):
-        patiently(lambda: os.rename(source, target))
+        os.rename(source, target)
 
 
 def read_settled(path: str) -> bytes | None:
@@ -106,13 +105,40 @@ def write_durably(path: str, data: bytes, mode: int) -> None:
 
 
 def copy_metadata(source: str, target: str) -> None:
-    """Give `target` the mode, owner and extended attributes of the file that it replaces."""
+    """Give `target` the rights, extended attributes and creation time of the file it replaces.
+
+    Linux offers no way to set a creation time.
+    """
     with suppress(OSError):  # FAT and some network disks have none of them.
-        shutil.copystat(source, target)
-        os.utime(target)
-        if sys.platform != "win32":
+        if sys.platform == "win32":
+            from cardkeep.system.windows_files import copy_details
+
+            copy_details(source, target)
+        else:
             status = os.stat(source)
+            if sys.platform == "darwin":
+                what = _COPY_ACCESS_LIST | _COPY_ATTRIBUTES
+                ctypes.CDLL(None).copyfile(os.fsencode(source), os.fsencode(target), None, what)
+                shutil.copymode(source, target)
+                # A file cannot change before it is made, so macOS moves its creation back too.
+                os.utime(target, (status.st_birthtime, status.st_birthtime))
+            else:
+                shutil.copystat(source, target)
+            os.utime(target)
             os.chown(target, status.st_uid, status.st_gid)
+
+
+def flush_drive(folder: os.PathLike[str]) -> None:
+    """Empty the cache of the folder's drive on macOS, where `fsync` stops short of that."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):
+            descriptor = os.open(folder, os.O_RDONLY)
+            try:
+                fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            finally:
+                os.close(descriptor)
 
 
 def sync_folder(path: str) -> None:

@@ -4,21 +4,23 @@ import os
 import posixpath
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from cardkeep.errors import Invalid, IoFailure, Message, NotFound, NoVault, OutsideVault, TooLong
 from cardkeep.limits import MAX_NOTE_BYTES, MIB
 from cardkeep.notes.names import fold, in_credentials
 from cardkeep.notes.note import Note
-from cardkeep.system.paths import inside
+from cardkeep.system.paths import inside, unlimited
 from cardkeep.vault.disk import read_settled
 
 _LONGEST_PATH = 4096
 _PACKAGES = "node_modules"
 _OFFLOADED = ".icloud"
+# Windows' attributes for "offline", "recall on open" and "recall on data access"; macOS's flag.
+_IN_CLOUD, _DATALESS = 0x1000 | 0x40000 | 0x400000, 0x40000000
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,12 @@ class File:
 def stamp_of(status: os.stat_result) -> int:
     """A number that changes when the file does."""
     return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size))
+
+
+def is_offloaded(status: os.stat_result) -> bool:
+    """Whether a cloud drive has left only the file's name here, so that reading would fetch it."""
+    attributes, flags = getattr(status, "st_file_attributes", 0), getattr(status, "st_flags", 0)
+    return bool(attributes & _IN_CLOUD or flags & _DATALESS)
 
 
 def is_under(path: str, folders: tuple[str, ...]) -> bool:
@@ -108,7 +116,7 @@ class Folder:
             place += os.sep + part
             if part in ("", "..") or _is_link(place) or _is_alias(place, part):
                 raise OutsideVault("{path} leads through a link or out of the vault.", path=path)
-        return place
+        return unlimited(place)
 
     def status(self, path: str) -> os.stat_result | None:
         """A path's `os.stat`, or None if nothing that belongs to the vault is there."""
@@ -118,8 +126,29 @@ class Folder:
             return None
 
     def holds(self, path: str) -> bool:
-        """Whether anything has this name, be it a link or a folder."""
-        return os.path.lexists(self._prefix + path)
+        """Whether anything has this name, be it a link, a folder or a file that is in iCloud."""
+        return os.path.lexists(unlimited(self._prefix + path)) or self.has_stand_in(path)
+
+    def has_stand_in(self, path: str) -> bool:
+        """Whether iCloud has put a hidden file in this one's place, as it did before macOS 14."""
+        folder, slash, name = path.rpartition("/")
+        return os.path.lexists(f"{self._prefix}{folder}{slash}.{name}{_OFFLOADED}")
+
+    def misspelt(self, paths: Iterable[str]) -> set[str]:
+        """The paths that no folder lists in just these letters, though they may open a file."""
+
+        @cache
+        def names(folder: str) -> set[str]:
+            try:
+                return set(os.listdir(unlimited(self._prefix + folder)))
+            except OSError:
+                return set()
+
+        def is_listed(path: str) -> bool:
+            folder, _, name = path.rpartition("/")
+            return name in names(folder) and (not folder or is_listed(folder))
+
+        return {path for path in paths if not is_listed(path)}
 
     def is_read_only(self, path: str) -> bool:
         """Whether the file is marked read-only. Replacing it by a rename would ignore that."""
@@ -134,7 +163,8 @@ class Folder:
         status = self.status(path)
         return status is not None and stat.S_ISDIR(status.st_mode)
 
-    def read(self, path: str, limit: int = MAX_NOTE_BYTES) -> File:
+    def read(self, path: str, limit: int = MAX_NOTE_BYTES, *, download: bool = False) -> File:
+        """Read a file. One that is only in the cloud is refused, unless it is to `download`."""
         place = self.absolute(path)
         try:
             status = os.stat(place)
@@ -144,25 +174,28 @@ class Folder:
                 raise TooLong(
                     "{path} is larger than the limit of {limit} MiB.", path=path, limit=limit // MIB
                 )
+            if is_offloaded(status) and not download:
+                raise IoFailure.saying(_offloaded(path))
             with open(place, "rb", buffering=0) as file:
                 # An editor that saves in place leaves the file empty for a moment.
                 return File(file.read() or read_settled(place) or b"", status)
         except (FileNotFoundError, NotADirectoryError):
+            if self.has_stand_in(path):
+                raise IoFailure.saying(_offloaded(path)) from None
             raise NotFound("There is no file {path}.", path=path) from None
         except OSError as error:
             raise IoFailure.because(error, path) from error
 
     def left_out(self, path: str) -> Message | None:
         """Why a walk would pass over this path, if it is a link, offloaded or full of packages."""
-        folder, slash, name = path.rpartition("/")
-        if not self.holds(path):
-            return _offloaded(path) if self.holds(f"{folder}{slash}.{name}{_OFFLOADED}") else None
-        is_packages = name == _PACKAGES and self.is_folder(path)
+        if not os.path.lexists(unlimited(self._prefix + path)):
+            return _offloaded(path) if self.has_stand_in(path) else None
+        is_packages = posixpath.basename(path) == _PACKAGES and self.is_folder(path)
         return _why_left_out(path) if is_packages or _is_link(self._prefix + path) else None
 
     def subfolders(self, path: str = "") -> list[str]:
         try:
-            with os.scandir(self._prefix + path) as entries:
+            with os.scandir(unlimited(self._prefix + path)) as entries:
                 return sorted(e.name for e in entries if e.is_dir(follow_symlinks=False))
         except OSError:
             return []
@@ -173,7 +206,7 @@ class Folder:
         while waiting:
             folder = waiting.pop()
             try:
-                with os.scandir(self._prefix + folder) as entries:
+                with os.scandir(unlimited(self._prefix + folder)) as entries:
                     for entry in entries:
                         path = folder + entry.name
                         if entry.name[0] == "." and not entry.name.endswith(_OFFLOADED):
@@ -205,7 +238,7 @@ class LeftOut(Message):
 
 
 def _offloaded(path: str) -> LeftOut:
-    return LeftOut.of("{path} is only in iCloud, so it is left out. Download it.", path=path)
+    return LeftOut.of("{path} is only in the cloud. Download it, and keep it here.", path=path)
 
 
 def _why_left_out(path: str) -> LeftOut:
@@ -233,12 +266,13 @@ def _is_alias(place: str, part: str) -> bool:
     if sys.platform != "win32" or part == ".":
         return False
     odd = part.endswith((".", " ")) or ":" in part or "\\" in part
+    place = unlimited(place)
     return odd or ("~" in part and fold(os.path.realpath(place)) != fold(place))
 
 
 def _is_link(place: str) -> bool:
     try:
-        status = os.lstat(place)
+        status = os.lstat(unlimited(place))
     except OSError:
         return False
     junction = getattr(status, "st_reparse_tag", 0) == 0xA0000003  # Windows' link to a folder.

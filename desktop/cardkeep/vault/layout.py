@@ -3,10 +3,10 @@
 import os
 from codecs import BOM_UTF8
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
-from cardkeep.errors import CardkeepError
+from cardkeep.errors import CardkeepError, IoFailure
 from cardkeep.notes.names import fold, has_md, original_of, top_folder
 from cardkeep.notes.note import DEFAULT_STATUS
 from cardkeep.notes.roles import Role
@@ -48,6 +48,8 @@ class Layout:
     memory_folder: str = ""
     """The folder that holds the kind folders; "" for the vault's root."""
     obsidian: ObsidianSettings = field(default_factory=ObsidianSettings)
+    is_provisional: bool = False
+    """Whether a file that decides it could not be read, so that it must be worked out again."""
 
     @classmethod
     def of(
@@ -58,13 +60,20 @@ class Layout:
         memory_folder: str = "",
         earlier: "Layout | None" = None,
     ) -> "Layout":
-        indexed = is_indexed(setting, lambda path: _read(folder, path))
+        unread: list[str] = []
+        read = partial(_read, folder, unread)
+        indexed = is_indexed(setting, read)
+        if unread and earlier:
+            indexed = earlier.indexed
+        has_changelog = indexed or _is_changelog(read(CHANGELOG)) or CHANGELOG in unread
         user = folder.root / (user_file or "user.md")
         # A user file that is a link protects the note that it leads to.
         key = fold(inside(os.path.realpath(user), folder.root) or "")
         obsidian = ObsidianSettings.of(folder, earlier.obsidian if earlier else None)
         base = "" if indexed else memory_folder
-        return cls(indexed, indexed or _has_changelog(folder), user, key, base, obsidian)
+        return cls(
+            indexed, has_changelog, user, key, base, obsidian, bool(unread or obsidian.problems)
+        )
 
     def kind_of(self, path: str) -> str:
         """The name of a card's kind folder, which is in the memory folder or else at the top."""
@@ -134,12 +143,14 @@ class Layout:
         return Role.CONFLICT_COPY if original_of(path) else Role.CARD
 
 
-def _read(folder: Folder, path: str) -> bytes:
+def _read(folder: Folder, unread: list[str], path: str) -> bytes:
     try:
-        return folder.read(path, LARGEST_GENERATED).data
-    except CardkeepError:
+        return folder.read(path, LARGEST_GENERATED, download=True).data
+    except CardkeepError as error:
+        if isinstance(error, IoFailure):
+            unread.append(path)
         return b""
 
 
-def _has_changelog(folder: Folder) -> bool:
-    return _read(folder, CHANGELOG).removeprefix(BOM_UTF8).startswith(CHANGELOG_HEAD.encode())
+def _is_changelog(data: bytes) -> bool:
+    return data.removeprefix(BOM_UTF8).startswith(CHANGELOG_HEAD.encode())

@@ -103,7 +103,8 @@ def _read(folder: Folder, path: str, problems: list[Message]) -> dict[str, Any]:
     # People share one settings folder between vaults through a link.
     place = (folder.root / path).resolve()
     try:
-        return msgspec.json.decode(decode(Folder(place.parent).read(place.name).data), type=dict)
+        file = Folder(place.parent).read(place.name, download=True)  # It says what to hide.
+        return msgspec.json.decode(decode(file.data), type=dict)
     except NotFound:
         pass
     except (CardkeepError, ValueError, RecursionError):

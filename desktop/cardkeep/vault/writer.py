@@ -146,6 +146,7 @@ class Writer:
                 range(done, len(transaction.edits)),
                 staged,
             )
+            disk.flush_drive(self._folder.root)
             self._history.advance(transaction.id, "swapping")
             for position in range(done, len(transaction.edits)):
                 if pace:
@@ -189,6 +190,10 @@ class Writer:
             disk.write_durably(sibling, edit.after, 0o666 if edit.before is None else 0o600)
 
     def _perform(self, edit: FileEdit, sibling: str) -> None:
+        # Each try compares anew, as the program that holds the file may be saving it.
+        patiently(lambda: self._try_to_perform(edit, sibling))
+
+    def _try_to_perform(self, edit: FileEdit, sibling: str) -> None:
         place = self._folder.absolute(edit.path)
         origin = self._folder.absolute(edit.source) if edit.source else place
         replaces = edit.writes and edit.before is not None
@@ -200,7 +205,7 @@ class Writer:
             if replaces:
                 self._swap(edit, sibling, place)
             elif edit.after is None:
-                patiently(lambda: os.replace(place, sibling))
+                os.replace(place, sibling)
             else:
                 disk.rename_without_replacing(origin if edit.source else sibling, place)
         except (FileExistsError, FileNotFoundError):
@@ -227,6 +232,7 @@ class Writer:
         touched = paths_of(transaction.edits) + transaction.folders
         for path in {posixpath.dirname(path): path for path in touched}.values():
             disk.sync_folder(os.path.dirname(self._folder.absolute(path)))
+        disk.flush_drive(self._folder.root)
         _for_each_concurrently(
             partial(self._remove_sibling, transaction), range(len(transaction.edits))
         )

@@ -2,13 +2,12 @@
 
 import sys
 from collections.abc import Container, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from zlib import crc32
 
 import msgspec
 
-from cardkeep.errors import CardkeepError, Message, NotFound, OutsideVault
+from cardkeep.errors import CardkeepError, IoFailure, NotFound, OutsideVault
 from cardkeep.notes.additions import STAMP, Addition, additions, without_stamps
 from cardkeep.notes.canvas import canvas_targets, is_canvas
 from cardkeep.notes.inline_data import without_data
@@ -20,7 +19,7 @@ from cardkeep.notes.relation_lines import relation_lines
 from cardkeep.notes.roles import Role
 from cardkeep.notes.secrets import mask
 from cardkeep.notes.text import decode, spliced
-from cardkeep.search.catalog import OUTDATED, Entry
+from cardkeep.search.catalog import OUTDATED, UNREAD, Entry
 from cardkeep.search.days import moment_of, written_days
 from cardkeep.search.document import Document, TokenisedCard, decode_record, prepare
 from cardkeep.search.indexer.properties import property_labels
@@ -101,7 +100,7 @@ def _read(
     except (NotFound, OutsideVault):
         return None, None, None, 0
     except CardkeepError as error:
-        return _by_name(folder, path, role, error.message), None, None, 0
+        return _by_name(folder, path, role, error), None, None, 0
     note = folder.note(file.data, path)
     masker = Masker(note, active=not note.is_credential, allowed=allowed)
     entry = entry_of(note, masker, role, stamp_of(file.status), int(file.status.st_mtime))
@@ -111,25 +110,28 @@ def _read(
 def _canvas_entry(folder: Folder, path: str) -> Entry | None:
     """A canvas is no card, but it links to cards."""
     entry = _by_name(folder, path, Role.FILE, None)
-    with suppress(CardkeepError, UnicodeDecodeError):
+    try:
         targets = canvas_targets(decode(folder.read(path).data))
-        links = tuple(Link(mask(target), RELATED) for target in targets)
-        return entry and msgspec.structs.replace(entry, links=links)
-    return entry
+    except IoFailure:
+        return entry and msgspec.structs.replace(entry, stamp=UNREAD)
+    except (CardkeepError, UnicodeDecodeError):
+        return entry
+    links = tuple(Link(mask(target), RELATED) for target in targets)
+    return entry and msgspec.structs.replace(entry, links=links)
 
 
-def _by_name(folder: Folder, path: str, role: Role, problem: Message | None) -> Entry | None:
+def _by_name(folder: Folder, path: str, role: Role, error: CardkeepError | None) -> Entry | None:
     """The entry of a file whose text is not read."""
     if not (status := folder.status(path)):
         return None
     return Entry(
         path,
         role,
-        stamp_of(status),
+        UNREAD if isinstance(error, IoFailure) else stamp_of(status),
         int(status.st_mtime),
-        title=mask(stem_of(path)) if problem else "",
+        title=mask(stem_of(path)) if error else "",
         credential=folder.in_credentials(path),
-        problem=problem,
+        problem=error.message if error else None,
     )
 
 

@@ -3,14 +3,17 @@
 import logging
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 
 from cardkeep.errors import CardkeepError, Message, NoVault, TooLong, as_refusals
 from cardkeep.limits import MAX_NOTES
+from cardkeep.notes.names import fold
 from cardkeep.notes.roles import Role
 from cardkeep.notes.text import version_of
+from cardkeep.search.catalog import UNREAD
 from cardkeep.search.indexer.digest import Digest
 from cardkeep.search.indexer.indexes import DAMAGE, Indexes
 from cardkeep.search.indexer.scan import scan
@@ -18,7 +21,14 @@ from cardkeep.search.indexer.workers import digest_all
 from cardkeep.settings import Settings
 from cardkeep.system.signals import Signal
 from cardkeep.system.waiting import wait_cancellably
-from cardkeep.vault.folder import Folder, LeftOut, has_text_name, in_packages, stamp_of
+from cardkeep.vault.folder import (
+    Folder,
+    LeftOut,
+    has_text_name,
+    in_packages,
+    is_offloaded,
+    stamp_of,
+)
 from cardkeep.vault.generated_files import GENERATED
 from cardkeep.vault.layout import Layout
 from cardkeep.vault.obsidian import settings_stamps
@@ -27,6 +37,7 @@ from cardkeep.vault.watcher import Watcher
 log = logging.getLogger(__name__)
 
 _QUIET_SECONDS = 0.02
+_RETRY_SECONDS, _RETRIES_PER_SECOND = 3, 20
 _SAVE_EVERY = 10_000
 _WHOLE_VAULT = ""
 
@@ -46,6 +57,8 @@ class Indexer:
         """Is shown files before they are indexed, and names any that must be read again."""
         self.progress = (0, 0)
         self.skipped: dict[str, Message] = {}
+        self.unread: frozenset[str] = frozenset()
+        """The files that could not be read when they were last tried."""
         self._folder = folder
         self._indexes = indexes
         self._settings = settings
@@ -61,7 +74,7 @@ class Indexer:
         self._hurry = self._rebuild = self._closed = False
         self._failure: CardkeepError | None = None
         self._scan_seconds = 0.0
-        self._scanned_at = time.monotonic()
+        self._scanned_at = self._retried_at = time.monotonic()
         self._thread = threading.Thread(target=self._run, name="index", daemon=True)
 
     def start(self, watch: bool) -> None:
@@ -149,12 +162,22 @@ class Indexer:
             if not self._failure and not self.wait_until_current(0):
                 return
             self.save()
+            self._retry_now_and_then()
             # Scanning takes a fixed small share of the time, whatever the vault's size.
             share, least = (500, 30.0) if self._watcher.running else (20, 1.0)
             if time.monotonic() - self._scanned_at > max(least, share * self._scan_seconds):
                 self.mark_dirty(
                     [_WHOLE_VAULT] if self._failure else self._differences(_WHOLE_VAULT)
                 )
+
+    def _retry_now_and_then(self) -> None:
+        """Try what could not be read again. The end of a lock or a download may give no hint."""
+        pause = _RETRY_SECONDS + len(self.unread) / _RETRIES_PER_SECOND
+        if time.monotonic() - self._retried_at > pause:
+            self._retried_at = time.monotonic()
+            self.mark_dirty(self.unread)
+            if self.layout.is_provisional:
+                self.reconsider_layout()
 
     def _check_root(self) -> None:
         try:
@@ -268,10 +291,15 @@ class Indexer:
         return found.differing
 
     def _reindex(self, paths: list[str], rebuild: bool) -> list[str]:
-        changed, done = [], 0
+        changed: list[str] = []
+        done = 0
         if again := set(self.screen(paths)):
             self._stale |= again
             paths = sorted(again.union(paths))
+        paths, former = self._by_spelling(paths)
+        if former:
+            self._indexes.apply([self.revised(Digest(path, None)) for path in former])
+            changed += former
         files = [(path, self.layout.role(path)) for path in paths]
         stale = set(paths) if rebuild else self._stale & set(paths)
         self._stale -= stale
@@ -282,6 +310,7 @@ class Indexer:
                 news = [self.revised(d) for d in digests if d.path in stale or self._is_news(d)]
                 self._indexes.apply(news)
                 changed += [digest.path for digest in news]
+                self._note_unread(digests)
                 done += len(digests)
                 if len(files) > len(digests):
                     self.progress = (done, len(files))
@@ -293,12 +322,31 @@ class Indexer:
                     break
         return changed
 
+    def _by_spelling(self, paths: list[str]) -> tuple[list[str], list[str]]:
+        """The paths to read, and the entries to drop because their names have been respelt.
+
+        A disk that ignores letter case still opens a file by its former spelling.
+        """
+        catalog = self._indexes.catalog
+        names = {*paths, *(twin.path for path in paths for twin in catalog.twins(path))}
+        spellings = Counter(map(fold, names))
+        wrong = self._folder.misspelt(name for name in names if spellings[fold(name)] > 1)
+        self.unread -= wrong
+        return [path for path in paths if path not in wrong], sorted(filter(catalog.get, wrong))
+
+    def _note_unread(self, digests: list[Digest]) -> None:
+        failed = {d.path for d in digests if d.entry and d.entry.stamp == UNREAD}
+        if settled_or_new := failed ^ self.unread.intersection(d.path for d in digests):
+            self.unread ^= settled_or_new
+
     def _is_indexed(self, path: str, role: Role) -> bool:
         """Whether a note is as the catalog has it, as when the watcher reports our own write."""
         entry = self._indexes.catalog.get(path)
         if not (entry and entry.version and entry.role is role):
             return False
         status = self._folder.status(path)
+        if status and is_offloaded(status):  # What was read before it left still holds.
+            return int(status.st_mtime) == entry.modified
         with suppress(CardkeepError):
             if status and stamp_of(status) == entry.stamp:
                 return version_of(self._folder.read(path).data) == entry.version

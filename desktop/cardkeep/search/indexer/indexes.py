@@ -1,6 +1,7 @@
 """The catalog and the word index of one vault, and their cache on disk."""
 
 import logging
+import re
 import shutil
 import threading
 from pathlib import Path
@@ -16,6 +17,11 @@ from cardkeep.system.home import private_folder
 log = logging.getLogger(__name__)
 
 DAMAGE = (IndexDamaged, OSError, *store.DAMAGE)
+# How tantivy and SQLite say that another program, such as a scanner, holds one of their files.
+_IN_USE = re.compile(
+    r"PermissionDenied|(?:os error|code:) (?:5|32|33)\b|database is locked|unable to open database"
+)
+_MOST_REFUSALS = 120
 
 
 class Indexes:
@@ -34,7 +40,7 @@ class Indexes:
         self._store: store.CatalogStore | None = store.CatalogStore(self._folder / "catalog.db")
         self._unsaved: dict[str, Entry | None] = {}
         self._must_purge = False
-        self._failed_saves = 0
+        self._failed_saves = self._refusals = 0
         self._lock = threading.Lock()
         self._saving = threading.RLock()
 
@@ -108,20 +114,28 @@ class Indexes:
         """Write both to disk, and with `purge` drop all traces of removed notes.
 
         The words go first: after a crash in between, the catalog's old stamps get the files read
-        again.
+        again. While another program holds a file, the changes wait for the next call.
         """
         with self._saving:
             with self._lock:
                 entries, self._unsaved = self._unsaved, {}
                 purge, self._must_purge = purge or self._must_purge, False
-            self._failed_saves += 1
-            if purge:
-                self.words.purge()
-            if entries:
-                self.words.commit()
-                if self._store:
-                    self._store.save(entries)
-            self._failed_saves = 0
+            try:
+                if purge:
+                    self.words.purge()
+                if entries:
+                    self.words.commit()
+                    if self._store:
+                        self._store.save(entries)
+            except DAMAGE as error:
+                self._refusals += 1
+                if purge or self._refusals > _MOST_REFUSALS or not _IN_USE.search(str(error)):
+                    self._failed_saves += 1
+                    raise
+                with self._lock:
+                    self._unsaved = entries | self._unsaved
+            else:
+                self._failed_saves = self._refusals = 0
 
     def close(self) -> None:
         with self._saving:

@@ -18,7 +18,7 @@ from cardkeep.sync.git.repository import Repository
 
 _STATUS = ("--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules")
 # The writer's temporary files, and Vim's swap files, which hold the text of any open note.
-TRANSIENT = re.compile(r"(?:^|/)\.(?:cardkeep-[^/]*\.tmp|[^/]+\.sw[a-p])$")
+TRANSIENT = re.compile(r"(?:^|/)\.(?:cardkeep-[^/]*\.tmp|[^/]+\.(?:sw[a-p]|icloud))$")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,116 @@
+"""Files that another program holds for a while, as editors, scanners and backups do on Windows."""
+
+import os
+
+import pytest
+
+from cardkeep import errors
+from cardkeep.errors import IoFailure
+from cardkeep.search.index import IndexDamaged, TextIndex
+from cardkeep.system import home
+from cardkeep.vault import disk
+from tests.support.systems import WINDOWS, as_on, locked, only_on_windows
+from tests.support.vaults import Refused, eventually, write_settings
+
+
+def test_a_save_by_the_program_that_held_the_note_is_kept(keeper, agent, monkeypatch):
+    note, replace = keeper.write("Plan.md", "First.\n"), os.replace
+
+    def refuse_once_while_the_editor_saves(source, target):
+        if b"By hand." not in note.read_bytes() and target == str(note):
+            monkeypatch.setattr(os, "replace", replace)
+            note.write_bytes(b"First.\nBy hand.\n")
+            raise PermissionError
+        replace(source, target)
+
+    agent.read(title="Plan")
+    monkeypatch.setattr(disk, "_native_rename", lambda *_: None)
+    monkeypatch.setattr(os, "replace", refuse_once_while_the_editor_saves)
+    with as_on("win32", home) as patch:
+        patch.setattr(home, "_shut_others_out", lambda path: None)
+        agent.update(title="Plan", mode="append", content="By the agent.")
+
+    assert keeper.text("Plan.md").split() == ["First.", "By", "hand.", "By", "the", "agent."]
+
+
+def test_a_denial_on_windows_names_the_likely_cause():
+    with as_on("win32", errors):
+        assert "another program" in str(IoFailure.because(PermissionError(13, "Denied"), "a.md"))
+
+
+@only_on_windows
+def test_a_note_that_stays_open_is_refused_unchanged(keeper, agent):
+    with keeper.write("Plan.md", "First.\n").open("rb"), pytest.raises(Refused, match="another"):
+        agent.update(title="Plan", mode="append", content="More.")
+    assert os.listdir(keeper.vault) == ["Plan.md"]
+    assert keeper.text("Plan.md") == "First.\n"
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+def test_a_note_that_was_locked_is_read_later(keeper, restarts):
+    (note := keeper.vault / "Zoo.md").write_bytes(b"Quokka facts.")
+    with locked(note):
+        assert keeper.agent().found("quokka") == []
+    keeper.restart() if restarts else keeper.manager.start()
+    agent = keeper.agent()
+    eventually(lambda: agent.found("quokka") == ["Zoo.md"])
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("Zoo.md", "[[Hub]]"), ("Zoo.canvas", '{"nodes":[{"type":"file","file":"Hub.md"}]}')],
+)
+def test_a_rename_repairs_a_file_that_was_locked_or_warns_of_it(keeper, agent, name, text):
+    (keeper.vault / "Hub.md").write_bytes(b"Middle.")
+    (keeper.vault / "Side.md").write_bytes(b"Side.")
+    (file := keeper.vault / name).write_bytes(text.encode())
+    with locked(file):
+        [warning] = agent.update(title="Side", mode="rename", newTitle="Edge")["warnings"]
+    assert name in warning
+
+    assert agent.update(title="Hub", mode="rename", newTitle="Centre")["warnings"] == []
+    assert keeper.text(name) == text.replace("Hub", "Centre")
+
+
+def test_settings_that_were_locked_apply_at_the_next_call(keeper, agent):
+    keeper.write("Diary/Monday.md", "Marzipan.")
+    assert agent.found("marzipan")
+    with keeper.manager.settings_file._lock:
+        write_settings(keeper.home, vault=str(keeper.vault), hidden_folders=["Diary"])
+        with locked(keeper.home.settings_file):
+            keeper.manager.settings_file.reload()
+    assert agent.found("marzipan") == []
+
+
+def test_obsidians_exclusions_that_were_locked_apply_later(keeper, agent):
+    (keeper.vault / "Diary.md").write_bytes(b"Marzipan.")
+    (file := keeper.vault / ".obsidian" / "app.json").parent.mkdir()
+    file.write_bytes(b'{"userIgnoreFilters": ["Diary"]}')
+    with locked(file):
+        agent.stats()
+    keeper.manager.start()
+    eventually(lambda: not agent.found("marzipan"))
+
+
+def test_a_scanner_in_the_cache_does_not_cost_the_index(keeper, agent, monkeypatch, caplog):
+    def refuse(*_):
+        raise IndexDamaged("An IO error occurred: 'Access is denied. (os error 5)'")
+
+    keeper.write("Otter.md", "Otters float.")
+    keeper.write("Heron.md", "Herons wade.")
+    agent.stats()
+    keeper.open_vault.indexer.save()
+    with next(keeper.home.cache.rglob("meta.json")).open("rb"), monkeypatch.context() as patch:
+        if not WINDOWS:
+            patch.setattr(TextIndex, "_write", refuse)
+        keeper.write("Otter.md", "Otters dive.")
+        for _ in range(3):
+            assert agent.found("dive") == ["Otter.md"]
+            keeper.open_vault.indexer.save()
+        assert keeper.open_vault.indexes.unsaved
+    keeper.open_vault.indexer.save()
+
+    assert not keeper.open_vault.indexes.unsaved
+    keeper.restart()
+    assert keeper.agent().found("dive") == ["Otter.md"]
+    assert "index" not in caplog.text
