@@ -1,19 +1,21 @@
 """Starting a server, for a stdio proxy or a hook that has found none."""
 
 import os
-import subprocess
 import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
 
 from cardkeep.server.ipc.connection import Connection
+from cardkeep.system.detached import start_detached
 from cardkeep.system.home import Home, own_command
 
 _PATIENCE_SECONDS = 45
 
 
 def has_desktop() -> bool:
+    if os.environ.get("CARDKEEP_HEADLESS"):
+        return False
     displays = ("DISPLAY", "WAYLAND_DISPLAY")
     return sys.platform in ("win32", "darwin") or any(map(os.environ.get, displays))
 
@@ -34,9 +36,9 @@ def start_server(
     commands = [tray, headless, headless] if windowed and has_desktop() else [headless, headless]
     for command in commands:
         with suppress(OSError):
-            process = _spawn(home, command)
+            has_ended = _spawn(home, command)
             while time.monotonic() < deadline:
-                ended = process.poll() is not None
+                ended = has_ended()
                 if connection := attempt():
                     return connection
                 if ended:
@@ -45,27 +47,8 @@ def start_server(
     return None
 
 
-def _spawn(home: Home, command: list[str]) -> "subprocess.Popen[bytes]":
-    """Start a detached process: it outlives this agent and holds none of its pipes or folders."""
+def _spawn(home: Home, command: list[str]) -> Callable[[], bool]:
+    """Start it in the home, so that it holds none of the agent's folders."""
     home.create()
     chosen = {"CARDKEEP_HOME": str(home.data)} if os.environ.get("CARDKEEP_HOME") else {}
-
-    def start(windows_flags: int) -> "subprocess.Popen[bytes]":
-        return subprocess.Popen(
-            command,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            cwd=home.data,
-            env=os.environ | chosen,
-            start_new_session=True,
-            creationflags=windows_flags,
-        )
-
-    flags = 0
-    if sys.platform == "win32":
-        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-        # An agent may keep its children in a job that ends with it, and may forbid leaving that.
-        with suppress(PermissionError):
-            return start(flags | subprocess.CREATE_BREAKAWAY_FROM_JOB)
-    return start(flags)
+    return start_detached(command, home.data, os.environ | chosen)
