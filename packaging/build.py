@@ -63,6 +63,7 @@ def deb(quick: bool) -> Path:
     }
     control = (HERE / "linux/control").read_text("utf-8").format_map(facts)
     with_folder(stage / "DEBIAN/control").write_text(control, "utf-8")
+    Path(shutil.copyfile(HERE / "linux/prerm", stage / "DEBIAN/prerm")).chmod(0o755)
     run("chmod", "-R", "u+w,go=u-w", stage)  # Whatever the builder's umask.
     file = DIST / f"cardkeep_{VERSION}_{architecture}.deb"
     compression = ("-Zzstd", "-z1") if quick else ("-Zxz", "-z6")

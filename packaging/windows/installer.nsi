@@ -76,6 +76,12 @@ Section
 SectionEnd
 
 Section Uninstall
+  ; First, so that an uninstallation that is cancelled there leaves the agents connected.
+  !insertmacro WaitFor cardkeepw.exe
+  !insertmacro WaitFor cardkeep.exe
+  ; Their hooks would otherwise fail at every prompt. An upgrade does not come this way.
+  nsExec::ExecToLog '"${FOLDER}\cardkeep.exe" disconnect --all'
+  Pop $0
   !insertmacro RemoveProgram
   !insertmacro EditPath remove
   Delete "${FOLDER}\path.ps1"

@@ -9,11 +9,11 @@ import msgspec
 
 from cardkeep.cli.asking import Json, ask
 from cardkeep.cli.importing import agrees
-from cardkeep.cli.output import fail, harmless
+from cardkeep.cli.output import fail, harmless, json_text
 from cardkeep.clients import agents
 from cardkeep.clients.old_plugins import OldPlugin, find_old_plugins, take_over
 from cardkeep.core.hosts import HOSTS
-from cardkeep.errors import Ambiguous, Invalid, NotFound
+from cardkeep.errors import Ambiguous, CardkeepError, Invalid, NotFound, Unreadable
 from cardkeep.settings import SettingsFile
 from cardkeep.system.home import Home
 from cardkeep.system.paths import working_directory
@@ -23,7 +23,11 @@ _CLIENTS = ", ".join(HOSTS)
 
 def configure(name: str, parser: argparse.ArgumentParser) -> None:
     if name == "disconnect":
-        parser.add_argument("client", metavar="CLIENT", help=_CLIENTS)
+        which = parser.add_mutually_exclusive_group(required=True)
+        which.add_argument("client", nargs="?", metavar="CLIENT", help=_CLIENTS)
+        which.add_argument(
+            "--all", action="store_true", help="every agent that starts this copy of Cardkeep"
+        )
         parser.set_defaults(run=_disconnect)
         return
     about = f"{_CLIENTS}; other prints a snippet to copy"
@@ -140,6 +144,8 @@ def _memory_lines(
 
 
 def _disconnect(options: argparse.Namespace, home: Home) -> int:
+    if options.all:
+        return _disconnect_all(options, home)
     before = agents.find_agent(home, options.client)
     outcome = agents.disconnect(home, options.client)
     lines = [*_outcome_lines(outcome, "is disconnected", "was not connected")]
@@ -148,6 +154,25 @@ def _disconnect(options: argparse.Namespace, home: Home) -> int:
     if before.own_memory is False and agents.find_agent(home, options.client).own_memory:
         lines.append("Its own memory is on again.")
     return _print(options, outcome, lines)
+
+
+def _disconnect_all(options: argparse.Namespace, home: Home) -> int:
+    """As the uninstallers do. One agent's broken file does not keep the others connected."""
+    outcomes, status = [], 0
+    for agent in agents.list_agents(home):
+        try:
+            if agent.problem:
+                raise Unreadable.saying(agent.problem)
+            if agent.connected and agents.starts_this_copy(home, agent.id):
+                outcomes.append(agents.disconnect(home, agent.id))
+        except CardkeepError as error:
+            status = fail(f"{error.code}: {error}")
+    lines = [
+        line
+        for outcome in outcomes
+        for line in _outcome_lines(outcome, "is disconnected", "was not connected")
+    ]
+    return _print(options, outcomes, lines or ["No agent starts this copy of Cardkeep."]) or status
 
 
 def _outcome_lines(outcome: agents.ClientOutcome, done: str, needless: str) -> Iterator[str]:
@@ -188,6 +213,6 @@ def _named(plugins: list[OldPlugin], wanted: str) -> OldPlugin:
 
 def _print(options: argparse.Namespace, data: object, lines: list[str]) -> int:
     if options.json:
-        lines = [json.dumps(msgspec.to_builtins(data, enc_hook=str), ensure_ascii=False, indent=2)]
+        lines = [json_text(msgspec.to_builtins(data, enc_hook=str))]
     print("\n".join(lines))
     return 0

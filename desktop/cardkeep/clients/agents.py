@@ -1,7 +1,9 @@
 """Listing, connecting and disconnecting agents. These touch the disk: keep them off a UI thread."""
 
 import json
+import os
 import shlex
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
@@ -20,7 +22,7 @@ from cardkeep.clients.launch import Launch
 from cardkeep.core.hosts import HOSTS, host_called
 from cardkeep.errors import CardkeepError, Invalid, Message
 from cardkeep.importing.claude_code import memory_folders
-from cardkeep.system.home import Home
+from cardkeep.system.home import Home, own_command
 
 
 class Agent(msgspec.Struct, frozen=True):
@@ -128,6 +130,20 @@ def configured_server(home: Home, id_: str) -> dict[str, Any]:
     if not (found := [server for server in written if server and isinstance(server, dict)]):
         raise Invalid("The settings of {name} do not name Cardkeep. Connect it.", name=known.name)
     return found[0]
+
+
+def starts_this_copy(home: Home, id_: str) -> bool:
+    """Whether an agent is set up to start this installation, as opposed to another or none."""
+    words = []
+    for server in _written_servers(_find(id_, Launch.of(home))):
+        for value in (jsonc.value_at(server, [key]) for key in ("command", "args")):
+            words += value if isinstance(value, list) else [value]
+    return _place_of(own_command()[0]) in (_place_of(w) for w in words if isinstance(w, str))
+
+
+def _place_of(program: str) -> str:
+    """Where a program lies. A link to a bundle is that bundle, but each environment is its own."""
+    return os.path.normcase(os.path.realpath(program) if getattr(sys, "frozen", False) else program)
 
 
 def link(home: Home, id_: str, vault: str = "") -> str:
