@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from cardkeep import __version__
 from cardkeep.cli.commands import COMMANDS
-from cardkeep.cli.output import fail
+from cardkeep.cli.output import fail, print_as
 from cardkeep.errors import CardkeepError, as_refusals
 from cardkeep.system.home import Home
 
@@ -26,6 +26,10 @@ def main() -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    if sys.platform == "win32" and "hook" not in sys.argv[1:2]:
+        from cardkeep.cli.code_page import output_encoding
+
+        print_as(output_encoding())
     options = _parse(sys.argv[1:])
     if options.home:
         os.environ["CARDKEEP_HOME"] = options.home

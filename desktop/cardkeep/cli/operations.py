@@ -10,6 +10,7 @@ from typing import Any
 from msgspec import inspect
 
 from cardkeep.cli.asking import ask_and_print
+from cardkeep.cli.code_page import system_encoding
 from cardkeep.cli.commands import COMMANDS
 from cardkeep.cli.option_help import option_help
 from cardkeep.core import requests
@@ -130,4 +131,7 @@ def _standard_input() -> str:
     try:
         return decode(data)
     except UnicodeDecodeError:
+        if encoding := system_encoding():
+            with suppress(UnicodeDecodeError):
+                return data.decode(encoding)
         raise Invalid("Standard input is not UTF-8 text.") from None
