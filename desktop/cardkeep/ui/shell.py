@@ -1,6 +1,7 @@
 """The running app: window, tray and dialogs, kept in step with the settings."""
 
 import logging
+import sys
 from functools import partial
 from types import TracebackType
 
@@ -43,6 +44,8 @@ class Shell(QObject):
         app.setQuitOnLastWindowClosed(False)
         app.styleHints().colorSchemeChanged.connect(self._apply_theme)
         session.changed.connect(self._apply_settings)
+        self._was_active = False
+        app.applicationStateChanged.connect(self._show_on_dock_click)
         self.window = self._new_window()
         self.tray = Tray(session, self)
         self.prompter = ApprovalPrompter(session, self)
@@ -92,6 +95,13 @@ class Shell(QObject):
                 folder=self.session.manager.home.logs,
             )
             self._crash = inform(None, tr("Something went wrong"), text)
+
+    def _show_on_dock_click(self, state: Qt.ApplicationState) -> None:
+        """On macOS, Qt reports a click in the Dock as an active app becoming active again."""
+        is_active = state == Qt.ApplicationState.ApplicationActive
+        if sys.platform == "darwin" and is_active and self._was_active:
+            self.show()
+        self._was_active = is_active
 
     def _start_core(self) -> None:
         if not self._started:
