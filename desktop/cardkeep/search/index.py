@@ -62,6 +62,7 @@ class TextIndex:
         self._lock = threading.Lock()
         self._write_lock = threading.Lock()
         self._changes: dict[int, TokenisedCard | None] = {}
+        self._was_cut_short = False
         self._vocabulary = Vocabulary()
         self._snapshot: Snapshot | None = None
         if folder:
@@ -191,11 +192,15 @@ class TextIndex:
         # A writer for each commit: between commits it would hold threads and memory.
         writer = self._index.writer(_WRITER_BYTES, 1)
         try:
+            if self._was_cut_short:  # Its files would stand in the way of the same commit.
+                writer.garbage_collect_files()
+            self._was_cut_short = True
             for key, card in changes:
                 writer.delete_documents_by_term(KEY, key)
                 if card:
                     writer.add_document(to_row(card))
             writer.commit()
+            self._was_cut_short = False
         finally:
             writer.wait_merging_threads()
 
