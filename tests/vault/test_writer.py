@@ -3,7 +3,6 @@
 import errno
 import os
 import sqlite3
-import stat
 import sys
 from contextlib import closing
 
@@ -74,9 +73,10 @@ def fail_at(monkeypatch, number, error, names=DISK_CALLS):
 
 def test_a_change_keeps_the_mode_and_is_recorded(place):
     (place.vault / "b.md").chmod(0o640)
+    mode = (place.vault / "b.md").stat().st_mode
     change = place.apply()
     assert snapshot(place.vault) == AFTER
-    assert stat.S_IMODE((place.vault / "b.md").stat().st_mode) == 0o640
+    assert (place.vault / "b.md").stat().st_mode == mode
     assert place.history.transaction(change).edits == STEPS
 
 

@@ -39,7 +39,7 @@ class _Started(ctypes.Structure):
 
 def is_inside_package() -> bool:
     """Whether this process descends from a packaged app. Windows does not tell it directly."""
-    with suppress(psutil.Error):
+    with suppress(psutil.Error, OSError):
         return any("\\windowsapps\\" in each.exe().lower() for each in psutil.Process().parents())
     return False
 
