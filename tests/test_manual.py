@@ -12,6 +12,7 @@ from cardkeep.cli.commands import COMMANDS
 from cardkeep.errors import CardkeepError
 from cardkeep.server.tools import TOOLS, listings
 from cardkeep.settings import Settings
+from tests.support.systems import needs_shell
 
 ROOT = Path(__file__).parents[1]
 SOURCE = ROOT / "desktop" / "cardkeep"
@@ -57,6 +58,7 @@ def test_every_command_is_listed():
     assert listed == {name for name, command in COMMANDS.items() if command.summary}
 
 
+@needs_shell
 def test_the_example_commands_run(installation):
     (script,) = blocks("commands.md", "sh")
     env = installation.env | {"PATH": str(Path(sys.executable).parent)}

@@ -7,6 +7,7 @@ import pytest
 
 from cardkeep.core.requests import Forget, Read, Save, Search, Update
 from cardkeep.notes.secrets import MASK
+from tests.support.systems import needs_links
 from tests.support.vaults import Refused, eventually, snapshot
 
 TOKEN = "ghp_" + "a1B2c3D4e5" * 4
@@ -28,6 +29,7 @@ def anchor(keeper):
     keeper.write("Anchor.md", "Holds.")
 
 
+@needs_links
 def test_no_path_or_link_leads_out_of_the_vault(keeper, agent, tmp_path):
     (tmp_path / "out").mkdir()
     (tmp_path / "out/Diary.md").write_text("Confidential.")

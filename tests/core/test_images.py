@@ -1,6 +1,7 @@
 import pytest
 
 from cardkeep.core.requests import Decide, ListApprovals, Undo
+from tests.support.systems import needs_links
 from tests.support.vaults import Refused, snapshot
 
 
@@ -64,6 +65,7 @@ def test_the_policy_can_answer_instead(keeper, agent, outside, policy, copied):
     assert keeper.person(ListApprovals()) == []
 
 
+@needs_links
 def test_no_link_or_hidden_folder_lets_a_file_in(keeper, agent, outside):
     keeper.set(import_images="always", hidden_folders=["Private"])
     keeper.write("Private/scan.png", b"scan")

@@ -8,6 +8,7 @@ import pytest
 
 from cardkeep.context.preview import preview
 from cardkeep.core.requests import Search, Stats
+from tests.support.systems import needs_links
 from tests.support.vaults import Refused, eventually
 
 TEMPLATER = ".obsidian/plugins/templater-obsidian/data.json"
@@ -189,6 +190,7 @@ def test_no_new_link_leads_obsidian_into_the_trash(keeper, agent):
     assert keeper.text("Typed.md") == "[[03-Knowledge/Stack|Stack]]\n"
 
 
+@needs_links
 def test_underscore_folders_hold_cards_and_what_is_skipped_is_named(keeper, agent, tmp_path):
     keeper.write("_Inbox/Boiler.md", "kestrel")
     for path in ("_assets/A.md", "app/node_modules/tool/README.md", "Cloud/.Far.md.icloud"):

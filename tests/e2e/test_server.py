@@ -14,6 +14,7 @@ import pytest
 from cardkeep.server.server import Server
 from cardkeep.system.home import own_command
 from tests.support.messages import hello
+from tests.support.systems import needs_modes, needs_signals
 from tests.support.vaults import Refused, eventually
 
 CALL = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "memory_stats"}}
@@ -29,6 +30,7 @@ def post(endpoint, body=CALL, **headers):
     return httpx2.post(endpoint["url"], json=body, headers=headers, trust_env=False)
 
 
+@needs_modes
 def test_http_needs_the_token_and_a_local_host_and_origin(installation):
     installation.serve()
     endpoint = installation.endpoint()
@@ -41,6 +43,7 @@ def test_http_needs_the_token_and_a_local_host_and_origin(installation):
     assert post(endpoint, Origin="https://evil.example").status_code == 403
 
 
+@needs_signals
 def test_the_token_outlives_restarts_and_does_not_open_the_private_line(installation):
     server = installation.serve()
     token = installation.endpoint()["token"]

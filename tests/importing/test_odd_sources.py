@@ -11,6 +11,7 @@ from cardkeep.core.requests import Undo
 from cardkeep.errors import Invalid, NotFound, TooLong
 from cardkeep.importing.graph import MAX_GRAPH_BYTES
 from cardkeep.server.replies import as_data
+from tests.support.systems import needs_links
 from tests.support.vaults import SAMPLES, outside_sample, snapshot
 
 TOKEN = "ghp_" + "a1B2" * 9
@@ -189,6 +190,7 @@ def test_images_in_the_source_come_along_and_others_are_named(keeper, mover, tmp
     assert keeper.text("_assets/One/private.png") == "private"
 
 
+@needs_links
 def test_symbolic_links_are_named_and_not_followed(keeper, mover, tmp_path):
     (tmp_path / "diary.md").write_text("Private")
     source = mover.notes({"Note.md": "![](photo.png)"})

@@ -7,9 +7,12 @@ import signal
 import subprocess
 import sys
 
+import pytest
+
 from cardkeep.api import open_home
 from cardkeep.core.requests import Decide, ListApprovals
 from cardkeep.sync.syncer import Syncer
+from tests.support.systems import HAS_GIT
 from tests.support.vaults import Keeper, eventually
 
 _FORKS = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
@@ -19,6 +22,8 @@ _MOMENTS = ("subprocess.Popen", "os.rename", "os.remove", "os.chmod", "os.utime"
 
 
 def git(folder, *arguments, check=True):
+    if not HAS_GIT:
+        pytest.skip("needs git")
     command = ["git", "-C", folder, "-c", "core.quotePath=false", *arguments]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
     assert not (check and done.returncode), done.stderr

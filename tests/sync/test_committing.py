@@ -3,7 +3,10 @@
 import pytest
 
 from cardkeep.sync.git.failures import FilterFailed, HookRefused
+from tests.support.systems import needs_shell
 from tests.sync.machines import everything_in, git, script
+
+pytestmark = needs_shell
 
 KEY = "s" + "k-proj-Zq7Lm2Xc9Vb4Nn8Kd3Fs6Hj1Tw5Ry0PaQe4U"
 SCRAMBLE = "tr a-z n-za-m"

@@ -10,7 +10,10 @@ import pytest
 from cardkeep.core.requests import Forget, Save, Update
 from cardkeep.sync.git.failures import Locked, Offline
 from tests.support.sizes import size
+from tests.support.systems import needs_signals
 from tests.sync.machines import everything_in, git
+
+pytestmark = needs_signals
 
 TOKEN = re.compile(r"edit\d+x")
 

@@ -12,6 +12,7 @@ from cardkeep.core.requests import Forget, ListHistory, Undo
 from cardkeep.notes.names import original_of
 from cardkeep.sync.git.failures import Blocked
 from cardkeep.sync.git.texts import copy_path, merge_log
+from tests.support.systems import needs_modes, needs_shell
 from tests.sync.passes import edit_while_merging, settle
 
 
@@ -146,6 +147,7 @@ def test_a_deletion_arrives_and_can_be_undone(desk, laptop):
         ("rm Plan.md", "ONE\n\ntwo\n\nthree\n", []),
     ],
 )
+@needs_shell
 def test_a_hand_edit_during_the_merge_is_kept(desk, laptop, tmp_path, command, note, copies):
     desk.write("Plan.md", "ONE\n\ntwo\n\nthree\n")
     desk.sync()
@@ -194,6 +196,7 @@ def test_the_repositorys_filters_apply_both_ways(desk, laptop):
     assert laptop.text("diary/Monday.md") == "rain\n"
 
 
+@needs_modes
 def test_links_modes_and_odd_names_arrive_and_ignored_files_do_not(desk, laptop):
     desk.write("run.sh", "true\n").chmod(0o755)
     (desk.vault / "link.md").symlink_to("Plan.md")

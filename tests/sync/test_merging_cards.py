@@ -8,6 +8,7 @@ import pytest
 
 from cardkeep.core.requests import Forget
 from tests.support.sizes import size
+from tests.support.systems import needs_shell
 from tests.sync.passes import edit_while_merging, settle
 
 
@@ -71,6 +72,7 @@ def test_one_title_in_two_projects_stays_two_cards(desk, laptop):
     }
 
 
+@needs_shell
 def test_an_edit_during_the_merge_follows_a_card_that_makes_way(desk, laptop, tmp_path):
     desk.agent(project="shop").save(title="Setup", content="Use aardvark.")
     desk.sync()

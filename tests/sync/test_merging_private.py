@@ -5,8 +5,11 @@ import shutil
 import pytest
 
 from cardkeep.sync.git.failures import Blocked
+from tests.support.systems import needs_shell
 from tests.sync.machines import everything_in
 from tests.sync.passes import settle
+
+pytestmark = needs_shell
 
 DIARY = "Diary.md"
 DAY = "Daily/Monday.md"

@@ -9,6 +9,7 @@ import pytest
 from cardkeep.core.sync_status import SyncStatus
 from cardkeep.sync import syncer
 from cardkeep.sync.syncer import Syncer
+from tests.support.systems import needs_shell
 from tests.support.vaults import eventually
 from tests.sync.machines import git, script
 
@@ -79,6 +80,7 @@ def test_choosing_another_vault_turns_sync_off(desk, laptop, remote):
     assert "Unseen.md" not in on_remote(remote)
 
 
+@needs_shell
 def test_a_hanging_remote_holds_up_neither_agents_nor_quitting(desk, tmp_path):
     pid = tmp_path / "pid"
     server = script(tmp_path / "server", f"echo $$ > {pid}; exec sleep 600")

@@ -11,6 +11,7 @@ from cardkeep.sync.git import remote as remote_module
 from cardkeep.sync.git.failures import NoRepository, SyncFailure
 from cardkeep.sync.rules import MAX_SYNCED_BYTES
 from cardkeep.sync.syncer import Syncer
+from tests.support.systems import needs_shell
 from tests.sync.machines import everything_in, git, script
 
 
@@ -92,6 +93,7 @@ def test_a_hidden_folder_syncs_but_agents_never_hear_of_it(edited):
     assert edited.git("show", "origin/main:diary/Monday.md") == "rain"
 
 
+@needs_shell
 def test_a_refused_web_login_asks_nothing_and_shows_no_password(edited, tmp_path, monkeypatch):
     class Refusing(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -117,6 +119,7 @@ def test_a_refused_web_login_asks_nothing_and_shows_no_password(edited, tmp_path
         ("exec sleep 600", "offline", "did not answer"),
     ],
 )
+@needs_shell
 def test_ssh_that_refuses_or_hangs(edited, tmp_path, monkeypatch, ssh, state, words):
     monkeypatch.setattr(remote_module, "SILENCE_SECONDS", 1)
     edited.git("config", "core.sshCommand", str(script(tmp_path / "ssh", ssh)))
