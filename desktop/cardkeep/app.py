@@ -166,9 +166,6 @@ def _take_ownership(
     remove(home.ipc_file)  # After a kill; trying a dead port takes seconds on Windows.
     start_logging(home)
     limit_arenas()
-    # A catalog is many long-lived objects and few cycles. Collecting over a large one would stall
-    # every thread, the window's too.
-    gc.set_threshold(50_000, 20, 100)
     manager.opened.connect(lambda vault: vault.indexer.grew.connect(lambda _: gc.freeze()))
     manager.closed.connect(lambda _: gc.unfreeze())
     return manager

@@ -18,7 +18,10 @@ from tests.support.systems import needs_modes, needs_signals
 from tests.support.vaults import Refused, eventually
 
 CALL = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "memory_stats"}}
-NOT_FOR_A_FIRST_ANSWER = ("mcp", "pydantic", "uvicorn", "asyncio", "PySide6")
+NOT_FOR_A_FIRST_ANSWER = (
+    *("mcp", "pydantic", "uvicorn", "asyncio", "PySide6", "yaml", "rapidfuzz"),
+    *("cardkeep.sync.run", "cardkeep.importing.planning", "cardkeep.transcripts.readers"),
+)
 
 
 def post(endpoint, body=CALL, **headers):
@@ -190,6 +193,7 @@ def test_a_new_token_shuts_the_old_one_out_at_once(keeper):
 
 def test_a_pipe_is_served_without_the_sdk_until_http_is_used(installation, tmp_path):
     (installation.vault / "Tea.md").write_text("green")
+    installation.json("stats")  # The index is warm.
     installation.env["PYTHONPROFILEIMPORTTIME"] = "1"
     with (report := tmp_path / "imports.txt").open("w") as file:
         installation.serve(stderr=file)

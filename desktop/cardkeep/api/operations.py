@@ -5,7 +5,8 @@ from typing import Any
 from cardkeep.api.operation import Operation, Tool, in_vault
 from cardkeep.context.preview import show_context
 from cardkeep.core import requests
-from cardkeep.importing.operation import import_memories
+from cardkeep.core.access import Access
+from cardkeep.importing.results import Imported
 from cardkeep.operations.allow_secret import allow_secret
 from cardkeep.operations.conversations import (
     count_conversations,
@@ -27,7 +28,21 @@ from cardkeep.operations.stats import counts, stats
 from cardkeep.operations.undo import undo
 from cardkeep.operations.update import update
 from cardkeep.operations.write import write
-from cardkeep.sync.operation import sync
+from cardkeep.sync.results import SyncPreview, SyncResult
+
+
+# These two features are large and seldom used, so a start does not import them.
+def _import(access: Access, request: requests.Import) -> Imported:
+    from cardkeep.importing.operation import import_memories
+
+    return import_memories(access, request)
+
+
+def _sync(access: Access, request: requests.Sync) -> SyncResult | SyncPreview:
+    from cardkeep.sync.operation import sync
+
+    return sync(access, request)
+
 
 SAVE = Operation(
     "save",
@@ -162,8 +177,8 @@ FORGET_CONVERSATIONS = Operation(
 )
 APPROVALS = Operation("approvals", requests.ListApprovals, list_approvals)
 DECIDE = Operation("decide", requests.Decide, decide)
-IMPORT = Operation("import", requests.Import, in_vault(import_memories))
-SYNC = Operation("sync", requests.Sync, in_vault(sync))
+IMPORT = Operation("import", requests.Import, in_vault(_import))
+SYNC = Operation("sync", requests.Sync, in_vault(_sync))
 CONTEXT = Operation("context", requests.ShowContext, show_context)
 
 OPERATIONS: dict[str, Operation[Any, Any]] = {

@@ -1,6 +1,7 @@
 """Reading the command line. Only the chosen command's module is imported, to start quickly."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -23,6 +24,9 @@ class Parser(argparse.ArgumentParser):
 
 
 def main() -> int:
+    # Modules and a catalog are many long-lived objects and few cycles. Collecting over them would
+    # slow a start, and later stall every thread, the window's too.
+    gc.set_threshold(50_000, 20, 100)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -57,7 +61,9 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     _add_shared(parser)
     importlib.import_module("cardkeep.cli.running").configure("", parser)
     commands = parser.add_subparsers(metavar="COMMAND")
-    for name, (module, summary, *_) in COMMANDS.items():
+    # Making every command's parser takes a tenth of a command's time.
+    for name in arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS:
+        module, summary, *_ = COMMANDS[name]
         listed = {"help": summary} if summary else {}
         command = commands.add_parser(name, description=summary, **listed)  # type: ignore[arg-type]
         if name in arguments:

@@ -7,10 +7,11 @@ from functools import lru_cache
 from itertools import pairwise
 
 from cardkeep.search.tokens import UNSPACED, stem
+from cardkeep.system.patterns import lazy_pattern
 
 # An atom is a whole word, one sign, or one character of a script without spaces. So `go` is not
 # in `algorithm`, 字体 is in 换个字体, and `pour-over` is `pour over`.
-_ATOM = re.compile(
+_ATOM = lazy_pattern(
     rf"(?:[^\W{UNSPACED}]|[\u0900-\u0963\u0970-\u0dff])++(?:(?<=[a-z])(?:\+\+|#(?!\w)))?"
     r"|[^\s\-\u00ad\u200b-\u2015\ufe0f]"
 )
@@ -52,8 +53,13 @@ class Keywords:
         self._paths: dict[str, tuple[str, ...] | set[str]] = {}
         self._lengths: dict[str, tuple[int, ...]] = {}
         """For the first two atoms of a keyword, how many it may have in all."""
+        self._waiting: dict[str, Iterable[str]] = {}
+        """The notes that are filed at the next look-up, which many agents never make."""
 
     def add(self, path: str, keywords: Iterable[str]) -> None:
+        self._waiting[path] = keywords
+
+    def _file(self, path: str, keywords: Iterable[str]) -> None:
         for key in set(map(_key, keywords)) - {""}:
             paths = self._paths.get(key, ())
             if isinstance(paths, set):
@@ -65,6 +71,8 @@ class Keywords:
                 self._lengths[start] = tuple({*self._lengths.get(start, ()), len(atoms)})
 
     def remove(self, path: str, keywords: Iterable[str]) -> None:
+        if self._waiting.pop(path, None) is not None:
+            return
         for key in set(map(_key, keywords)) - {""}:
             paths = self._paths[key]
             if isinstance(paths, set):
@@ -76,6 +84,9 @@ class Keywords:
 
     def found_in(self, atoms: list[str]) -> Matches:
         """Each keyword among the atoms, also as an English plural, with the paths of its notes."""
+        waiting, self._waiting = self._waiting, {}
+        for path, keywords in waiting.items():
+            self._file(path, keywords)
         if not self._paths:
             return {}
         keys = set(atoms)

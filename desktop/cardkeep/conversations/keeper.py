@@ -4,7 +4,6 @@ import logging
 import os
 import time
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -14,7 +13,7 @@ from cardkeep.conversations.follower import Follower
 from cardkeep.conversations.indexes import ConversationIndexes, prepare_all
 from cardkeep.conversations.masking import Secrets
 from cardkeep.conversations.reading import Excerpt, ReadState, read_all
-from cardkeep.conversations.records import key_for
+from cardkeep.conversations.records import key_for, store_file
 from cardkeep.conversations.rules import Rules
 from cardkeep.conversations.store import ConversationStore
 from cardkeep.conversations.tool_uses import Credentials
@@ -32,10 +31,6 @@ _MANY_TRANSCRIPTS, _MANY_BYTES, _MANY_PARTS = 100, 30_000_000, 200
 _RECENT_SECONDS = 600
 _RETRY_SECONDS = 1.0
 _MOST_NESTED = 20
-
-
-def store_file(home: Home) -> Path:
-    return home.data / "conversations" / "conversations.db"
 
 
 class Keeper:

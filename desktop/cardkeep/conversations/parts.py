@@ -1,15 +1,19 @@
 """A part of a conversation as a card, so that it is ranked as cards are."""
 
+from typing import TYPE_CHECKING
+
 from cardkeep.conversations.records import Part, Place
-from cardkeep.conversations.store import ConversationStore
 from cardkeep.search.days import moment_of
 from cardkeep.search.document import Document
 from cardkeep.search.labels import property_label
 
+if TYPE_CHECKING:
+    from cardkeep.conversations.store import ConversationStore
+
 BETWEEN_MESSAGES = "\n\n"
 
 
-def document_of(store: ConversationStore, part: Part) -> Document | None:
+def document_of(store: "ConversationStore", part: Part) -> Document | None:
     conversation, messages = store.conversations.get(part.conversation), store.messages_in(part)
     if not (conversation and messages):
         return None

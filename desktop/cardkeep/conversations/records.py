@@ -3,10 +3,12 @@
 import re
 from datetime import date
 from hashlib import blake2b
+from pathlib import Path
 from typing import NamedTuple, Self
 
 import msgspec
 
+from cardkeep.system.home import Home
 from cardkeep.transcripts.form import Role
 
 PREFIX = "conversation:"
@@ -98,3 +100,7 @@ def key_for(*names: str) -> int:
 
 def _digest(size: int, *names: str) -> bytes:
     return blake2b("\0".join(names).encode(errors="replace"), digest_size=size).digest()
+
+
+def store_file(home: Home) -> Path:
+    return home.data / "conversations" / "conversations.db"

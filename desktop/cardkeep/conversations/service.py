@@ -5,12 +5,10 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from cardkeep.conversations.keeper import Keeper, store_file
-from cardkeep.conversations.records import Conversation
+from cardkeep.conversations.records import Conversation, store_file
 from cardkeep.conversations.rules import Rules
-from cardkeep.conversations.tool_uses import Credentials
 from cardkeep.core.home_services import HomeService, HomeServices
 from cardkeep.core.hosts import HOSTS
 from cardkeep.core.open_vault import VaultService
@@ -20,6 +18,10 @@ from cardkeep.semantic.service import SemanticSearch
 from cardkeep.system.allocator import release_free_memory
 from cardkeep.system.signals import Signal
 from cardkeep.system.waiting import holding, wait_cancellably
+
+if TYPE_CHECKING:
+    from cardkeep.conversations.keeper import Keeper
+    from cardkeep.conversations.tool_uses import Credentials
 
 log = logging.getLogger(__name__)
 
@@ -69,9 +71,11 @@ class Conversations(HomeService):
         return bool(self._keeper or self._is_stored or self.is_on)
 
     @property
-    def keeper(self) -> Keeper | None:
+    def keeper(self) -> "Keeper | None":
         """The copy, opened on first use. None if there is none, and none is wanted."""
         if not self._keeper and self.exists:
+            from cardkeep.conversations.keeper import Keeper  # It brings every client's reader.
+
             with self._changing:
                 if not (self._keeper or self._stopped):
                     wake = self._woken.set if self.services.watches else None
@@ -103,7 +107,7 @@ class Conversations(HomeService):
         return self._answered >= wanted
 
     @contextmanager
-    def changing(self) -> Iterator[Keeper | None]:
+    def changing(self) -> Iterator["Keeper | None"]:
         """The copy, for a change that does not come from a transcript."""
         try:
             with holding(self._changing, "Waiting for past conversations."):
@@ -177,7 +181,7 @@ class Conversations(HomeService):
         if keeper.store.conversations is not before:
             self.changed.emit(None)
 
-    def _step(self, keeper: Keeper, rules: Rules) -> None:
+    def _step(self, keeper: "Keeper", rules: Rules) -> None:
         try:
             if keeper.unread and (credentials := self._credentials()):
                 keeper.read_some(rules, credentials)
@@ -186,8 +190,10 @@ class Conversations(HomeService):
         except IndexDamaged:
             keeper.indexes.wipe()
 
-    def _credentials(self) -> Credentials | None:
+    def _credentials(self) -> "Credentials | None":
         """None while a vault is being indexed, as its credentials are not all known then."""
+        from cardkeep.conversations.tool_uses import Credentials
+
         vaults = self.services.vaults()
         for vault in vaults:
             with suppress(CardkeepError):  # Of a vault that is away, the last known ones count.
@@ -195,7 +201,7 @@ class Conversations(HomeService):
                     return None
         return Credentials.of(vaults)
 
-    def _follow_model(self, keeper: Keeper) -> None:
+    def _follow_model(self, keeper: "Keeper") -> None:
         searches = [vault.service(SemanticSearch) for vault in self.services.vaults()]
         loaded = [search for search in searches if search.loaded] if self.is_on else []
         keeper.indexes.meaning.gives_way = any(search.status.is_busy for search in loaded)
@@ -220,7 +226,7 @@ class SavedCards(VaultService):
                 keeper.store.forget_saves({path, path.removeprefix("_trashed/")})
 
 
-def _problems(keeper: Keeper) -> tuple[Message, ...]:
+def _problems(keeper: "Keeper") -> tuple[Message, ...]:
     return tuple(
         Message.of(
             "Cardkeep does not understand {count} of {client}'s transcripts, so it keeps nothing "

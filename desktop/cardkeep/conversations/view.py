@@ -4,8 +4,8 @@ import os
 import time
 from dataclasses import replace
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from cardkeep.conversations.keeper import Keeper
 from cardkeep.conversations.parts import client_label, project_key
 from cardkeep.conversations.records import Address, Conversation, Place
 from cardkeep.conversations.rules import Rules
@@ -17,6 +17,9 @@ from cardkeep.search.labels import project_label
 from cardkeep.search.query import Query
 from cardkeep.vault.folder import is_under
 
+if TYPE_CHECKING:
+    from cardkeep.conversations.keeper import Keeper
+
 _LONGEST_TURN_SECONDS = 3600
 
 
@@ -27,7 +30,7 @@ class View:
     any that were held in a folder which is hidden from it.
     """
 
-    def __init__(self, access: Access, keeper: Keeper) -> None:
+    def __init__(self, access: Access, keeper: "Keeper") -> None:
         self.store, self.indexes = keeper.store, keeper.indexes
         self.has_unread = keeper.has_backlog and keeper.unread > 0
         """Whether a long reading is under way, so that later conversations may be missing."""

@@ -8,15 +8,16 @@ from urllib.parse import unquote
 
 from cardkeep.notes.links import WIKILINK
 from cardkeep.notes.names import has_md
+from cardkeep.system.patterns import lazy_pattern
 
 _MOST_SPLITS = 6
-_QUOTED = re.compile(r"`(.+)`|\"(.+)\"|<(.+)>")
-_MARKDOWN_LINK = re.compile(r"\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]\((.+)\)")
-_DESTINATION = re.compile(r"<([^<>]+)>.*|(.+?)(?: \"[^\"]*+\")?")
-_AFTER_HIT_PATH = re.compile(r"(?<=\.md)(?:(?::|#L)(\d{1,9})(?:[-:]L?\d+)?:?)?(?=\s|\Z)", re.I)
+_QUOTED = lazy_pattern(r"`(.+)`|\"(.+)\"|<(.+)>")
+_MARKDOWN_LINK = lazy_pattern(r"\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]\((.+)\)")
+_DESTINATION = lazy_pattern(r"<([^<>]+)>.*|(.+?)(?: \"[^\"]*+\")?")
+_AFTER_HIT_PATH = lazy_pattern(r"(?<=\.md)(?:(?::|#L)(\d{1,9})(?:[-:]L?\d+)?:?)?(?=\s|\Z)", re.I)
 # A space beside it makes the sign part of a title, as in "C# tips" and "Issue #12".
-_ANCHOR_SIGN = re.compile(r"(?<=\S)#(?=[^\s#])")
-_LEADING_DOTS = re.compile(r"\A(?:\.\.?/)+")
+_ANCHOR_SIGN = lazy_pattern(r"(?<=\S)#(?=[^\s#])")
+_LEADING_DOTS = lazy_pattern(r"\A(?:\.\.?/)+")
 _OBSIDIAN = "obsidian://"
 
 

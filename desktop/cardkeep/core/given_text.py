@@ -1,6 +1,5 @@
 """The text that a caller gives for a body: its properties taken out, and its links mended."""
 
-import re
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -24,11 +23,12 @@ from cardkeep.notes.roles import Role
 from cardkeep.notes.text import Splice, as_body, line_start, spliced
 from cardkeep.notes.typed_values import values_of
 from cardkeep.search.catalog import name_key
+from cardkeep.system.patterns import lazy_pattern
 
 _MOST_NAMED = 10
-_INDENTED = re.compile(r"    |\t|  +(?:[-*+]|\d+[.)]) ")
+_INDENTED = lazy_pattern(r"    |\t|  +(?:[-*+]|\d+[.)]) ")
 # Text between two rules, as on a slide. YAML would take its headings for comments.
-_PROSE = re.compile(r"\A---\s*?\n\n|\n\n#+ |\n#+ .*\n\n")
+_PROSE = lazy_pattern(r"\A---\s*?\n\n|\n\n#+ |\n#+ .*\n\n")
 
 
 @dataclass(frozen=True)

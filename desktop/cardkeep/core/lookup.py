@@ -5,8 +5,6 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from rapidfuzz import fuzz
-
 from cardkeep.core.access import Access
 from cardkeep.core.addresses import Address, readings
 from cardkeep.core.daily_note import daily_path, means_today
@@ -232,6 +230,8 @@ def _tiers(access: Access, address: Address, role: Role, *, by_slug: bool) -> It
 
 
 def _not_found(access: Access, name: str) -> NotFound:
+    from rapidfuzz import fuzz
+
     if not access.complete:
         return NotFound("No card is called {name} so far: indexing goes on.", name=mask(name))
     wanted = name_key(name)

@@ -10,7 +10,8 @@ from cardkeep.sync.consent import give_consent
 from cardkeep.sync.git.remote import Remote
 from cardkeep.sync.git.repository import Repository
 from cardkeep.sync.holds import Held, Holds
-from cardkeep.sync.operation import SyncPreview, preview
+from cardkeep.sync.operation import preview
+from cardkeep.sync.results import SyncPreview
 from cardkeep.sync.syncer import Syncer
 
 

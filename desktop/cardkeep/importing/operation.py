@@ -2,9 +2,6 @@
 
 import os
 from pathlib import Path
-from typing import Literal
-
-import msgspec
 
 from cardkeep.core.access import Access
 from cardkeep.core.changes import wait_for_complete_index
@@ -13,37 +10,14 @@ from cardkeep.errors import Conflict, Invalid, NotFound
 from cardkeep.importing.applying import apply_plan, giving_way
 from cardkeep.importing.folders import is_markdown, read_notes
 from cardkeep.importing.graph import read_graph
-from cardkeep.importing.places import ImportedCard
 from cardkeep.importing.planning import ImportPlan
-from cardkeep.importing.records import Format, ImportSource, Progress, Remark
+from cardkeep.importing.records import ImportSource, Progress
+from cardkeep.importing.results import Imported, State
 from cardkeep.system.paths import inside
 from cardkeep.vault.folder import Folder, has_dot_part
 from cardkeep.vault.writer import FileChanged
 
 _PLANS = 3
-
-State = Literal["preview", "imported", "unchanged"]
-
-
-class Imported(msgspec.Struct, frozen=True):
-    """The result of an import, or of its preview."""
-
-    state: State
-    format: Format
-    folder: str
-    created: int
-    appended: int
-    known: int
-    """Records that an earlier import brought."""
-    deleted: int
-    """Records left out because their cards have been deleted since."""
-    images: int
-    cards: list[ImportedCard]
-    skipped: list[Remark]
-    warnings: list[Remark]
-    version: str
-    change: int | None = None
-    """The import's id in the history, by which it can be undone."""
 
 
 class Cancelled(Exception):

@@ -12,20 +12,21 @@ from cardkeep.notes.names import composed
 from cardkeep.notes.relation_lines import relation_lines
 from cardkeep.notes.sections import Heading, Section, headings, section_under
 from cardkeep.notes.text import as_body, line_end, line_start, spliced
+from cardkeep.system.patterns import lazy_pattern
 
-_DAY_HEADING = re.compile(r"(?:更新|Update) (\d{4}-\d\d-\d\d)")
-STAMP = re.compile(
+_DAY_HEADING = lazy_pattern(r"(?:更新|Update) (\d{4}-\d\d-\d\d)")
+STAMP = lazy_pattern(
     r"<!-- (?<![^\n]<!-- )(?P<client>[^\n]{1,80}?) · "
     r"(?P<day>\d{4}-\d\d-\d\d)T(?P<time>\d\d:\d\d):\d\d[+-][\d:]{5,8} -->$",
     re.M,
 )
 """A line that says who made the addition below it, and when. Readers of Markdown do not show it."""
-_STAMP_OF_NOTHING = re.compile(rf"\n+{STAMP.pattern}(?=\n*(?:\Z|<!-- [^\n]+ · |## ))", re.M)
-_HAS_BLOCK_ID = re.compile(r"(?<!\S)\^[A-Za-z0-9-]+[ \t]*$", re.M)
+_STAMP_OF_NOTHING = lazy_pattern(rf"\n+{STAMP.pattern}(?=\n*(?:\Z|<!-- [^\n]+ · |## ))", re.M)
+_HAS_BLOCK_ID = lazy_pattern(r"(?<!\S)\^[A-Za-z0-9-]+[ \t]*$", re.M)
 _UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\uff01-\uff0f\uff1a-\uff20"
-_SPACE_BESIDE_UNSPACED = re.compile(f" (?:(?=[{_UNSPACED}])|(?<=[{_UNSPACED}] ))")
-_FENCED = re.compile(r"^ *(```|~~~).*?(?:^ *\1|\Z)", re.M | re.S)
-_INDENT = re.compile(r"^[ \t]+(?=\S)", re.M)
+_SPACE_BESIDE_UNSPACED = lazy_pattern(f" (?:(?=[{_UNSPACED}])|(?<=[{_UNSPACED}] ))")
+_FENCED = lazy_pattern(r"^ *(```|~~~).*?(?:^ *\1|\Z)", re.M | re.S)
+_INDENT = lazy_pattern(r"^[ \t]+(?=\S)", re.M)
 
 
 class Addition(msgspec.Struct, frozen=True):

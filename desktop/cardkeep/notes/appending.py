@@ -6,17 +6,20 @@ from itertools import takewhile
 from cardkeep.notes.links import WIKILINK
 from cardkeep.notes.markdown import closed, comments
 from cardkeep.notes.text import line_start
+from cardkeep.system.patterns import lazy_pattern
 
-_ITEM = re.compile(
+_ITEM = lazy_pattern(
     r"(?P<indent>[ \t]*)(?:(?P<bullet>[-*+])|(?P<number>\d{1,9})(?P<dot>[.)]))(?=\s|$)"
 )
-RULE = re.compile(r" {0,3}(?:(?:-[ \t]*){3,}|(?:\*[ \t]*){3,}|(?:_[ \t]*){3,})")
-_TABLE_RULE = re.compile(r"[ |:-]*+")
+RULE = lazy_pattern(r" {0,3}(?:(?:-[ \t]*){3,}|(?:\*[ \t]*){3,}|(?:_[ \t]*){3,})")
+_TABLE_RULE = lazy_pattern(r"[ |:-]*+")
 # What stands below a list or table and belongs to it: its id, a table's formulas, and footnotes.
-_TRAILER = re.compile(r"(?:\n++(?:\^[A-Za-z0-9-]++[ \t]*+|<!-- TBLFM:.*+|\[\^[^\]\s]++\]:.*+))++\Z")
-_QUOTE = re.compile(r"> ?")
+_TRAILER = lazy_pattern(
+    r"(?:\n++(?:\^[A-Za-z0-9-]++[ \t]*+|<!-- TBLFM:.*+|\[\^[^\]\s]++\]:.*+))++\Z"
+)
+_QUOTE = lazy_pattern(r"> ?")
 _KANBAN_ARCHIVE = "\n***\n\n## "
-_DRAWING_TEXTS = re.compile(r"^#{1,2} (?:Excalidraw Data|Text Elements)$", re.M)
+_DRAWING_TEXTS = lazy_pattern(r"^#{1,2} (?:Excalidraw Data|Text Elements)$", re.M)
 _LOOK_BACK = 20_000
 _LONG_TABLE = 50
 """Rows. The head of so long a table may lie further back than is looked."""

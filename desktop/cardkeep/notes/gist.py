@@ -13,19 +13,20 @@ from cardkeep.notes.links import WIKILINK
 from cardkeep.notes.markdown import comments
 from cardkeep.notes.relation_lines import without_relation_lines
 from cardkeep.notes.text import spliced
+from cardkeep.system.patterns import lazy_pattern
 
 _PARSER = pyromark.Markdown(
     options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
 )
 _MARKUP_ALLOWANCE = 4000
-_EMBED = re.compile(rf"!{WIKILINK.pattern}")
+_EMBED = lazy_pattern(rf"!{WIKILINK.pattern}")
 # Only the usual elements, since angle brackets also stand in text such as `List<User>`.
-_HTML = re.compile(
+_HTML = lazy_pattern(
     r"<!--.*?(?:-->|\Z)|</?(?:a|b|br|center|code|details|div|em|font|h\d|hr|i|iframe|img|kbd|li"
     r"|mark|ol|p|pre|span|strong|sub|summary|sup|table|tbody|td|th|thead|tr|u|ul)(?:[\s/][^<>]*+)?>",
     re.S,
 )
-_OBSIDIAN_MARK = re.compile(
+_OBSIDIAN_MARK = lazy_pattern(
     rf"^\[![\w-]++\][+-]?|(?<!\S)\^[A-Za-z0-9-]++$|==(?=\w)|(?<=\w)==|{PLACEHOLDER.pattern}"
 )
 _UNSAID = ("Image", "Strikethrough")

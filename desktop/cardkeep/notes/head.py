@@ -3,22 +3,21 @@
 import re
 from typing import Any
 
-import frontmatter
 import msgspec
-from frontmatter.default_handlers import BaseHandler
 
 from cardkeep.limits import MAX_FRONTMATTER_BYTES
 from cardkeep.notes import problems
 from cardkeep.notes.problems import Problem
-from cardkeep.notes.yaml_tree import BadYaml, Node, Tree
+from cardkeep.notes.yaml_tree import BadYaml, Node
+from cardkeep.system.patterns import lazy_pattern
 
-_OPENING = re.compile(r"---[^\S\n]*\n")
-_CLOSING = re.compile(r"\n---[^\S\n]*(?:\n|\Z)")
+_OPENING = lazy_pattern(r"---[^\S\n]*\n")
+_CLOSING = lazy_pattern(r"\n---[^\S\n]*(?:\n|\Z)")
 # With no closing line, the properties are taken to reach as far as lines look like them.
-_UNCLOSED = re.compile(
+_UNCLOSED = lazy_pattern(
     r"(?:(?:[ \t]*+(?:#.*+)?\n)*+[\w-]++:(?:[ \t].*+)?(?:\n|\Z)(?:(?:[ \t]|- ).*+(?:\n|\Z))*+)++"
 )
-_WRONG_COLON = re.compile(r"^[A-Za-z_][A-Za-z_-]*+(?:：|:[^ \t\xa0\n/])", re.M)
+_WRONG_COLON = lazy_pattern(r"^[A-Za-z_][A-Za-z_-]*+(?:：|:[^ \t\xa0\n/])", re.M)
 
 
 class Frontmatter(msgspec.Struct, frozen=True):
@@ -39,20 +38,6 @@ class Frontmatter(msgspec.Struct, frozen=True):
     root: Node | None = None
 
 
-class _TextHandler(BaseHandler):
-    """A YAML handler that keeps `no`, `010` and `1.10` as text, unlike the stock one."""
-
-    FM_BOUNDARY = _OPENING
-    tree: Tree
-
-    def split(self, text: str) -> tuple[str, str]:
-        return text[text.index("\n") + 1 : text.rindex("\n") + 1], ""
-
-    def load(self, fm: str) -> Any:
-        self.tree = Tree(fm)
-        return self.tree.root and self.tree.root.value
-
-
 def block_end(text: str) -> int:
     """Where a leading block between two --- lines ends, or 0."""
     opening = _OPENING.match(text)
@@ -70,14 +55,15 @@ def read_head(text: str, path: str) -> Frontmatter:
     source = text[start : text.rindex("\n", 0, end - 1) + 1]
     if len(source.encode()) > MAX_FRONTMATTER_BYTES:
         return _unreadable(end, problems.bad_yaml(path, "size", 1))
-    handler = _TextHandler()
+    from cardkeep.notes.yaml_parser import parse_block
+
     try:
-        properties, _ = frontmatter.parse(text[:end], handler=handler)
+        properties, tree = parse_block(text[:end])
     except BadYaml as bad:
         slip = _wrong_colon(path, source) if bad.cause == "syntax" else None
         line = _line(source, bad.position)
         return _unreadable(end, slip or problems.bad_yaml(path, bad.cause, line))
-    root, doubled = handler.tree.root, handler.tree.doubled
+    root, doubled = tree.root, tree.doubled
     if root and not isinstance(root.value, dict):
         return _unreadable(end, _wrong_colon(path, source) or problems.not_properties(path))
     problem = None

@@ -8,15 +8,16 @@ from collections.abc import Iterator
 
 from cardkeep.notes.appending import add_block, writable_end
 from cardkeep.notes.text import line_start, spliced, version_of
+from cardkeep.system.patterns import lazy_pattern
 
-PLACEHOLDER = re.compile(r"⟦data [0-9a-f]{8}⟧")
+PLACEHOLDER = lazy_pattern(r"⟦data [0-9a-f]{8}⟧")
 _PATTERNS = {
-    ";base64,": re.compile(r";base64,([A-Za-z0-9+/]{200,}+(?:\n[A-Za-z0-9+/]{60,}+)*+=*+)"),
-    "```compressed-json": re.compile(r"```compressed-json\n((?:[^`\n]*+\n)*?[^`\n]++)\n++```"),
-    "# Drawing\n```json": re.compile(r"# Drawing\n```json\n((?:.*+\n)*?.++)\n```"),
-    "START_OF_TLDRAW_DATA": re.compile(r"START_OF_TLDRAW_DATA.*+\n((?:.*+\n)*?.++)\n!!!_END_OF"),
+    ";base64,": lazy_pattern(r";base64,([A-Za-z0-9+/]{200,}+(?:\n[A-Za-z0-9+/]{60,}+)*+=*+)"),
+    "```compressed-json": lazy_pattern(r"```compressed-json\n((?:[^`\n]*+\n)*?[^`\n]++)\n++```"),
+    "# Drawing\n```json": lazy_pattern(r"# Drawing\n```json\n((?:.*+\n)*?.++)\n```"),
+    "START_OF_TLDRAW_DATA": lazy_pattern(r"START_OF_TLDRAW_DATA.*+\n((?:.*+\n)*?.++)\n!!!_END_OF"),
 }
-_HOLDER = re.compile(
+_HOLDER = lazy_pattern(
     rf"!?\[[^\[\]\n]*+\]\([^()\s⟦]*+{PLACEHOLDER.pattern}[^()\n]*+\)|<\w[^<>⟦]*+{PLACEHOLDER.pattern}[^<>]*+>"
 )
 

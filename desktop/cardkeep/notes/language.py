@@ -2,11 +2,13 @@
 
 import re
 
+from cardkeep.system.patterns import lazy_pattern
+
 _SAMPLE = 4000
-_NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*+`|<!--.*?-->|://\S++|## 更新|## Update", re.S)
-_HAN = re.compile("[\u4e00-\u9fff]")
-_KANA = re.compile("[\u3040-\u30ff]")
-_WORD = re.compile(r"[^\W\d_\u4e00-\u9fff]{2,}")
+_NOT_PROSE = lazy_pattern(r"```.*?(?:```|\Z)|`[^`\n]*+`|<!--.*?-->|://\S++|## 更新|## Update", re.S)
+_HAN = lazy_pattern("[\u4e00-\u9fff]")
+_KANA = lazy_pattern("[\u3040-\u30ff]")
+_WORD = lazy_pattern(r"[^\W\d_\u4e00-\u9fff]{2,}")
 
 
 def is_chinese_text(*texts: str) -> bool:

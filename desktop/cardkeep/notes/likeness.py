@@ -2,8 +2,6 @@
 
 from collections.abc import Set
 
-from rapidfuzz import fuzz, process
-
 from cardkeep.notes.note import Note
 
 _CLOSE_PERCENT = 80
@@ -28,6 +26,8 @@ def kept_share(old: Set[str], new: Set[str]) -> float:
 
     A line that was only mended counts as kept.
     """
+    from rapidfuzz import fuzz, process
+
     lost, added = old - new, new - old
     if max(len(lost), len(added)) <= _MOST_CHANGED_LINES:
         starts = [line[:_LONGEST_COMPARED] for line in added]

@@ -11,32 +11,33 @@ import msgspec
 from cardkeep.notes.markdown import Outline, outline
 from cardkeep.notes.names import composed, without_md
 from cardkeep.notes.text import spliced
+from cardkeep.system.patterns import lazy_pattern
 
 RELATED = "related"
 DEFAULT_WEIGHT = 0.7
 IMAGE_EXTENSIONS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".svg", ".avif")
 
 # Single brackets may stand in the display text, as in [[File|Title [draft]]].
-WIKILINK = re.compile(
+WIKILINK = lazy_pattern(
     r"\[\[(?P<name>[^\[\]|#\r\n]*+)(?P<anchor>#[^\[\]|\r\n]*+)?"
     r"(?:\|(?P<label>(?:[^\[\]\r\n]++|\[[^\[\]\r\n]*+\]|\[(?!\[)|\](?!\]))*+))?\]\]"
 )
 # Not Markdown, for the space; but it is how people and agents write a screenshot's path.
-_SPACED_IMAGE = re.compile(
+_SPACED_IMAGE = lazy_pattern(
     r"!\[[^\[\]\r\n]*+\]\(([^\s<>()\[\]\"]++ (?:[^<>()\[\]\"\r\n]|\(\d+\)){0,255}?"
     rf"(?:{'|'.join(map(re.escape, IMAGE_EXTENSIONS))}))\)",
     re.I,
 )
-_URL = re.compile(r"[a-z][a-z0-9+.-]++:|//|www\.", re.I)
-_WINDOWS_PATH = re.compile(r"[a-z]:(?:[\\/]|%5c)|\\\\", re.I)
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#?\w{1,32};")
-_BEFORE_ANCHOR = re.compile(r"(?:&#\w{1,8};|\\.|[^#])*+")
-_UNSAFE_IN_DESTINATION = re.compile(r"[\s\x00-\x1f\"#%&():<>?\[\\\]^`|]")
-TAG_TEXT = re.compile(
+_URL = lazy_pattern(r"[a-z][a-z0-9+.-]++:|//|www\.", re.I)
+_WINDOWS_PATH = lazy_pattern(r"[a-z]:(?:[\\/]|%5c)|\\\\", re.I)
+_ESCAPE = lazy_pattern(r"\\([!-/:-@\[-`{-~])|&#?\w{1,32};")
+_BEFORE_ANCHOR = lazy_pattern(r"(?:&#\w{1,8};|\\.|[^#])*+")
+_UNSAFE_IN_DESTINATION = lazy_pattern(r"[\s\x00-\x1f\"#%&():<>?\[\\\]^`|]")
+TAG_TEXT = lazy_pattern(
     r"(?:[^\s\x00-\x1f!-,.:-@\[-^`{-~\u2000-\u206f\u3000-\u3004\u3008-\u303f"
     r"\uff01-\uff0f\uff1a-\uff20\uff5b-\uff65]|\u200d)++"
 )
-_TAG = re.compile(rf"#(?<!\S#)({TAG_TEXT.pattern})")
+_TAG = lazy_pattern(rf"#(?<!\S#)({TAG_TEXT.pattern})")
 
 
 class Relation(msgspec.Struct, frozen=True):

@@ -8,24 +8,26 @@ from typing import Any
 import msgspec
 import pyromark
 
+from cardkeep.system.patterns import lazy_pattern
+
 # Wikilinks are found by a pattern: pyromark lets them span lines and breaks them at a table's `\|`.
 _OPTIONS = pyromark.Options.ENABLE_FOOTNOTES
 _PARSER = pyromark.Markdown(options=_OPTIONS)
 _MAY_NEED_PARSING = ("`", "~~~", "    ", "\t", "](", "]:")
-_DESTINATION = re.compile(rb"[ \t]*+(?:\r?\n[ \t>]*+)?(?:<((?:\\.|[^>\n])*+)>|(\S*))")
-_LONE_CR = re.compile(r"\r(?!\n)")
-_BLOCK_OPENING = re.compile(
+_DESTINATION = lazy_pattern(rb"[ \t]*+(?:\r?\n[ \t>]*+)?(?:<((?:\\.|[^>\n])*+)>|(\S*))")
+_LONE_CR = lazy_pattern(r"\r(?!\n)")
+_BLOCK_OPENING = lazy_pattern(
     r" {0,3}(?:(`{3,}|~{3,})|<(pre|script|style|textarea)|(<!--|<\?|<!\[CDATA\[|<!))", re.I
 )
 _MARK = "\ue000"
 # Where the name of a heading would start: after its #s, or on a line that is underlined.
-_HEADING_START = re.compile(
+_HEADING_START = lazy_pattern(
     r"\n {0,3}+(?:#{1,6}+[ \t]++|"
     r"(?=(?![-*+] |\d+[.)] |\*\*\*|___)[\w*\[].*+\n {0,3}+(?:=++|-++)[ \t]*+$))",
     re.M,
 )
-_MARKED_HEADING = re.compile(rf"<h([1-6])>{_MARK}(\d+) ")
-_MARKED_SIGN = re.compile(rf"{_MARK}(\d+)%")
+_MARKED_HEADING = lazy_pattern(rf"<h([1-6])>{_MARK}(\d+) ")
+_MARKED_SIGN = lazy_pattern(rf"{_MARK}(\d+)%")
 _HTML_CLOSINGS = {"<!--": "-->", "<?": "?>", "<![CDATA[": "]]>"}
 
 

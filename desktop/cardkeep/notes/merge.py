@@ -9,16 +9,16 @@ from difflib import SequenceMatcher
 from itertools import combinations, pairwise, takewhile
 from typing import Literal
 
-from rapidfuzz.distance import Indel
+from cardkeep.system.patterns import lazy_pattern
 
 # Beyond this, lines that repeat often are no anchors, or matching would take quadratic time.
 _EXACT_LINES = 2000
 _UNCUT_LINES = 400
 _CONTEXT = 3
 _STILL_ALIKE = 0.6
-_ITEM_OR_ROW = re.compile(r"[-*+] |\d+[.)] |\||[ \t]+\S")
-_TIMED = re.compile(r"[-*+|] \W*(\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d)?|\d\d:\d\d)")
-_FENCE_OR_LINE = re.compile(r"^ *(`{3,}|~{3,})(?s:.*?)\n *\1.*|^.*", re.M)
+_ITEM_OR_ROW = lazy_pattern(r"[-*+] |\d+[.)] |\||[ \t]+\S")
+_TIMED = lazy_pattern(r"[-*+|] \W*(\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d)?|\d\d:\d\d)")
+_FENCE_OR_LINE = lazy_pattern(r"^ *(`{3,}|~{3,})(?s:.*?)\n *\1.*|^.*", re.M)
 
 Mark = Literal["same", "removed", "added", "differs", "gap", "file"]
 Line = tuple[Mark, str]
@@ -195,9 +195,11 @@ def _split(old: list[str], edit: _Edit) -> list[_Edit]:
 
 
 def _are_alike(old: str, new: str) -> bool:
+    from rapidfuzz import distance
+
     label, colon, _ = old.partition(":")
     has_same_label = bool(colon) and new.startswith(label + colon)
-    return has_same_label or Indel.normalized_similarity(old, new) >= _STILL_ALIKE
+    return has_same_label or distance.Indel.normalized_similarity(old, new) >= _STILL_ALIKE
 
 
 def _overlapping(edits: list[_Edit]) -> Iterator[list[_Edit]]:

@@ -4,24 +4,26 @@ import re
 import unicodedata
 from typing import Literal
 
+from cardkeep.system.patterns import lazy_pattern
+
 MAX_STEM_BYTES = 150
 FALLBACK_STEM = "card"
 
 _FORBIDDEN = str.maketrans('\\/:*?"<>|', "＼／：＊？＂＜＞｜")
 # Full-width twins, not removal, so that "C#" and "C" stay two names.
 _LINK_SYNTAX = str.maketrans("#^[]`", "＃＾［］｀")
-_INVISIBLE = re.compile(
+_INVISIBLE = lazy_pattern(
     "[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
-_MARK_RUN = re.compile(r"([^\w\s\x00-\x7f]{32})")
-_RESERVED = re.compile(
+_MARK_RUN = lazy_pattern(r"([^\w\s\x00-\x7f]{32})")
+_RESERVED = lazy_pattern(
     r"(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³])(?= *(?:\.|$))", re.I
 )
-_INSTRUCTION_FILE = re.compile(
+_INSTRUCTION_FILE = lazy_pattern(
     r"(?:(?:claude|agents?|gemini|qwen|iflow|codebuddy|crush|warp)(?:\.local|\.override)?"
     r"|skill|copilot-instructions|.+\.instructions)\.md"
 )
-_CONFLICT_MARK = re.compile(
+_CONFLICT_MARK = lazy_pattern(
     r"\.sync-conflict-\d{8}-\d{6}(?:-[A-Z0-9]{7})?"  # Syncthing
     r"|_conflict-\d{8}-\d{6}"  # ownCloud and early Nextcloud
     # Obsidian Sync, Dropbox and Nextcloud. The words are followed by a date or by nothing.

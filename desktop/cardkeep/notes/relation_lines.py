@@ -8,13 +8,14 @@ import msgspec
 from cardkeep.notes.links import WIKILINK, Relation, wikilink_mention
 from cardkeep.notes.markdown import outline
 from cardkeep.notes.text import spliced
+from cardkeep.system.patterns import lazy_pattern
 
 INCOMING_WORDS = {"causes": "caused_by", "explains": "explained_by", "part_of": "has_part"}
 _WORDS = "|".join(["related", "contradicts", *INCOMING_WORDS, *INCOMING_WORDS.values()])
-_LINE = re.compile(
+_LINE = lazy_pattern(
     rf"^> (?:{_WORDS}): {WIKILINK.pattern}(?:（(?P<why>.*)）| \((?P<english>.*)\))?[ \t]*$", re.M
 )
-_ONE_BRACKET = re.compile(r"(?:[^（）]++|（[^（）]*+）)*+")
+_ONE_BRACKET = lazy_pattern(r"(?:[^（）]++|（[^（）]*+）)*+")
 
 
 class RelationLine(msgspec.Struct, frozen=True, gc=False):

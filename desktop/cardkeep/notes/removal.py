@@ -3,16 +3,17 @@
 import re
 from collections import Counter
 
-from rapidfuzz.distance import LCSseq
-
 from cardkeep.notes.text import common_ends
+from cardkeep.system.patterns import lazy_pattern
 
-_TOKEN = re.compile(r"[^\W\u2e80-\u9fff]++\s?|.", re.S)
+_TOKEN = lazy_pattern(r"[^\W\u2e80-\u9fff]++\s?|.", re.S)
 _MOST_COMPARISONS = 400_000_000
 
 
 def removed_characters(old: str, new: str) -> int:
     """The characters of `old` that `new` lacks. Moving whole lines removes nothing."""
+    from rapidfuzz import distance
+
     start, end = common_ends(old, new)
     if start + end in (len(old), len(new)):  # One insertion, or one deletion.
         return len(old) - start - end
@@ -24,7 +25,9 @@ def removed_characters(old: str, new: str) -> int:
     if len(before) * len(after) > _MOST_COMPARISONS:
         return len(old)
     # Two unrelated texts share many single words, so only runs of them count as kept.
-    runs = (run for run in LCSseq.opcodes(before, after).as_matching_blocks() if run.size > 1)
+    runs = (
+        run for run in distance.LCSseq.opcodes(before, after).as_matching_blocks() if run.size > 1
+    )
     return len(old) - sum(len("".join(before[run.a : run.a + run.size])) for run in runs)
 
 

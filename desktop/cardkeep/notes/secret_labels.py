@@ -16,6 +16,7 @@ from cardkeep.notes.secret_values import (
     stands_for_secret,
 )
 from cardkeep.notes.text import beyond_ascii
+from cardkeep.system.patterns import lazy_pattern
 
 Sort = Literal["password", "phrase", "pin", "hint", "account", "token", "key"]
 Span = tuple[int, int]
@@ -57,23 +58,23 @@ _FOREIGN: dict[Sort, str] = {
 _FOREIGN_LABELS = [
     (beyond_ascii(label), label, sort) for sort in _FOREIGN for label in _FOREIGN[sort].split(",")
 ]
-_FOREIGN_SIGN = re.compile("|".join(sign for sign, _, _ in _FOREIGN_LABELS))
+_FOREIGN_SIGN = lazy_pattern("|".join(sign for sign, _, _ in _FOREIGN_LABELS))
 _TAILS = {
-    stem: re.compile(rf"(?:{tail})(?:(?<![a-z])|s?(?![a-z]))") for stem, tail in _LABELS.items()
+    stem: lazy_pattern(rf"(?:{tail})(?:(?<![a-z])|s?(?![a-z]))") for stem, tail in _LABELS.items()
 }
-_SECRET_KEY = re.compile(
+_SECRET_KEY = lazy_pattern(
     r"(?:api|access|secret|private|auth|app|account|encryption|master|signing|license|licence"
     r"|recovery|wi-?fi|shared|product)[-_ ]?\Z|[?&]\Z"
 )
-_PASSWORD_OWNER = re.compile(
+_PASSWORD_OWNER = lazy_pattern(
     r"(?:[A-Z](?<!LOW)(?<!HIGH)(?<!BAND)|db|sql|smtp|mail|ftp|ssh|admin|user|root|auth|wifi)_\Z"
 )
-_OPEN_KEY = re.compile(
+_OPEN_KEY = lazy_pattern(
     r"(?:pub|public|publishable|site|host|cache|idempotency|primary|foreign|partition|sort|object"
     r"|s3|gpg|pgp|ssh|row|dedupe?|mon|hot|page|next|recv|continuation)[-_ ]?\Z"
 )
 # What stands between a label and its value, such as ":", "is" or "改成".
-_CONNECTOR = re.compile(
+_CONNECTOR = lazy_pattern(
     r"""
     (?:[ ]?[(（][^()（）\n]{1,24}[)）])?                    # password (admin)
     (?:[ ](?:for|of|to|on|at|für|de|del|du|da|do|от|для)
@@ -94,31 +95,31 @@ _CONNECTOR = re.compile(
     """,
     re.X,
 )
-_QUOTED = re.compile(
+_QUOTED = lazy_pattern(
     r"""\\?"([^"\r\n]{1,200}?)\\?"|'([^'\r\n]{1,200})'|`([^`\r\n]{1,200})`"""
     r"|[“‘「『]([^”’」』\r\n]{1,200})[”’」』]"
 )
 # A value is judged by its start, so that a long run of labels costs no more than its length.
 _SAMPLE = 200
-_RUN = re.compile(
+_RUN = lazy_pattern(
     r"""["'`]?((?:(?!</|\]\(|\]\]|&\w{1,30}=|[;,]\w[\w ]{0,30}=)[!#-_a-~¡-ɏ£¥€])++)"""
 )
-_CLAUSE_END = re.compile(
+_CLAUSE_END = lazy_pattern(
     r"""[.,;!)*=~"'`]{0,4}(?:[ \t]{0,40}(?:[\r\n|#<（(，。；、！）]|\Z)|(?<=[,;]))"""
 )
-_PLAIN_WORD = re.compile(r"[A-Za-z][a-zà-ÿ]*[!?]?")
-_PHRASE = re.compile(r"[a-z]{2,12}(?: [a-z]{2,12}){3,23}(?=[.`\"']?[ \t]{0,9}(?:[\r\n]|\Z))")
-_SENTENCE_WORD = re.compile(
+_PLAIN_WORD = lazy_pattern(r"[A-Za-z][a-zà-ÿ]*[!?]?")
+_PHRASE = lazy_pattern(r"[a-z]{2,12}(?: [a-z]{2,12}){3,23}(?=[.`\"']?[ \t]{0,9}(?:[\r\n]|\Z))")
+_SENTENCE_WORD = lazy_pattern(
     r"\b(?:the|an?|in|on|at|is|are|of|to|for|and|or|with|see|ask|use|not|as|my|from|by|words)\b"
 )
-_APP_PASSWORD = re.compile(r"[a-z]{4}(?: [a-z]{4}){3}(?![ \w])")
-_PIN = re.compile(r"\d{4,8}")
+_APP_PASSWORD = lazy_pattern(r"[a-z]{4}(?: [a-z]{4}){3}(?![ \w])")
+_PIN = lazy_pattern(r"\d{4,8}")
 # A user's name and then a password, as in "admin / ...".
-_USER = re.compile(r"[\w.@+-]{1,64}+(?: ?[/／] ?|:| )", re.A)
+_USER = lazy_pattern(r"[\w.@+-]{1,64}+(?: ?[/／] ?|:| )", re.A)
 # A few words on, a value still belongs to its label, unless those words say that it is public.
-_LATER_VALUE = re.compile(r"(?<![!#-&(-_a-~])[!#-&*-_a-~]{8,}+")
-_SAME_SENTENCE = re.compile(r"(?:[^\r\n.。|\[{]|\.(?=\S)){0,100}+")
-_PUBLIC = re.compile(
+_LATER_VALUE = lazy_pattern(r"(?<![!#-&(-_a-~])[!#-&*-_a-~]{8,}+")
+_SAME_SENTENCE = lazy_pattern(r"(?:[^\r\n.。|\[{]|\.(?=\S)){0,100}+")
+_PUBLIC = lazy_pattern(
     r"commit|sha|hash|md5|\bid\b|_id|fingerprint|digest|public|fixed|address|contract|提交|指纹|地址"
 )
 

@@ -1,26 +1,26 @@
 """Secrets that stand below their label: under a heading, in a list, or in a table's column."""
 
-import re
 from collections.abc import Iterator
 
 from cardkeep.notes.secret_labels import Sort, kind_of, labels, sort_in_place, value_at
 from cardkeep.notes.secret_shapes import Finding
+from cardkeep.system.patterns import lazy_pattern
 
-_END_OF_TITLE = re.compile(
+_END_OF_TITLE = lazy_pattern(
     r"(?: ?[(（][^()（）\n]{1,24}[)）]| (?:for|of) [\w -]{1,30})?"
     r"[*_\"']{0,2}(?P<colon> ?[:：])?[*_]{0,2}(?: [|>]-?)?[ \t]{0,9}\r?\n"
 )
-_START_OF_TITLE = re.compile(r"(?:\A|\n)(?:#{1,6} |\*\*)[^\n]{0,60}\Z")
+_START_OF_TITLE = lazy_pattern(r"(?:\A|\n)(?:#{1,6} |\*\*)[^\n]{0,60}\Z")
 _GAP = r"(?:[ \t]{0,40}(?:```\w{0,12})?\r?\n){0,3}+[ \t]{0,40}+"
-_LONE_VALUE = re.compile(_GAP + r"(?=(?:\S{4,}+|[a-z ]{11,300}+)[ \t]{0,9}(?:[\r\n]|\Z))")
-_ITEM = re.compile(
+_LONE_VALUE = lazy_pattern(_GAP + r"(?=(?:\S{4,}+|[a-z ]{11,300}+)[ \t]{0,9}(?:[\r\n]|\Z))")
+_ITEM = lazy_pattern(
     _GAP + r"(?P<bullet>(?:[-*+]|\d{1,3}\.) )?+"
     r"(?P<name>[^\n:：]{1,60}+[:：]\*{0,2} {0,9}+)?+(?P<value>\S[^\n]*+)(?:\n|\Z)"
 )
-_LAST_WORD = re.compile(r"(?:\S{1,64} ?/ )?(?=\S++\s*+\Z)")
-_RULE = re.compile(r"\n[ |:]{0,9}+--*+[ :]{0,9}+\|[ |:-]*+\r?(?=\n)")
-_CELL = re.compile(r"[^|\n]++|(?<=\|)(?=\|)")
-_ONE_WORD = re.compile(r"\s*+(?:\*\*)?(?=(?:\S++|`[^`]++`)\s*+\Z)")
+_LAST_WORD = lazy_pattern(r"(?:\S{1,64} ?/ )?(?=\S++\s*+\Z)")
+_RULE = lazy_pattern(r"\n[ |:]{0,9}+--*+[ :]{0,9}+\|[ |:-]*+\r?(?=\n)")
+_CELL = lazy_pattern(r"[^|\n]++|(?<=\|)(?=\|)")
+_ONE_WORD = lazy_pattern(r"\s*+(?:\*\*)?(?=(?:\S++|`[^`]++`)\s*+\Z)")
 _LONGEST_HEADER = 40
 
 

@@ -9,6 +9,7 @@ from cardkeep.notes.secret_values import (
     looks_like_password,
     stands_for_secret,
 )
+from cardkeep.system.patterns import lazy_pattern
 
 Finding = tuple[str, int, int]
 """A secret's kind, start and end."""
@@ -47,7 +48,7 @@ _TOKENS = {
 }
 _TOKEN_KINDS = list(_TOKENS)
 # Not \b: to it a Chinese character is a letter, which would hide a token that touches one.
-_TOKEN = re.compile(
+_TOKEN = lazy_pattern(
     f"(?<!~)(?:{'|'.join(f'({pattern})' for pattern in _TOKENS.values())})".replace(
         "~", "[A-Za-z0-9]"
     ).replace("%", "[0-9a-f]"),
@@ -56,10 +57,10 @@ _TOKEN = re.compile(
 # Turns each character of a token into "a", so that a plain search finds the long runs of them.
 _RUNS = bytes(ord("a" if re.match(r"[\w-]", chr(code), re.A) else " ") for code in range(256))
 _LONG_RUN = b"a" * 16
-_NAME = re.compile(rb"(?!.*sk-)(?:[A-Z]?[a-z]{2,15}+[_-]*+|[A-Z]{2,12}+_|[\d_-]{1,4}+(?!\d))++")
-_REST_OF_TOKEN = re.compile(r"[\w.:+/=-]*+", re.A)
+_NAME = lazy_pattern(rb"(?!.*sk-)(?:[A-Z]?[a-z]{2,15}+[_-]*+|[A-Z]{2,12}+_|[\d_-]{1,4}+(?!\d))++")
+_REST_OF_TOKEN = lazy_pattern(r"[\w.:+/=-]*+", re.A)
 _LONGEST_PREFIX = 48
-_WORD = re.compile(r"[A-Z]?[a-z]{0,15}\d{0,2}|[A-Z]{1,8}|\d{1,4}")
+_WORD = lazy_pattern(r"[A-Z]?[a-z]{0,15}\d{0,2}|[A-Z]{1,8}|\d{1,4}")
 
 _ARGUMENT = r"""(?:"([^"\n]{4,200})"|'([^'\n]{4,200})'|([!#-&(-_a-~]{4,200}))"""
 
@@ -85,7 +86,7 @@ _COMMANDS = {
     "curl ": r"(?:[^\n]{0,200}? )??(?:-u|--user) ?['\"]?[\w.@-]{1,64}:([!#-&(-_a-~]{4,})",
     "htpasswd -": rf"[a-zA-Z]{{0,3}}b[a-zA-Z]{{0,3}}(?: \S{{1,200}}){{1,2}} {_ARGUMENT}",
 }
-_OPTION = re.compile(r" -(?:[pPawuU]|-user|[a-zA-Z]{0,3}b)")
+_OPTION = lazy_pattern(r" -(?:[pPawuU]|-user|[a-zA-Z]{0,3}b)")
 _STATEMENTS = {
     "/user:": rf"\S{{1,64}} (?!/){_ARGUMENT}",
     "identified ": rf"(?i:(?:with \w{{1,40}} )?by )(?=['\"]|\S{{4,200}};){_ARGUMENT}",
@@ -93,10 +94,10 @@ _STATEMENTS = {
     "basic ": r"(?:(?<=ion: Basic )|(?<=['\"]Basic ))([A-Za-z0-9+/]{8,}+=*)(?<![a-z]{7})",
     "auth=(": rf"['\"][^'\"\n]{{1,64}}['\"], ?(?=['\"]){_ARGUMENT}",
 }
-_AFTER_COMMAND = [(sign, re.compile(pattern)) for sign, pattern in _COMMANDS.items()]
-_AFTER_STATEMENT = [(sign, re.compile(pattern)) for sign, pattern in _STATEMENTS.items()]
-_LOGIN = re.compile(r"://[^\s:/@]{0,128}+:([^\s/]{1,256})@(?=[\w\[])")
-_ADDRESS = re.compile(
+_AFTER_COMMAND = [(sign, lazy_pattern(pattern)) for sign, pattern in _COMMANDS.items()]
+_AFTER_STATEMENT = [(sign, lazy_pattern(pattern)) for sign, pattern in _STATEMENTS.items()]
+_LOGIN = lazy_pattern(r"://[^\s:/@]{0,128}+:([^\s/]{1,256})@(?=[\w\[])")
+_ADDRESS = lazy_pattern(
     r"""://(?:
         ([\w-]{20,200})@
       | hooks\.slack\.com/services/([A-Za-z0-9/]{24,})
@@ -107,14 +108,14 @@ _ADDRESS = re.compile(
 )
 # A user and a password, known by what follows them. One character rules most texts out.
 _BEFORE_SIGN = (
-    ("@", "@tcp(", re.compile(r"\w:(\S{4,100})\Z")),
-    ("|", "chpasswd", re.compile(r"\w:([^\s'\"]{4,100})['\"]? ?\| ?(?:sudo )?\Z")),
+    ("@", "@tcp(", lazy_pattern(r"\w:(\S{4,100})\Z")),
+    ("|", "chpasswd", lazy_pattern(r"\w:([^\s'\"]{4,100})['\"]? ?\| ?(?:sudo )?\Z")),
 )
 
-_KEY_OPENING = re.compile(r"-{4,5} ?BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}")
-_KEY_CLOSING = re.compile(r"-{4,5} ?(BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}")
+_KEY_OPENING = lazy_pattern(r"-{4,5} ?BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}")
+_KEY_CLOSING = lazy_pattern(r"-{4,5} ?(BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}")
 # A key that was cut short reaches as far as its lines look like a key's.
-_KEY_LINES = re.compile(
+_KEY_LINES = lazy_pattern(
     r"(?:(?:[\s>]|\\[rn])*+(?:[A-Za-z0-9+/=]{16,}+|(?:Proc-Type|DEK-Info|Version|Comment): .*+"
     r"|[A-Za-z0-9+/=]++(?=[\r\n]|\Z)))*+"
 )

@@ -2,7 +2,9 @@
 
 import re
 
-_PLACEHOLDER = re.compile(
+from cardkeep.system.patterns import lazy_pattern
+
+_PLACEHOLDER = lazy_pattern(
     r"""
     [<{\[(].*[>}\])] | .*⟦.*
   | (?:<[a-z]|\{\{|\{[a-z_]+[}\[.]|\$\{|\$\(|\[\[|\[\w+\]\().*
@@ -15,7 +17,7 @@ _PLACEHOLDER = re.compile(
     """,
     re.X | re.I,
 )
-_REFERENCE = re.compile(
+_REFERENCE = lazy_pattern(
     r"""
     (?-i:[A-Z]+\d?(?:_(?:[A-Z]+\d?|\d\d?))+)                 # a constant or a variable
   | [@!]?[a-z_][\w.]*[(\[](?:["'].*|[a-z_.]*[)\]]?|\d+[)\]]|\w+=.*|\w\W\d\])   # a call, a look-up
@@ -43,7 +45,7 @@ _REFERENCE = re.compile(
     re.X | re.I,
 )
 # Words that say something about a password, where a word could also be the password.
-_ORDINARY = re.compile(
+_ORDINARY = lazy_pattern(
     r"""
     (?:.*[-_/ ])?(?:
         false|empty|blank|unknown|unset|optional|required|mandatory|needed|missing|pending
@@ -59,15 +61,17 @@ _ORDINARY = re.compile(
     """,
     re.X | re.I,
 )
-_WORDS = re.compile(r"[^\W\d_]+(?:[-_/' ][^\W\d_]+)*")
-_KEY_TEXT = re.compile(r"(?:base64:)?[\w+/.~%-]+=*", re.A)
-_HEX = re.compile(r"(?=.*\d)(?=.*[a-f])(?:[\da-f]{12,}|[\da-f]{8}(?:-[\da-f]{4,12}){4})", re.I)
-_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
-_SAYABLE = re.compile(r"[^aeiouy\d]{0,3}(?:[aeiouy]{1,3}(?:[^aeiouy]{1,4}|\Z))++", re.I)
-_SHORT_PARTS = re.compile(r"(?:(?:[A-Za-z]{1,4}\d{0,4}|\d+[a-z]?|[A-Z]?[a-z]+\d?)(?:[-_./]+|\Z))++")
-_PASSWORD_SIGN = re.compile(r"[!@#$%^&*?]")
-_CODE_SIGN = re.compile(r"[()\[\]{}<>=/\\,;:\"'`|]|\*\*")
-_SERIAL = re.compile(r"[A-Z]{1,4}\d{6,}")
+_WORDS = lazy_pattern(r"[^\W\d_]+(?:[-_/' ][^\W\d_]+)*")
+_KEY_TEXT = lazy_pattern(r"(?:base64:)?[\w+/.~%-]+=*", re.A)
+_HEX = lazy_pattern(r"(?=.*\d)(?=.*[a-f])(?:[\da-f]{12,}|[\da-f]{8}(?:-[\da-f]{4,12}){4})", re.I)
+_PIECE = lazy_pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_SAYABLE = lazy_pattern(r"[^aeiouy\d]{0,3}(?:[aeiouy]{1,3}(?:[^aeiouy]{1,4}|\Z))++", re.I)
+_SHORT_PARTS = lazy_pattern(
+    r"(?:(?:[A-Za-z]{1,4}\d{0,4}|\d+[a-z]?|[A-Z]?[a-z]+\d?)(?:[-_./]+|\Z))++"
+)
+_PASSWORD_SIGN = lazy_pattern(r"[!@#$%^&*?]")
+_CODE_SIGN = lazy_pattern(r"[()\[\]{}<>=/\\,;:\"'`|]|\*\*")
+_SERIAL = lazy_pattern(r"[A-Z]{1,4}\d{6,}")
 
 
 def is_placeholder(value: str) -> bool:

@@ -13,18 +13,19 @@ from cardkeep.notes.markdown import blocks, closed, comments, heading_starts, ou
 from cardkeep.notes.names import composed, fold
 from cardkeep.notes.secrets import mask
 from cardkeep.notes.text import as_body, line_end, line_start, trimmed_span
+from cardkeep.system.patterns import lazy_pattern
 
 _MOST_NAMED = 30
-_BLOCK_ID = re.compile(r"#?\^([A-Za-z0-9-]+)")
-_ITEM_MARKER = re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)]) +(?:\[.\] +)?")
-_LINK_ADDRESS = re.compile(r"\]\([^()]*\)")
-_WORD = re.compile(r"[^\W_]+(?:\+\+|#)?")
-_NUMBERING = re.compile(
+_BLOCK_ID = lazy_pattern(r"#?\^([A-Za-z0-9-]+)")
+_ITEM_MARKER = lazy_pattern(r"[ \t]*(?:[-*+]|\d{1,9}[.)]) +(?:\[.\] +)?")
+_LINK_ADDRESS = lazy_pattern(r"\]\([^()]*\)")
+_WORD = lazy_pattern(r"[^\W_]+(?:\+\+|#)?")
+_NUMBERING = lazy_pattern(
     r"\A[\W_]*+(\d{1,2}(?:\.\d{1,2})*+|[一二三四五六七八九十]+)(?:[.)、]|(?<=\.\d)\s)\s*(?=\D)"
 )
-_EMOJI = re.compile("[\u2190-\u21ff\u2300-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]")
-_TRAILING_MARKS = re.compile(r"(?<=\S)(?: (?:\^[A-Za-z0-9-]++|#[^\W\d][\w/-]*+))++\Z")
-_PATH_SEPARATOR = re.compile(r"(?<=\S)#+(?=[^\s#])|\s+(?:#+|>)\s+")
+_EMOJI = lazy_pattern("[\u2190-\u21ff\u2300-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]")
+_TRAILING_MARKS = lazy_pattern(r"(?<=\S)(?: (?:\^[A-Za-z0-9-]++|#[^\W\d][\w/-]*+))++\Z")
+_PATH_SEPARATOR = lazy_pattern(r"(?<=\S)#+(?=[^\s#])|\s+(?:#+|>)\s+")
 
 
 class Heading(msgspec.Struct, frozen=True, gc=False):

@@ -1,18 +1,18 @@
 """Bytes to text and back, keeping a file's encoding and line ends."""
 
 import hashlib
-import re
 from collections.abc import Iterable
 from typing import AnyStr
 
 import webencodings
-from rapidfuzz.distance import Levenshtein, Postfix, Prefix
+
+from cardkeep.system.patterns import lazy_pattern
 
 Splice = tuple[int, int, str]
 """A start, an end, and the text that replaces what lies between."""
 
-_LINE_END = re.compile(r"\r\n?|\n")
-_LEADING_BLANK_LINES = re.compile(r"(?:[^\S\n]*+\n)*+")
+_LINE_END = lazy_pattern(r"\r\n?|\n")
+_LEADING_BLANK_LINES = lazy_pattern(r"(?:[^\S\n]*+\n)*+")
 # Aligning lines is quadratic, so a long run of them is aligned a window at a time.
 _WINDOW = 4096
 _ASCII = bytes(range(128))
@@ -70,8 +70,10 @@ def start_of_line(text: str, number: int) -> int:
 
 def common_ends(old: AnyStr, new: AnyStr) -> tuple[int, int]:
     """How many characters two texts share at their start, and then at their end."""
-    start = Prefix.similarity(old, new)
-    return start, min(Postfix.similarity(old, new), len(old) - start, len(new) - start)
+    from rapidfuzz import distance
+
+    start = distance.Prefix.similarity(old, new)
+    return start, min(distance.Postfix.similarity(old, new), len(old) - start, len(new) - start)
 
 
 def spliced(text: str, splices: Iterable[Splice]) -> str:
@@ -106,6 +108,8 @@ def with_line_ends_of(old: str, new: str) -> str:
 
 def _same_lines(old: list[str], new: list[str]) -> Iterable[tuple[int, int]]:
     """Pairs of indexes: each old line and the line that it became, edited or not."""
+    from rapidfuzz import distance
+
     i = j = 0
     old_end, new_end = len(old), len(new)
     while i < old_end and j < new_end and old[i] == new[j]:
@@ -117,7 +121,7 @@ def _same_lines(old: list[str], new: list[str]) -> Iterable[tuple[int, int]]:
     while i < old_end and j < new_end:
         before, after = old[i : min(i + _WINDOW, old_end)], new[j : min(j + _WINDOW, new_end)]
         next_i, next_j = i + len(before), j + len(after)
-        for tag, i1, i2, j1, j2 in Levenshtein.opcodes(before, after).as_list():
+        for tag, i1, i2, j1, j2 in distance.Levenshtein.opcodes(before, after).as_list():
             yield from zip(range(i + i1, i + i2), range(j + j1, j + j2), strict=False)
             if tag == "equal" and i2 + j2 >= _WINDOW:
                 next_i, next_j = i + i2, j + j2  # Go on from where the two last agreed.

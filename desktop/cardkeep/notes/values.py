@@ -1,7 +1,6 @@
 """Lists, tags and days, in the spellings that people and agents use."""
 
 import datetime
-import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,10 +10,11 @@ import msgspec
 from cardkeep.limits import MAX_FRONTMATTER_BYTES
 from cardkeep.notes.links import TAG_TEXT
 from cardkeep.notes.text import spliced
-from cardkeep.notes.yaml_tree import BadYaml, Tree
+from cardkeep.notes.yaml_tree import BadYaml
+from cardkeep.system.patterns import lazy_pattern
 
-_ITEM = re.compile(r"(?:\[\[[^\[\]\n]*+\]\]|[^,，、;；\r\n])++")
-_BEFORE_HASH = re.compile(r"(?<=\s)(?=[#＃])")
+_ITEM = lazy_pattern(r"(?:\[\[[^\[\]\n]*+\]\]|[^,，、;；\r\n])++")
+_BEFORE_HASH = lazy_pattern(r"(?<=\s)(?=[#＃])")
 MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july"),
     *("august", "september", "october", "november", "december"),
@@ -23,7 +23,7 @@ _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?|(?:星期|周|週)[一�
 _TIME = r"(?:(?:t|,? (?:at )?|(?<=[日号號]))(?:[上下]午 ?)?\d\d?[:时点h.]?\d\d.*)?"
 _ORDINAL = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _DAY_FORMS = [
-    re.compile(rf"(?:{_WEEKDAY},? )?{form}(?:,? ?\(?{_WEEKDAY}\)?)?{_TIME}")
+    lazy_pattern(rf"(?:{_WEEKDAY},? )?{form}(?:,? ?\(?{_WEEKDAY}\)?)?{_TIME}")
     for form in (
         r"(?P<year>\d{4}) ?[-/.年] ?(?P<month>\d\d?|[a-z]{3,9}) ?[-/.月] ?"
         r"(?P<day>\d\d?)(?: ?[日号號.])?",
@@ -34,12 +34,12 @@ _DAY_FORMS = [
         r"(?P<month>\d\d?)[-/.](?P<day>\d\d?)[-/.](?P<year>\d{4})",
     )
 ]
-_MOMENT = re.compile(
+_MOMENT = lazy_pattern(
     r"(?:\[\[)?(?P<year>\d{4})[-/.年]?(?P<month>\d\d?)[-/.月]?(?P<day>\d\d?)日?"
     r"(?:(?:T|,? )?(?P<hour>\d\d?):?(?P<minute>\d\d)(?::?(?P<second>\d\d)(?:\.\d+)?)?"
     r" ?(?P<zone>Z|[+-][01]\d:?[0-5]\d)?)?(?:\]\])?"
 )
-_LANGUAGE_SIGN = re.compile(r"(?<=[A-Za-z])(?:\+\+|#)")
+_LANGUAGE_SIGN = lazy_pattern(r"(?<=[A-Za-z])(?:\+\+|#)")
 _DASHES = str.maketrans("‐‑‒–—−", "------")
 _LONGEST_DAY = 80
 
@@ -115,6 +115,8 @@ def _month(name: str) -> int:
 
 
 def _split(text: str) -> object:
+    from cardkeep.notes.yaml_parser import Tree
+
     if text.startswith("[") and text.endswith("]"):
         # JSON first: YAML refuses its escaped emoji.
         with suppress(msgspec.DecodeError, UnicodeError):

@@ -9,7 +9,7 @@ from cardkeep.notes.links import WIKILINK, Relation, relation_of
 from cardkeep.notes.text import Splice, line_end, line_start
 from cardkeep.notes.values import as_list, as_tags
 from cardkeep.notes.yaml_text import after_colon, flow_item, inline, quoted, read_back
-from cardkeep.notes.yaml_tree import BadYaml, Node, Tree
+from cardkeep.notes.yaml_tree import BadYaml, Node
 
 CARD_KEYS = (
     *("formatVersion", "kind", "title", "tags", "keywords", "importance", "created", "updated"),
@@ -108,6 +108,8 @@ def reusing_items(key: str, node: Node, value: Any) -> Any:
 
 
 def _reads_as(written: str, text: str) -> bool:
+    from cardkeep.notes.yaml_parser import Tree
+
     try:
         root = Tree(f"key: {written}\n").root
     except BadYaml:

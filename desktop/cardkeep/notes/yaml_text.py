@@ -4,21 +4,19 @@ import re
 from decimal import Decimal
 from typing import Any
 
-import yaml
-
 from cardkeep.notes.links import Relation
 from cardkeep.notes.values import as_day
+from cardkeep.system.patterns import lazy_pattern
 
-_BARE = re.compile(r"[^\W_](?:[\w \u3000\-./()（）·：、]|:(?![ \u3000]))*+(?<![ \u3000:])")
+_BARE = lazy_pattern(r"[^\W_](?:[\w \u3000\-./()（）·：、]|:(?![ \u3000]))*+(?<![ \u3000:])")
 # What YAML 1.2 or a strict 1.1 would retype, beyond what PyYAML's resolver knows.
-_TYPED = re.compile(
+_TYPED = lazy_pattern(
     r"[0-9][0-9_]*+(?:\.[0-9_.]*+)?(?:e-?[0-9]+)?|0[box][0-9a-f_]+|[0-9][0-9:._]*+"
     r"|[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}|true|false|null|yes|no|on|off|y|n",
     re.I,
 )
-_NEEDS_ESCAPE = re.compile("[\x00-\x1f\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]")
+_NEEDS_ESCAPE = lazy_pattern("[\x00-\x1f\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]")
 _SHORT_ESCAPES = {"\n": "\\n", "\t": "\\t", "\r": "\\r"}
-_RESOLVER: Any = yaml.resolver.Resolver()
 # A title that looks like a day is still a title.
 _TEXT_KEYS = ("title", "kind", "source", "summary", "description")
 
@@ -27,8 +25,8 @@ class Bare(str):
     """Text that is written without quotes, so that YAML reads it as a number, a time or a yes."""
 
 
-BARE_VALUE = re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d+)?|true|false")
-TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)?")
+BARE_VALUE = lazy_pattern(r"-?(?:0|[1-9]\d*)(?:\.\d+)?|true|false")
+TIME = lazy_pattern(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)?")
 
 
 def quoted(text: str, style: str = "") -> str:
@@ -40,8 +38,9 @@ def quoted(text: str, style: str = "") -> str:
         escaped = _NEEDS_ESCAPE.sub(lambda c: _SHORT_ESCAPES.get(c[0], f"\\u{ord(c[0]):04x}"), text)
         return f'"{escaped}"'
     if style != "'" and _BARE.fullmatch(text) and not _TYPED.fullmatch(text):
-        tag = _RESOLVER.resolve(yaml.ScalarNode, text, (True, False))
-        if tag == _RESOLVER.DEFAULT_SCALAR_TAG:
+        from cardkeep.notes.yaml_parser import reads_as_text
+
+        if reads_as_text(text):
             return text
     return "'" + text.replace("'", "''") + "'"
 

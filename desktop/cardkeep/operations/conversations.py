@@ -16,7 +16,6 @@ from cardkeep.core.access import Access, unwatched
 from cardkeep.core.requests import CountConversations, ForgetConversations, ListConversations
 from cardkeep.errors import Invalid, NotFound
 from cardkeep.notes.secrets import mask
-from cardkeep.transcripts.readers import READERS
 
 _PROGRESS_SECONDS = 0.3
 _PATIENCE_SECONDS = 5.0
@@ -116,6 +115,8 @@ def forget_conversations(access: Access, request: ForgetConversations) -> Erased
 
     They are never read in again, unless they go with a client that is turned off.
     """
+    from cardkeep.transcripts.readers import READERS
+
     if bool(request.ids) == bool(request.client):
         raise Invalid("Give the ids of conversations, or one client.")
     if request.client and request.client not in READERS:
@@ -133,6 +134,8 @@ def forget_conversations(access: Access, request: ForgetConversations) -> Erased
 
 def _meant(name: str, kept: dict[str, Conversation]) -> str:
     """The conversation with this id, this hit in it, or this id in its own client."""
+    from cardkeep.transcripts.readers import READERS
+
     address = Address.parse(PREFIX + name.strip().removeprefix(PREFIX))
     own = (conversation_id(client, name.strip()) for client in READERS)
     for id_ in (address.conversation if address else "", *own):

@@ -162,6 +162,10 @@ class Catalog:
         self._named: dict[str, list[Entry]] = {}
         self._namesakes: dict[str, _Namesakes] = {}
         self._incoming: dict[str, list[str]] = {}
+        # The entries that have yet to go into `_named`, and into `_incoming`. That is left until
+        # those are used, because a start that only answers a search needs neither.
+        self._unnamed: list[Entry] = []
+        self._unlinked: list[Entry] = []
 
     def __len__(self) -> int:
         return len(self._entries)
@@ -200,6 +204,8 @@ class Catalog:
         folder = path.rpartition("/")[0]
         with self.lock:
             if old := self._entries.get(path):
+                self._file_names()
+                self._file_links()
                 for key in keys_of(old):
                     _drop(self._named, key, old)
                     self._namesakes.pop(key, None)
@@ -207,20 +213,31 @@ class Catalog:
                     _drop(self._incoming, key, path)
             if entry:
                 self._entries[path] = self._folders.setdefault(folder, {})[path] = entry
-                for key in keys_of(entry):
-                    self._named.setdefault(key, []).append(entry)
-                    self._namesakes.pop(key, None)
-                for key in _link_keys(entry.targets):
-                    self._incoming.setdefault(key, []).append(path)
+                self._unnamed.append(entry)
+                self._unlinked.append(entry)
             elif old:
                 del self._entries[path], self._folders[folder][path]
                 if not self._folders[folder]:
                     del self._folders[folder]
             self.replaced.emit((old, entry))
 
+    def _file_names(self) -> None:
+        for entry in self._unnamed:
+            for key in keys_of(entry):
+                self._named.setdefault(key, []).append(entry)
+                self._namesakes.pop(key, None)
+        self._unnamed.clear()
+
+    def _file_links(self) -> None:
+        for entry in self._unlinked:
+            for key in _link_keys(entry.targets):
+                self._incoming.setdefault(key, []).append(entry.path)
+        self._unlinked.clear()
+
     def named(self, key: str) -> list[Entry]:
         """The entries with this folded file name, title or alias."""
         with self.lock:
+            self._file_names()
             return list(self._named.get(key, ()))
 
     def twins(self, path: str) -> list[Entry]:
@@ -231,6 +248,7 @@ class Catalog:
     def mentioning(self, keys: Iterable[str]) -> set[str]:
         """The paths of the notes that link to one of these names, wherever the link leads."""
         with self.lock:
+            self._file_links()
             return {path for key in keys for path in self._incoming.get(key, ())}
 
     def resolve(self, target: str, source: str, visible: Visible) -> ResolvedLink | None:
@@ -273,6 +291,7 @@ class Catalog:
         Among many namesakes, such as an index.md in every folder, only those that can win.
         """
         with self.lock:
+            self._file_names()
             entries = self._named.get(name, [])
             if len(entries) <= _MANY_NAMESAKES:
                 return list(entries)

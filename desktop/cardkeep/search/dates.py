@@ -1,9 +1,10 @@
 """Dates as terms: a card's day, and the days, months and years that a query names."""
 
 import re
-from calendar import monthrange
 from dataclasses import dataclass
 from datetime import date, timedelta
+
+from cardkeep.system.patterns import lazy_pattern
 
 _LEAP_YEAR = 2000
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
@@ -15,7 +16,7 @@ _DAY = r"(?P<d>\d{1,2})(?:st|nd|rd|th)?(?![\da-z])"
 _YEAR = r"(?P<y>(?:19|20)\d\d)(?!\d)"
 _HAN_NUMBER = r"\d{1,2}|[一二三四五六七八九十]{1,3}"
 _FORMS = [
-    re.compile(rf"(?<![\da-z]){form}")
+    lazy_pattern(rf"(?<![\da-z]){form}")
     for form in (
         rf"{_YEAR}[-/.](?P<m>\d\d?)(?:[-/.](?P<d>\d\d?))?(?!\d)",
         rf"(?:{_YEAR} ?[年년] ?)?(?P<m>{_HAN_NUMBER}) ?[月월](?: ?(?P<d>{_HAN_NUMBER}) ?[日号일])?",
@@ -28,7 +29,7 @@ _FORMS = [
         _YEAR,
     )
 ]
-_HINT = re.compile(rf"\d|月|{'|'.join(_MONTHS)}")
+_HINT = lazy_pattern(rf"\d|月|{'|'.join(_MONTHS)}")
 # How many days, weeks, months or years back each of these lies.
 _RELATIVE = {
     "today": ("day", 0), "this morning": ("day", 0), "今天": ("day", 0), "yesterday": ("day", 1),
@@ -51,7 +52,7 @@ _SPAN = (
     rf"(?:(\d{{1,3}}|{'|'.join(_COUNTS)}|[一二三四五六七八九十]{{1,3}}) ?个?)"
     rf"(day|week|month|year|{'|'.join(_UNITS)})s?"
 )
-_RELATIVE_WORDS = re.compile(
+_RELATIVE_WORDS = lazy_pattern(
     rf"(?<![a-z\d])(?:(?P<lately>recently|lately|最近(?![\d一二两三四五六七八九十几]))"
     rf"|(?P<past>(?:the last|past) (?:week|month|year)|(?:last |past |最近|过去|近|这){_SPAN})"
     rf"|(?P<ago>{_SPAN}(?: ago|[之以]?前))"
@@ -60,7 +61,7 @@ _RELATIVE_WORDS = re.compile(
     rf"|(?P<word>{'|'.join(_RELATIVE)}))(?:'s)?(?![a-z])"
 )
 _LATELY = 30
-_SINCE = re.compile(r"since (?:the )?\||\|\s*(?:以来|至今)")
+_SINCE = lazy_pattern(r"since (?:the )?\||\|\s*(?:以来|至今)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +78,8 @@ class Period:
 
     def days(self, today: date) -> tuple[date, date]:
         """Its first and last day. Without a year, it is the latest one that has begun."""
+        from calendar import monthrange
+
         year = self.year or today.year - ((self.month, self.day) > (today.month, today.day))
         month = self.month or 12
         last = date(year, month, min(self.day or 31, monthrange(year, month)[1]))

@@ -8,17 +8,18 @@ from datetime import date, datetime
 from cardkeep.notes.names import stem_of
 from cardkeep.notes.note import Note
 from cardkeep.notes.values import MONTHS, as_day, today
+from cardkeep.system.patterns import lazy_pattern
 
 _DAY_MS = 86_400_000
 _MONTH = rf"(?:{'|'.join(month[:3] for month in MONTHS)})[a-z]*"
-_IN_NAME = re.compile(
+_IN_NAME = lazy_pattern(
     r"(?<!\d)(?:(?:19|20)\d\d(?:[-._ 年]\d\d?[-._ 月]\d\d?(?!\d)|\d{4}(?=(?:\d{4}|\d{6})?(?!\d)))"
     rf"|(?:\d\d?[-.]\d\d?[-.]|\d\d?(?:st|nd|rd|th)?[- ]{_MONTH},?[- ]"
     rf"|{_MONTH}[- ]\d\d?(?:st|nd|rd|th)?,?[- ])(?:19|20)\d\d(?!\d))",
     re.I,
 )
-_YEAR = re.compile(r"(?:19|20)\d\d")
-_IN_FOLDERS = re.compile(r"(?:^|/)((?:19|20)\d\d/\d\d[-/]\d\d)\.md$")
+_YEAR = lazy_pattern(r"(?:19|20)\d\d")
+_IN_FOLDERS = lazy_pattern(r"(?:^|/)((?:19|20)\d\d/\d\d[-/]\d\d)\.md$")
 
 
 def written_days(note: Note, added: Iterable[str]) -> tuple[str, ...]:

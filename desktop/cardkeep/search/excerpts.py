@@ -5,22 +5,23 @@ from typing import NamedTuple
 
 from cardkeep.notes.gist import prose
 from cardkeep.search.document import Document
+from cardkeep.system.patterns import lazy_pattern
 
 # One class of characters is searched for quickly, so the rest is checked only after one of them.
-_MARKUP = re.compile(
+_MARKUP = lazy_pattern(
     r"[\[<>*`#|~=%^\\&/_+-](?:(?<![/_+-])|(?<=:/)/|(?<=_)(?<!\w_)|(?<=[+-])(?<!\S.)[- ])"
 )
-_FENCE = re.compile(r"^ {0,3}(?:```|~~~)", re.M)
+_FENCE = lazy_pattern(r"^ {0,3}(?:```|~~~)", re.M)
 # What `prose` would drop or run together: lines of code, headings, list items and lone addresses.
-_STRUCTURE = re.compile(
+_STRUCTURE = lazy_pattern(
     r"^(?P<fence> {0,3}(?:```|~~~).*\n)(?P<code>(?s:.*?))(?=\n {0,3}(?:```|~~~).*|\Z)(?P<end>\n.*)?"
     r"|^#{1,6} +(?P<heading>.*[^\s:：])[:：]? *+\n?"
     r"|(?<![:：]\n)(?<![:：]\n\n)^[-*> ]*+<?https?://\S++ *$"
     r"|(?P<item>(?<=[^\s.:;!?。：；！？]))$(?=\n[ \t]*(?:[-*+]|\d+[.)]) )",
     re.M,
 )
-_LONG_ADDRESS = re.compile(r"(https?://[^\s/]++/)\S{60,}")
-_LEADING_HEADINGS = re.compile(r"\A(?:\s*+#{1,6} .*)+")
+_LONG_ADDRESS = lazy_pattern(r"(https?://[^\s/]++/)\S{60,}")
+_LEADING_HEADINGS = lazy_pattern(r"\A(?:\s*+#{1,6} .*)+")
 _HERE = "\ue000"
 _LONGEST_LINE = 2000
 

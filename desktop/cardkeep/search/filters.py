@@ -7,10 +7,11 @@ from cardkeep.search.labels import OPEN_TASKS, name_label, property_label
 from cardkeep.search.query import Query
 from cardkeep.search.snapshot import Scope, Snapshot
 from cardkeep.search.tokens import sequence
+from cardkeep.system.patterns import lazy_pattern
 
 _MOST_FILTERS = 16
 # Quoted phrases are matched only to be passed over. So are `[[links]]`, `[a](b)` and `list[0]`.
-_FILTER = re.compile(
+_FILTER = lazy_pattern(
     r'"[^"]*"|“[^“”]*”|(?<![A-Za-z0-9_\[)])\['
     r"(?P<key>[^\[\]:：]{1,100})(?:[:：](?P<value>(?:\[\[[^\[\]]*\]\]|[^\[\]]){0,300}+))?\](?![\](])"
 )

@@ -1,6 +1,5 @@
 """Query text as a list of things asked for. Any text is a valid query."""
 
-import re
 from dataclasses import dataclass
 from functools import cache
 from typing import TypeAlias
@@ -15,10 +14,11 @@ from cardkeep.search.tokens import (
     sequence,
     stem,
 )
+from cardkeep.system.patterns import lazy_pattern
 
-_ITEM = re.compile(r'"([^"]*)"|“([^“”]*)”|(\|)|([^\s"“”|]+)')
+_ITEM = lazy_pattern(r'"([^"]*)"|“([^“”]*)”|(\|)|([^\s"“”|]+)')
 # Longer forms come first. Each is in simplified characters, as the text is by then.
-_QUESTION_WORDS = re.compile(
+_QUESTION_WORDS = lazy_pattern(
     "为什么|什么样|什么时候|怎么样|有没有|是不是|什么|甚么|怎么|怎样|如何|为何|何时|何处|何种"
     "|多少|是否|请问|哪一[个位年种些]?|哪[个位里儿些种]?|[谁吗呢]"
 )

@@ -9,9 +9,6 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from cardkeep.search.labels import LANGUAGE
 from cardkeep.search.languages import FORM, form_prefixes
 from cardkeep.search.snapshot import Scope, Snapshot
@@ -145,7 +142,9 @@ def _distinct(words: Iterable[str]) -> Iterator[tuple[str, str]]:
 
 
 def _near(word: str, words: Iterable[str], edits: int) -> list[tuple[str, int]]:
-    scorer: Any = OSA.distance
+    from rapidfuzz import distance, process
+
+    scorer: Any = distance.OSA.distance
     found = process.extract(word, words, scorer=scorer, score_cutoff=edits, limit=None)
     return [(other, int(distance)) for other, distance, _ in found]
 

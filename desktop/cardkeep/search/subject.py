@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from cardkeep.search.parsing import FUNCTION_CHARACTERS, framing_terms, stop_words
 from cardkeep.search.tokens import analyse, data_lines, flatten, pairs, stem
+from cardkeep.system.patterns import lazy_pattern
 
 # In UTF-8 bytes, which follow the number of terms better than characters do.
 _OPENING, _ENDING = 320, 160
@@ -16,11 +17,11 @@ _IN_TEXT, _IN_NAME = 1.0, 1.7
 # An unspaced word gives a term for each character and each pair, so each counts for less.
 _UNSPACED = 0.7
 # Comments, headings, relation lines, embeds and web addresses.
-_FORM = re.compile(
+_FORM = lazy_pattern(
     r"%%.*?%%|<!--.*?-->|\n(?:#{1,6} |> \w+: \[\[)[^\n]*+|!\[\[[^\]\n]*+|://\S++", re.S
 )
-_JOINT = re.compile(r"(?<!\d)[\s_-]+|[\s_-]+(?!\d)")
-_FUNCTION_CHARACTER = re.compile(f"[{''.join(sorted(FUNCTION_CHARACTERS))}]")
+_JOINT = lazy_pattern(r"(?<!\d)[\s_-]+|[\s_-]+(?!\d)")
+_FUNCTION_CHARACTER = lazy_pattern(f"[{''.join(sorted(FUNCTION_CHARACTERS))}]")
 
 
 class Subject(NamedTuple):

@@ -9,13 +9,13 @@ from cardkeep.core.open_vault import OpenVault, VaultService
 from cardkeep.errors import CardkeepError
 from cardkeep.search.catalog import Entry
 from cardkeep.semantic.cards import is_embeddable
-from cardkeep.semantic.embedder import Embedder
 from cardkeep.semantic.status import SemanticStatus
 from cardkeep.semantic.store import DAMAGE, VectorStore
 from cardkeep.system.allocator import release_free_memory
 from cardkeep.system.signals import Signal
 
 if TYPE_CHECKING:
+    from cardkeep.semantic.embedder import Embedder
     from cardkeep.semantic.engine import Engine
 
 _RETRY_SECONDS = 600
@@ -92,7 +92,7 @@ class SemanticSearch(VaultService):
             embedder.join()
         self._drop_credentials()
 
-    def _apply_settings(self, retry_after: float = _RETRY_SECONDS) -> Embedder | None:
+    def _apply_settings(self, retry_after: float = _RETRY_SECONDS) -> "Embedder | None":
         """Start, stop or replace the embedder as the settings ask, and return the current one."""
         settings = self.vault.settings()
         with self._switching:
@@ -103,6 +103,8 @@ class SemanticSearch(VaultService):
             retry = retry or (old and not old.engine and old.mirror != settings.model_mirror)
             if model == (old.model if old else None) and not retry:
                 return old
+            from cardkeep.semantic.embedder import Embedder
+
             if old:
                 old.stop()
                 self._ending.append(old)

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+IMPORTING_SDK = threading.Lock()
+"""Two threads that enter the SDK's circles of imports at different modules can deadlock."""
 _STOPPING_SECONDS = 10
 
 

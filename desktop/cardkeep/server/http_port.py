@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from cardkeep.errors import CardkeepError, as_refusals
 from cardkeep.server.calls import Caller
-from cardkeep.server.event_loop import EventLoop
+from cardkeep.server.event_loop import IMPORTING_SDK, EventLoop
 
 if TYPE_CHECKING:
     from cardkeep.server.http import HttpServer
@@ -67,7 +67,8 @@ class HttpPort:
             self._listener.close()
 
     def _serve(self) -> None:
-        from cardkeep.server.http import HttpServer
+        with IMPORTING_SDK:
+            from cardkeep.server.http import HttpServer
 
         server = HttpServer(self._caller, self._listener, self._admit)
         self._loop.submit(server.start()).result()

@@ -18,7 +18,7 @@ from cardkeep.errors import CardkeepError, as_refusals
 from cardkeep.server.calls import Caller, error_code, failure_text, tool_failure
 from cardkeep.server.context import CONTEXT_CALLS
 from cardkeep.server.early_answers import STATELESS_VERSION, EarlyAnswers
-from cardkeep.server.event_loop import EventLoop
+from cardkeep.server.event_loop import IMPORTING_SDK, EventLoop
 from cardkeep.server.greeting import COMPLETE, META_CAPABILITIES, META_VERSION, REPLAYED
 from cardkeep.server.ipc.connection import GOODBYE, LISTED, Connection
 from cardkeep.server.resources import Resources
@@ -215,7 +215,8 @@ class StdioSession:
 
     def _start_sdk(self) -> "SdkSession":
         try:
-            from cardkeep.server.stdio_sdk import SdkSession
+            with IMPORTING_SDK:
+                from cardkeep.server.stdio_sdk import SdkSession
 
             parts = self._connection, self._caller, self._loop, self._waiter_for, self._opening
             self._sdk = SdkSession(*parts)

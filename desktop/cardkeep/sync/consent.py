@@ -1,13 +1,17 @@
 """The person's consent to sync in the background, which belongs to one vault and one remote."""
 
+from typing import TYPE_CHECKING
+
 import msgspec
 
 from cardkeep.core.open_vault import OpenVault
 from cardkeep.core.store import VaultStore
 from cardkeep.core.sync_status import status_file
 from cardkeep.sync.git.failures import Unconfirmed
-from cardkeep.sync.git.remote import Remote
 from cardkeep.system.state_file import StateFile
+
+if TYPE_CHECKING:
+    from cardkeep.sync.git.remote import Remote
 
 
 class _Consent(msgspec.Struct, frozen=True):
@@ -19,7 +23,7 @@ class _Consent(msgspec.Struct, frozen=True):
     """The remote's. Empty until sync has found a remote."""
 
 
-def give_consent(store: VaultStore, remote: Remote) -> None:
+def give_consent(store: VaultStore, remote: "Remote") -> None:
     file, consent = _file(store), _Consent(store.id, remote.addresses)
     if file.load() != consent:
         file.save(consent)
@@ -35,7 +39,7 @@ def settle_consent(vault: OpenVault) -> None:
         file.save(_Consent(vault.store.id if meant else ""))
 
 
-def require_consent(store: VaultStore, remote: Remote) -> None:
+def require_consent(store: VaultStore, remote: "Remote") -> None:
     """Raise unless the person has agreed to sync this vault with this remote."""
     consent = _file(store).load() or _Consent()
     if consent.store != store.id:

@@ -2,39 +2,18 @@
 
 import threading
 
-import msgspec
-
 from cardkeep.core.access import Access
 from cardkeep.core.requests import Sync
 from cardkeep.sync.git.remote import Remote
 from cardkeep.sync.holds import Held, Holds, SecretCheck
 from cardkeep.sync.outgoing import Outgoing
 from cardkeep.sync.privacy import Uncovered
-from cardkeep.sync.run import SyncCheckpoint, SyncResult, opened, printable
+from cardkeep.sync.results import SyncPreview, SyncResult
+from cardkeep.sync.run import SyncCheckpoint, opened, printable
 from cardkeep.sync.syncer import Syncer
 from cardkeep.sync.unsent import Unsent, tracked_credentials
 
 _previewing = threading.Lock()
-
-
-class SyncPreview(msgspec.Struct, frozen=True):
-    """What a sync would push, and what it would keep back."""
-
-    remote: str
-    url: str
-    branch: str
-    commits: int
-    """Those that the remote lacked at the last fetch. They may reach beyond the vault."""
-    files: list[str]
-    """What would be pushed: the vault's files in those commits, and edits not yet committed."""
-    with_secrets: list[str]
-    """Ordinary files that seem to hold a secret, whether held, encrypted or sent before."""
-    held: list[str]
-    """Those of them that would wait for the person's answer."""
-    tracked_credentials: list[str]
-    kept_back: list[str]
-    too_large: list[str]
-    repositories: list[str]
 
 
 def sync(access: Access, request: Sync) -> SyncResult | SyncPreview:

@@ -32,6 +32,7 @@ from cardkeep.sync.holds import SecretCheck
 from cardkeep.sync.merge_rules import MergeRules
 from cardkeep.sync.outgoing import Outgoing
 from cardkeep.sync.privacy import Uncovered
+from cardkeep.sync.results import SyncResult
 from cardkeep.sync.returns import ask_about_returns
 from cardkeep.sync.staging import Staging
 from cardkeep.sync.subjects import merge_subject, subject_of
@@ -44,40 +45,6 @@ SYNC = Actor("sync", is_person=True)
 _ROUNDS = 5
 _SCANS = 3
 _INDEXING_SECONDS = 2.0
-
-
-class SyncResult(msgspec.Struct):
-    """What a sync run has done and found, as far as it got."""
-
-    ahead: int = 0
-    behind: int = 0
-    sent: int = 0
-    """The number of commits pushed."""
-    received: list[str] = []
-    conflicts: list[str] = []
-    """The conflict copies that the run made or brought."""
-    returned: list[str] = []
-    """Notes that one machine deleted, and that are back because another edited them."""
-    would_delete: list[str] = []
-    """The notes that a pull would delete, if it waits for the person."""
-    lifted_guards: list[str] = []
-    """The folders whose guard another machine has lifted, and that wait for the person here."""
-    ignored_markers: list[str] = []
-    """The markers of guards that cannot travel, because git ignores them."""
-    kept_back: list[str] = []
-    """Credential notes, and other files that stay on this machine for a private note's sake."""
-    ignored: list[str] = []
-    """Files that git tracks or would add, whose changes stay because of an ignore rule."""
-    uncovered: list[str] = []
-    """Files that wait for the person because git has ignored or encrypted them until now."""
-    held: list[str] = []
-    """Files whose changes stay because they newly seem to hold a secret."""
-    repositories: list[str] = []
-    """Folders that are git repositories of their own, whose files do not sync."""
-    too_large: list[str] = []
-    unreadable: list[str] = []
-    """Files that are closed to us, or that a program is still writing."""
-    tracked_credentials: list[str] = []
 
 
 class SyncCheckpoint(msgspec.Struct, frozen=True):

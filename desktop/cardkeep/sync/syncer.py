@@ -1,4 +1,4 @@
-"""When sync runs, and how the last run went."""
+"""When sync runs, and how the last run went. What runs git is imported when it is needed."""
 
 import os
 import threading
@@ -13,7 +13,7 @@ from cardkeep.core.sync_status import ASKING, SyncStatus, status_file
 from cardkeep.errors import CardkeepError, IoFailure, Message, as_refusals
 from cardkeep.sync.consent import settle_consent
 from cardkeep.sync.git.failures import Stopped, SyncFailure
-from cardkeep.sync.run import SyncResult, SyncRun, opened
+from cardkeep.sync.results import SyncResult
 from cardkeep.system.signals import Signal
 
 
@@ -134,6 +134,8 @@ class Syncer(VaultService):
                     return
 
     def _attempt(self, result: SyncResult, push: bool, by_request: bool) -> None:
+        from cardkeep.sync.run import SyncRun, opened
+
         settle_consent(self.vault)
         while not self.stop.is_set() and not self.vault.indexer.wait_until_current(0.2):
             pass

@@ -2,7 +2,6 @@
 
 import locale
 import os
-import plistlib
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +10,8 @@ _VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 
 
 def system_is_chinese() -> bool:
+    import plistlib
+
     if sys.platform == "darwin":  # An app that the Finder starts has none of the variables.
         with suppress(OSError, ValueError, LookupError):
             data = (Path.home() / "Library/Preferences/.GlobalPreferences.plist").read_bytes()

@@ -24,7 +24,7 @@ from cardkeep.errors import CardkeepError, Message, NoVault
 from cardkeep.semantic.service import SemanticSearch
 from cardkeep.semantic.status import SemanticStatus
 from cardkeep.settings import Settings
-from cardkeep.sync.run import SyncResult
+from cardkeep.sync.results import SyncResult
 from cardkeep.sync.syncer import Syncer
 from cardkeep.system import signals
 from cardkeep.ui.jobs import Job, Jobs, Lane

@@ -10,7 +10,7 @@ from cardkeep.curation.reviewing import Outstanding
 from cardkeep.errors import Message
 from cardkeep.settings import Settings
 from cardkeep.sync.git.failures import Unconfirmed
-from cardkeep.sync.run import SyncResult
+from cardkeep.sync.results import SyncResult
 from cardkeep.ui.words import clock, counted, tr
 
 

@@ -1,6 +1,5 @@
 """The properties of a note in the indexed layout."""
 
-import re
 from collections.abc import Iterable, Mapping
 from itertools import chain, islice
 from typing import Any
@@ -11,6 +10,7 @@ from cardkeep.notes.names import fold, in_credentials, stem_of
 from cardkeep.notes.note import Note, parse_note
 from cardkeep.notes.secrets import find_secrets
 from cardkeep.notes.values import as_list, today
+from cardkeep.system.patterns import lazy_pattern
 
 INBOX, KNOWLEDGE = "inbox", "kb"
 PERSONAL_DOMAINS = ("me", "work", "life", "memory", INBOX)
@@ -24,8 +24,8 @@ STATUSES = ("active", "superseded", "draft", "archived")
 LONGEST_SUMMARY = 80
 FEWEST_KEYWORDS = 3
 
-_SHORT_PHRASE = re.compile(r"(?<![\u4e00-\u9fff])[\u4e00-\u9fff]{2,12}(?![\u4e00-\u9fff])")
-_WORD = re.compile(r"[^\W\d_\u4e00-\u9fff][^\W\u4e00-\u9fff]{3,}")
+_SHORT_PHRASE = lazy_pattern(r"(?<![\u4e00-\u9fff])[\u4e00-\u9fff]{2,12}(?![\u4e00-\u9fff])")
+_WORD = lazy_pattern(r"[^\W\d_\u4e00-\u9fff][^\W\u4e00-\u9fff]{3,}")
 
 
 def new_indexed_note(path: str, body: str, given: Mapping[str, Any]) -> Note:

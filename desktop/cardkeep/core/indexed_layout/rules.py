@@ -1,7 +1,6 @@
 """The lint rules that need nothing but the note itself."""
 
 import ipaddress
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from cardkeep.errors import Message
 from cardkeep.notes.links import mentions
 from cardkeep.notes.masking import Masker
 from cardkeep.notes.note import Note
+from cardkeep.system.patterns import lazy_pattern
 
 _REQUIRED = ("title", "type", "domain", "scope", "summary", "status", "created", "updated")
 _CHOICES = {
@@ -23,7 +23,7 @@ _PRIVATE_NETWORKS = [
     ipaddress.ip_network(network)
     for network in ("10.0.0.0/8", "127.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10")
 ]
-_PERSONAL = re.compile(
+_PERSONAL = lazy_pattern(
     r"(?P<login>https?://[^\s/:@]{1,200}:[^\s/@]{1,200}@)"
     r"|(?<![0-9A-Za-z.])(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)"
 )

@@ -2,8 +2,7 @@
 
 from cardkeep.core.sync_status import SyncStatus
 from cardkeep.server.wording.lines import Lines, lines_of, listed, local_time
-from cardkeep.sync.operation import SyncPreview
-from cardkeep.sync.run import SyncResult
+from cardkeep.sync.results import SyncPreview, SyncResult
 
 _REPOSITORIES = "Not synced, as they are git repositories of their own"
 _KEPT = "Kept on this machine, as credential notes or with a private note"

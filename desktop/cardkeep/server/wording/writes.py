@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from cardkeep.importing.operation import Imported
+from cardkeep.importing.results import Imported
 from cardkeep.operations.forget import Forgotten
 from cardkeep.operations.link import Linked
 from cardkeep.operations.save import Saved

@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QProgressBar, QWidget
 from cardkeep.core.access import Access
 from cardkeep.core.requests import Import, Undo
 from cardkeep.errors import CardkeepError
-from cardkeep.importing.operation import Cancelled, Imported, import_memories
+from cardkeep.importing.operation import Cancelled, import_memories
 from cardkeep.importing.records import Stage
+from cardkeep.importing.results import Imported
 from cardkeep.operations.undo import undo
 from cardkeep.ui.dialogs.base import Dialog
 from cardkeep.ui.parts.basics import button, label, row, styled
