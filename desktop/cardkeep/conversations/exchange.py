@@ -102,21 +102,29 @@ class Exchange:
 
     def sides(self, size: int) -> list[tuple[str, str]]:
         """What the person said and what the model answered, each where it matches best."""
+        whole = self.view.store.exchange(self.address)
         shown: dict[str, tuple[Message, tuple[int, int] | None]] = {}
         for sentence in self.sentences:
-            shown.setdefault(sentence.message.role, (sentence.message, sentence.span))
+            if not self._only_echoes(sentence, whole):
+                shown.setdefault(sentence.message.role, (sentence.message, sentence.span))
         if not shown and self.start < self.part.at < self.offsets[-1]:  # It is near in meaning.
             message, span = self._within_message(self.part.at, self.part.at + size)
             shown[message.role] = message, span
-        if len(shown) < 2:  # The model's last message is its answer.
-            for message in reversed(self.view.store.exchange(self.address)):
-                shown.setdefault(message.role, (message, None))
+        for message in reversed(whole):  # The model's last message is its answer.
+            shown.setdefault(message.role, (message, None))
         focus = Focus(max(size // max(len(shown), 1) - _LABEL_CHARACTERS, 0), self.part.needles)
         hits = (
             (role, hit_of("", Document("", "", message.text), 1.0, [span] if span else [], focus))
             for role, (message, span) in sorted(shown.items(), reverse=True)
         )
         return [(role, hit.snippet) for role, hit in hits]
+
+    def _only_echoes(self, sentence: Sentence, whole: list[Message]) -> bool:
+        """Whether the model only takes up the question on its way: "I'll look at the test"."""
+        if sentence.message.role == "user" or sentence.message in whole[-1:]:
+            return False
+        asked = b" ".join(each.terms for each in self.sentences if each.message.role == "user")
+        return all(needle in asked for needle, _ in self.subject if needle in sentence.terms)
 
     @cached_property
     def _lines(self) -> range:

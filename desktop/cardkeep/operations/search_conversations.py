@@ -37,9 +37,11 @@ def page_of_exchanges(
         warnings.append(Message.of("Past conversations are still being read, so some are missing."))
     elif view.indexes.meaning.left > 1:
         warnings.append(Message.of("Some past conversations are found only by their words as yet."))
+    if not (query.lists_everything or any(hit.is_strong for hit, _ in page.matches)):
+        warnings.append(Message.of("The query * lists where the latest conversations ended."))
     if access.project and not any(hit.is_strong for hit, _ in page.matches):
         warnings.append(
-            Message.of("Only this project's conversations were searched. Project all has the rest.")
+            Message.of('Only this project was searched. For the rest give project "all".')
         )
     return page, not is_complete, warnings
 
