@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 
+from cardkeep.conversations.service import Conversations
 from cardkeep.core.actor import PERSON
 from cardkeep.core.call import with_access
 from cardkeep.core.requests import ForgetConversations, ShowContext
@@ -35,6 +36,21 @@ def test_a_hit_is_an_exchange_and_a_read_gives_its_neighbours(keeper, agent, tal
     assert "not orders" in page["next"]
     rest = agent.read(path=hit["path"], offset=page["next_offset"])
     assert [f"Module {n}" in rest["body"] for n in range(6)] == [0, 0, 0, 0, 1, 1]
+
+
+def test_a_snippet_has_the_answer_and_not_the_models_first_words(keeper, agent, talk):
+    writer = talk("The walrus test is flaky.", "I'll look at the walrus test.")
+    writer.assistant("The narwhal holds its lock.")
+    writer.assistant("It was a race, and is mended.")
+    assert hits(keeper, agent, "walrus test")[0]["snippet"].endswith("race, and is mended.")
+    assert hits(keeper, agent, "walrus narwhal")[0]["snippet"].endswith("holds its lock.")
+
+
+def test_a_question_without_a_subject_leads_to_the_latest(keeper, agent, talk):
+    talk("导出很慢。", "加了缓存。", time=days_ago(7))
+    assert hits(keeper, agent, "上周试了什么")
+    assert hits(keeper, agent, "carry on where we left off") == []
+    assert "The query * lists" in agent.text
 
 
 def test_a_read_fits_its_host_and_starts_near_the_exchange(keeper, talk):
@@ -169,6 +185,24 @@ def test_the_briefing_says_where_the_last_conversation_here_ended(keeper, talk):
     assert briefing(keeper, "other").briefing == []
     keeper.set(reviewed_only=True)
     assert briefing(keeper).briefing == []
+
+
+def test_the_briefing_passes_over_farewells_and_names_the_subject(keeper, talk):
+    last = talk("Port the walrus.", "Begun.", "Go on", "Half is done. " * 9, "Thanks!", "Bye.")
+    index = briefing(keeper).index
+    assert f"conversation:{id_of(last)}/2: " in index
+    assert "(assistant) Half is done." in index
+    assert "It began: Port the walrus." in index
+
+
+def test_an_earlier_conversation_does_not_pass_for_the_last(keeper, talk, monkeypatch):
+    talk("Paint the shed.", "Done.", time=days_ago(2))
+    assert briefing(keeper).briefing
+    keeper.restart()
+    talk("Now the walrus.", "Yes.")
+    monkeypatch.setattr("cardkeep.context.last_conversation._PATIENCE_SECONDS", 0.01)
+    with keeper.manager.services.get(Conversations).changing():  # Holds up the reading.
+        assert keeper.person(ShowContext(str(keeper.checkout("app")))).briefing == []
 
 
 def test_a_conversation_is_not_briefed_on_itself_or_on_an_erased_one(keeper, agent, talk):

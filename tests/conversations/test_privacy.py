@@ -1,9 +1,11 @@
 """What must never be in the copy, and who may see what is."""
 
 import json
+import uuid
 
 import pytest
 
+from cardkeep.conversations.service import Conversations
 from cardkeep.core.requests import Forget, ForgetConversations, Search
 from cardkeep.errors import Invalid, NotFound
 from cardkeep.notes.secrets import MASK
@@ -70,6 +72,30 @@ def test_a_secret_that_the_model_repeats_from_a_file_is_masked(keeper, agent, ta
     assert said_in(keeper, agent, writer)[-1] == f"It sends {MASK} for postgres."
 
 
+@pytest.mark.parametrize("between", ["nothing", "a look", "a restart"])
+def test_a_secret_that_a_subagent_saw_is_masked_in_its_parent(keeper, talk, between):
+    writer = talk("Why does the login fail?", client="claude-code")
+    writer.subagent().tool("Bash", {"command": "cat .env"}, f"DB_PASSWORD={PASSWORD}")
+    if between != "nothing":
+        kept(keeper)
+    if between == "a restart":
+        keeper.restart()
+    writer.assistant(f"It sends {PASSWORD}.")
+    assert said_in(keeper, keeper.agent(), writer)[-1] == f"It sends {MASK}."
+    assert traces(keeper, "zq7Walrus") == []
+
+
+def bare_fork(writer):
+    """A fork whose transcript does not repeat what it has taken over."""
+    return type(writer)(writer.cwd, str(uuid.uuid4()), original=writer.session)
+
+
+def test_a_secret_of_its_original_is_masked_in_a_fork(keeper, agent, talk):
+    fork = bare_fork(talk(f"My password is {PASSWORD}", "Noted."))
+    fork.user(f"Try {PASSWORD} again.")
+    assert said_in(keeper, agent, fork) == [f"Try {MASK} again."]
+
+
 def reply(path, **more):
     return json.dumps({"title": "x", "path": path, "body": "open sesame", **more})
 
@@ -89,6 +115,41 @@ READS = {
     "as a file": ("Read", {"file_path": "VAULT/credentials/Door.md"}, "open sesame"),
     "in a shell": ("Bash", {"command": "cat 'VAULT/Safe.md'"}, "open sesame"),
 }
+MORE_READS = {
+    "in its folder": ("Bash", {"command": "cd VAULT/credentials && cat Door.md"}, "open sesame"),
+    "from the vault": ("Bash", {"command": "cd VAULT; cat ./credentials/Door.md"}, "open sesame"),
+    "by grep": ("Grep", {"pattern": "open", "path": "VAULT"}, "credentials/Door.md:1:open sesame"),
+    "by command": ("Bash", {"command": 'cardkeep read "Door" --json'}, "open sesame"),
+    "by a command's search": ("Bash", {"command": "cardkeep search x --include-credentials"}, "1"),
+    "as a resource": ("read_mcp_resource", {"uri": "cardkeep://card/Safe.md"}, "open sesame"),
+    "by its type, as text": (
+        "memory_read",
+        {"title": "x"},
+        '<card path="x.md" version="1">\nproperties: {"a": {"b": 1}, "type": "credential"}',
+    ),
+}
+NEAR_MISSES = {
+    "a namesake": ("memory_read", {"title": "Door"}, reply("Door.md")),
+    "a card on logins": (
+        "memory_read",
+        {"title": "x"},
+        reply("x.md", body='"type": "credentials"'),
+    ),
+    "a like folder": ("Read", {"file_path": "/srv/my-vault/credentials/index.ts"}, "export"),
+    "a like file": ("Bash", {"command": "cd VAULT; cat Unsafe.md"}, "Ladders."),
+    "a listing": ("Bash", {"command": "ls VAULT/credentials/"}, "Door.md"),
+    "a search for names": ("Grep", {"pattern": "x", "path": "VAULT"}, "credentials/Door.md\n"),
+    "a mention": (
+        "Write",
+        {"file_path": "a.md", "content": "See VAULT/credentials/ or cardkeep://card/Safe.md"},
+        "Done.",
+    ),
+}
+
+
+def use(keeper, writer, name, arguments, result):
+    arguments = json.loads(json.dumps(arguments).replace("VAULT", keeper.vault.as_posix()))
+    writer.tool(name, arguments, result)
 
 
 @pytest.fixture
@@ -101,15 +162,41 @@ def credentials(keeper):
 def test_reading_a_credential_erases_the_conversation(keeper, talk, credentials, client, way):
     writer = talk("The walrus needs the door.", client=client)
     assert len(kept(keeper)) == 1
-    name, arguments, result = READS[way]
-    arguments = json.loads(json.dumps(arguments).replace("VAULT", keeper.vault.as_posix()))
-    writer.tool(name, arguments, result)
+    use(keeper, writer, *READS[way])
     writer.assistant("Say open sesame.")
     assert kept(keeper) == []
     keeper.restart()
     writer.user("And the walrus again")
     assert kept(keeper) == []
     assert traces(keeper, "walru", "sesam") == []
+
+
+@pytest.mark.parametrize("way", MORE_READS | NEAR_MISSES)
+def test_a_read_is_told_from_a_near_miss(keeper, talk, credentials, way):
+    writer = talk("The walrus needs the door.", client="claude-code")
+    use(keeper, writer, *(MORE_READS | NEAR_MISSES)[way])
+    assert len(kept(keeper)) == (way in NEAR_MISSES)
+
+
+def test_a_fork_made_after_a_read_is_not_kept(keeper, talk, credentials):
+    writer = talk("The walrus needs the door.")
+    bare_fork(writer).user("An earlier fork")
+    kept(keeper)
+    writer.tool(*READS["by title"])
+    kept(keeper)
+    writer.delete()
+    keeper.restart()
+    bare_fork(writer).assistant("Say open sesame.")
+    assert [each.title for each in kept(keeper)] == ["An earlier fork"]
+
+
+def test_nothing_is_read_while_the_credentials_are_unknown(keeper, talk, credentials):
+    use(keeper, talk("The walrus needs the door."), *READS["in a shell"])
+    keeper.restart()
+    service = keeper.manager.services.get(Conversations)
+    service.catch_up(20)
+    assert not service.kept
+    assert kept(keeper) == []
 
 
 def test_a_subagents_read_counts_for_its_parent(keeper, talk, credentials, client):

@@ -5,7 +5,6 @@ import time
 from cardkeep.conversations.records import conversation_id
 from cardkeep.conversations.service import Conversations
 from cardkeep.core.requests import ListConversations
-from tests.support.vaults import eventually
 
 
 def days_ago(days):
@@ -23,7 +22,7 @@ def kept(keeper, **arguments):
     with service.changing() as copy:
         for follower in copy._followers.values() if copy else ():
             follower._scan_at = 0  # Without the wait for the watcher.
-    eventually(lambda: service.catch_up(1, despite_backlog=True))
+    service.catch_up_fully(lambda status: None)
     return keeper.person(ListConversations(**arguments))
 
 

@@ -1,33 +1,37 @@
 """The briefing's line on where the last conversation in this project ended."""
 
 from cardkeep.context.lines import UNREVIEWED, marked_line
-from cardkeep.conversations.records import Address, Conversation, conversation_id
+from cardkeep.conversations.records import Address, Conversation, Message, conversation_id
 from cardkeep.conversations.service import Conversations
 from cardkeep.conversations.view import View
 from cardkeep.core.access import Access
 from cardkeep.errors import CardkeepError
 from cardkeep.notes.gist import prose, within_bytes
+from cardkeep.search.evidence import is_chatter
+from cardkeep.transcripts.form import Role
 
-_PATIENCE_SECONDS = 0.5
+_PATIENCE_SECONDS = 1.5
 ENDED = "The last conversation here ended:"
 _QUESTION_BYTES, _ANSWER_BYTES = 110, 190
+_MOST_FAREWELLS, _FAREWELL_BYTES = 3, 100
 
 
 def last_conversation(access: Access) -> tuple[str, str] | None:
-    """The path of that conversation's last exchange, and its line."""
+    """The path of that conversation's last exchange of substance, and its line."""
     settings = access.settings
     # Nobody has reviewed what was said.
     if not (settings.conversations and access.project) or settings.reviewed_only:
         return None
     service = access.vault.home_services.get(Conversations)
     try:
-        if not service.is_current:
-            service.catch_up(_PATIENCE_SECONDS)
-        view = View.of(access)
-        if not view or view.has_unread or not (last := _latest(access, view)):
+        is_current = service.is_current or service.catch_up(_PATIENCE_SECONDS)
+        # An earlier conversation must not pass for the last.
+        if not (keeper := service.keeper) or (keeper.has_unread and not is_current):
             return None
-        address = Address(last.id, last.exchanges)
-        said = {message.role: message for message in view.store.exchange(address)}
+        view = View(access, keeper)
+        if not (last := _latest(access, view)):
+            return None
+        address, said = _ending(view, last)
     except CardkeepError:  # A search says what is wrong.
         return None
     ends = (
@@ -36,8 +40,20 @@ def last_conversation(access: Access) -> tuple[str, str] | None:
         if role in said
     )
     day = max((message.day for message in said.values()), default="")
-    text = " ".join((ENDED, *ends))
+    start = f"It began: {within_bytes(last.title, _QUESTION_BYTES)}" if address.exchange > 1 else ""
+    text = " ".join(filter(None, (ENDED, *ends, start)))
     return str(address), marked_line((UNREVIEWED, last.client, day), str(address), text)
+
+
+def _ending(view: View, last: Conversation) -> tuple[Address, dict[Role, Message]]:
+    """The last exchange that is more than thanks and farewells, with each side's last message."""
+    for number in range(last.exchanges, 0, -1)[: _MOST_FAREWELLS + 1]:
+        address = Address(last.id, number)
+        said = {message.role: message for message in view.store.exchange(address)}
+        is_short = sum(len(message.text.encode()) for message in said.values()) <= _FAREWELL_BYTES
+        if not (is_short and "user" in said and is_chatter(said["user"].text)):
+            break
+    return address, said
 
 
 def _latest(access: Access, view: View) -> Conversation | None:

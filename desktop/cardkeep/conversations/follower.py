@@ -9,7 +9,8 @@ from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 
-from cardkeep.transcripts.form import NotUnderstood, Reader, Transcript
+from cardkeep.conversations.reading import log_if_unexpected
+from cardkeep.transcripts.form import Reader, Transcript
 from cardkeep.vault.watcher import Watcher
 
 _SCAN_SECONDS, _UNWATCHED_SCAN_SECONDS = 600.0, 5.0
@@ -58,7 +59,10 @@ class Follower:
         self.not_understood.discard(file)
         try:
             return self._reader.transcripts(file)
-        except NotUnderstood:
+        except OSError:
+            raise
+        except Exception as error:  # One file must not hold up the others.
+            log_if_unexpected(error)
             self.not_understood.add(file)
             return []
 

@@ -1,6 +1,7 @@
 """The word index and the vectors of the kept conversations, which can always be made again."""
 
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from cardkeep.conversations.meaning import Meaning
@@ -45,20 +46,19 @@ class ConversationIndexes:
         self.commit()
         self.due = list(self._store.versions(indexed=False))
 
-    def take_due(self) -> list[Document]:
-        """The next parts to index."""
+    def index_some(self, tokenise: Callable[[list[Document]], list[TokenisedCard]]) -> None:
+        """Index the next parts that are due. If that fails, they stay due."""
         documents: list[Document] = []
-        characters = 0
-        while self.due and characters < _CHARACTERS_PER_STEP:
-            if document := document_of(self._store, self.due[0]):
+        characters = count = 0
+        while count < len(self.due) and characters < _CHARACTERS_PER_STEP:
+            if document := document_of(self._store, self.due[count]):
                 documents.append(document)
                 characters += len(document.body)
-            self._uncommitted.append(self.due.pop(0))
-        return documents
-
-    def put(self, prepared: list[TokenisedCard]) -> None:
-        for part in prepared:
+            count += 1
+        for part in tokenise(documents):
             self.words.put(part)
+        self._uncommitted += self.due[:count]
+        del self.due[:count]
         if not self.due or len(self._uncommitted) >= _MOST_UNCOMMITTED:
             self.commit()
 
@@ -74,6 +74,7 @@ class ConversationIndexes:
 
         tantivy only marks a row as deleted, and making it drop one takes as long as starting anew.
         """
+        self.is_damaged = True  # Until this has succeeded.
         self.words.close()
         self._uncommitted.clear()
         if self._folder.exists():

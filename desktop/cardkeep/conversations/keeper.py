@@ -4,19 +4,22 @@ import logging
 import os
 import time
 from collections.abc import Callable, Iterable
-from typing import Any
+from functools import partial
+from typing import TypeVar
 
 import msgspec
 
+from cardkeep.conversations.calendar import Calendar
+from cardkeep.conversations.credentials import Credentials
 from cardkeep.conversations.filing import Filing, filing
 from cardkeep.conversations.follower import Follower
 from cardkeep.conversations.indexes import ConversationIndexes, prepare_all
+from cardkeep.conversations.kin import Kin
 from cardkeep.conversations.masking import Secrets
-from cardkeep.conversations.reading import Excerpt, ReadState, read_all
+from cardkeep.conversations.reading import Excerpt, ReadState, read_all, secrets_in
 from cardkeep.conversations.records import key_for, store_file
 from cardkeep.conversations.rules import Rules
 from cardkeep.conversations.store import ConversationStore
-from cardkeep.conversations.tool_uses import Credentials
 from cardkeep.system.home import Home
 from cardkeep.system.state_file import StateFile
 from cardkeep.system.workers import Worker
@@ -30,7 +33,8 @@ _BYTES_PER_STEP, _TRANSCRIPTS_PER_STEP = 16_000_000, 50
 _MANY_TRANSCRIPTS, _MANY_BYTES, _MANY_PARTS = 100, 30_000_000, 200
 _RECENT_SECONDS = 600
 _RETRY_SECONDS = 1.0
-_MOST_NESTED = 20
+
+T = TypeVar("T")
 
 
 class Keeper:
@@ -41,14 +45,18 @@ class Keeper:
         self._erased = self._erased_file.load() or set()
         self.store = ConversationStore(store_file(home))
         self.indexes = ConversationIndexes(home.cache / "conversations", self.store)
+        self.calendar = Calendar(store_file(home).with_name("calendar.json"))
         self._wake = wake
         self._followers: dict[str, Follower] = {}
         self._states = self.store.read_states()
         self._secrets: dict[int, Secrets] = {}
+        self._with_secrets: dict[int, Transcript] = {}
+        """Those whose secrets are to be found again if they are needed, as none is stored."""
         self._due: dict[int, Transcript] = {}
         self._failed: dict[int, Transcript] = {}
         self._not_understood: dict[int, Transcript] = {}
         self._retry_at = 0.0
+        self._has_looked = False
         self._rules: Rules | None = None
         self._worker: Worker | None = None
 
@@ -65,8 +73,9 @@ class Keeper:
         return len(self._due) + len(self.indexes.due)
 
     @property
-    def unread(self) -> int:
-        return len(self._due)
+    def has_unread(self) -> bool:
+        """Whether some conversations, or their ends, may be missing."""
+        return not self._has_looked or bool(self._due)
 
     @property
     def has_backlog(self) -> bool:
@@ -87,7 +96,8 @@ class Keeper:
             log.warning("The index of past conversations is being rebuilt.")
             self.indexes.wipe()
         if self._failed and time.monotonic() >= self._retry_at:
-            self._due, self._failed = self._failed | self._due, {}
+            left = {key: each for key, each in self._failed.items() if os.path.exists(each.file)}
+            self._due, self._failed = left | self._due, {}
         for follower in self._followers.values():
             for transcript in follower.changed():
                 key = key_for(transcript.client, transcript.file, transcript.session)
@@ -97,6 +107,9 @@ class Keeper:
                 is_wanted = transcript.modified >= rules.oldest or state.place
                 if is_new and is_wanted and state.conversation not in self._erased:
                     self._due[key] = transcript
+                if state.has_secrets:
+                    self._with_secrets[key] = transcript
+        self._has_looked = True
         unread = sum(t.size for key, t in self._due.items() if not self._state(key).place)
         is_much = len(self._due) > _MANY_TRANSCRIPTS or unread > _MANY_BYTES
         if not self._worker and (is_much or len(self.indexes.due) > _MANY_PARTS):
@@ -113,12 +126,12 @@ class Keeper:
             self._failed[key] = self._due.pop(key)
             self._retry_at = time.monotonic() + _RETRY_SECONDS
             del excerpts[key]
-        parents = {s.conversation: s.parent for s in self._states.values() if s.parent}
-        parents |= {e.state.conversation: e.state.parent for e in excerpts.values()}
-        self._erase_for_cause(excerpts.values(), parents)
+        kin = Kin(self._states | {key: excerpt.state for key, excerpt in excerpts.items()})
+        self._erase_for_cause(excerpts.values(), kin)
+        self._mask_secrets_of_kin(excerpts, kin, rules, credentials)
         with filing(self.store, self.indexes.wipe) as filed:
             for key, excerpt in excerpts.items():
-                root = _line_of(excerpt.state.conversation, parents)[-1]
+                root = kin.root_of(excerpt.state)
                 self._file(filed, excerpt, root, rules)
                 if len(excerpt.secrets.values) > known[key]:
                     filed.mask(root, excerpt.secrets)
@@ -137,7 +150,7 @@ class Keeper:
         self.indexes.notice_changes()
 
     def index_some(self) -> None:
-        self.indexes.put(self._run(prepare_all, self.indexes.take_due()))
+        self.indexes.index_some(partial(self._run, prepare_all))
 
     def erase(self, ids: set[str], *, for_good: bool) -> None:
         """Erase conversations. Unless it is `for_good`, they may be read in again."""
@@ -155,11 +168,11 @@ class Keeper:
         self.indexes.notice_changes()
 
     def _apply(self, rules: Rules) -> None:
-        kept = self.store.conversations
+        kept, self._has_looked = self.store.conversations, False
         self.erase(self._erased & kept.keys(), for_good=True)
         self.erase({id_ for id_, each in kept.items() if not rules.keeps(each)}, for_good=False)
         # Whatever was passed over is judged again.
-        self._drop_states(lambda state: not state.place)
+        self._drop_states(lambda state: not (state.place or state.shows_credential))
         for follower in self._followers.values():
             follower.close()
         self._followers = {name: Follower(READERS[name], self._wake) for name in rules.clients}
@@ -178,7 +191,7 @@ class Keeper:
         for key in sorted(self._due, key=turn)[:_TRANSCRIPTS_PER_STEP]:
             state, secrets = self._state(key), self._secrets.get(key)
             # Secrets are not stored, so after a restart they must be found again.
-            state = ReadState() if state.has_secrets and not secrets else state
+            state = ReadState() if state.has_secrets and not (secrets and secrets.values) else state
             state = msgspec.structs.replace(state, stamp="", calls=dict(state.calls))
             excerpts[key] = Excerpt(
                 self._due[key], state, Secrets(secrets.values if secrets else ())
@@ -187,22 +200,38 @@ class Keeper:
                 break
         return excerpts
 
-    def _erase_for_cause(self, excerpts: Iterable[Excerpt], parents: dict[str, str]) -> None:
-        """A sub-agent hands what it has read to its parent, so a credential counts for both."""
+    def _erase_for_cause(self, excerpts: Iterable[Excerpt], kin: Kin) -> None:
         shown, excluded = set[str](), set()
         for excerpt in excerpts:
-            state = excerpt.state
-            if excerpt.shows_credential or (state.parent and state.conversation in self._erased):
-                shown.update(_line_of(state.conversation, parents))
+            state, root = excerpt.state, kin.root_of(excerpt.state)
+            # A fork that is already kept was made before its original read the credential.
+            inherits = root not in self.store.conversations and kin.inherits_credential(root)
+            is_of_erased = state.parent and state.conversation in self._erased
+            if state.shows_credential or inherits or is_of_erased:
+                shown |= {state.conversation, state.parent, root} - {""}
             elif excerpt.is_excluded:
                 excluded.add(state.conversation)
         self.erase(shown, for_good=True)
         self.erase(excluded, for_good=False)
 
+    def _mask_secrets_of_kin(
+        self, excerpts: dict[int, Excerpt], kin: Kin, rules: Rules, credentials: Credentials
+    ) -> None:
+        for key, excerpt in excerpts.items():
+            others = set(kin.with_secrets(excerpt.state.conversation)) - {key}
+            for other in others if excerpt.said else ():
+                if other in excerpts:
+                    excerpt.mask(excerpts[other].secrets)
+                elif other in self._secrets:
+                    excerpt.mask(self._secrets[other])
+                elif transcript := self._with_secrets.get(other):
+                    self._secrets[other] = self._run(secrets_in, transcript, rules, credentials)
+                    excerpt.mask(self._secrets[other])
+
     def _file(self, filed: Filing, excerpt: Excerpt, root: str, rules: Rules) -> None:
         state = excerpt.state
-        last = max((said.time for said in excerpt.said.values()), default=rules.oldest)
-        is_too_old = state.stamp and last < rules.oldest and root not in filed.conversations
+        is_new = root not in filed.conversations
+        is_too_old = state.stamp and is_new and excerpt.ends_before(rules.oldest)
         if excerpt.is_excluded or is_too_old:
             excerpt.state = ReadState(stamp=state.stamp)
         elif root and root not in self._erased:
@@ -219,18 +248,10 @@ class Keeper:
         for key in keys:
             del self._states[key]
 
-    def _run(self, function: Callable[..., list[Any]], *arguments: object) -> list[Any]:
+    def _run(self, function: Callable[..., T], *arguments: object) -> T:
         return self._worker.call(function, *arguments) if self._worker else function(*arguments)
 
     def _end_worker(self) -> None:
         if self._worker:
             self._worker.close()
             self._worker = None
-
-
-def _line_of(conversation: str, parents: dict[str, str]) -> list[str]:
-    """A sub-agent, then those that started it. The last is the person's conversation."""
-    line = [conversation]
-    while parents.get(line[-1]) and len(line) < _MOST_NESTED:
-        line.append(parents[line[-1]])
-    return line

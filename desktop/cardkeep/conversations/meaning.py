@@ -89,10 +89,10 @@ class Meaning:
         try:
             engine = self._resume(model)
             while self._model:
-                self._changed.clear()
                 with suppress(_Interrupted):
                     self._embed_due(engine)
                 self._changed.wait(_GIVE_WAY_SECONDS if self.left else None)
+                self._changed.clear()
         except (CardkeepError, *DAMAGE) as error:
             log.warning("Past conversations are searched by words alone for now: %s", error)
             self.engine, self.left = None, 0

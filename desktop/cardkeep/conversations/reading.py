@@ -1,20 +1,17 @@
 """Reading on in one transcript. It touches no store, so that a worker process can do it."""
 
+import logging
 import time
+import traceback
 from dataclasses import dataclass, field
 
 import msgspec
 
+from cardkeep.conversations.credentials import Credentials
 from cardkeep.conversations.masking import Secrets, asked_for
 from cardkeep.conversations.records import Place, conversation_id
 from cardkeep.conversations.rules import Rules, place_of
-from cardkeep.conversations.tool_uses import (
-    Credentials,
-    Purpose,
-    card_paths,
-    purpose_of,
-    shows_credential,
-)
+from cardkeep.conversations.tool_uses import Purpose, card_paths, purpose_of, shows_credential
 from cardkeep.notes.inline_data import without_data
 from cardkeep.notes.secret_labels import Sort
 from cardkeep.transcripts.form import (
@@ -29,12 +26,14 @@ from cardkeep.transcripts.form import (
 )
 from cardkeep.transcripts.readers import READERS
 
+log = logging.getLogger(__name__)
+
 MAX_MESSAGE_CHARACTERS = 100_000
 _CUT = "\n[The rest of this long message was not kept.]"
 _CUT_MARGIN = 10_000
 """So much more of a long message is scanned, so that the cut halves no secret."""
 _SCANNED_RESULT = 20_000
-_CHARACTERS_PER_READ = 2_000_000
+_CHARACTERS_PER_READ, _SECONDS_PER_READ = 2_000_000, 2.0
 _MOST_CALLS = 200
 _DAY_SECONDS = 86_400
 
@@ -48,16 +47,19 @@ class ReadState(msgspec.Struct, omit_defaults=True):
     conversation: str = ""
     parent: str = ""
     """For a sub-agent, the conversation or sub-agent that started it."""
+    original: str = ""
+    """For a fork, the conversation that it came from."""
     calls: dict[str, Purpose] = {}
     """The calls whose results are awaited."""
     asked_for: Sort | None = None
     has_secrets: bool = False
+    shows_credential: bool = False
     is_understood: bool = True
 
 
 @dataclass
 class Excerpt:
-    """A stretch of one transcript. `read` fills it, with its secrets masked."""
+    """A stretch of one transcript. `read_all` fills it, with its secrets masked."""
 
     transcript: Transcript
     state: ReadState
@@ -68,10 +70,17 @@ class Excerpt:
     saved: list[tuple[float, str]] = field(default_factory=list)
     """The path of each saved card, after the time of the message before it, if that is here."""
     is_open: bool | None = None
-    shows_credential: bool = False
     is_excluded: bool = False
     has_failed: bool = False
     """Whether the file could not be read just now."""
+
+    def ends_before(self, moment: float) -> bool:
+        return bool(self.said) and all(said.time < moment for said in self.said.values())
+
+    def mask(self, secrets: Secrets) -> None:
+        texts = secrets.mask(said.text for said in self.said.values())
+        for (key, said), text in zip(self.said.items(), texts, strict=True):
+            self.said[key] = said._replace(text=_cut(text))
 
 
 def read_all(excerpts: list[Excerpt], rules: Rules, credentials: Credentials) -> list[Excerpt]:
@@ -80,23 +89,40 @@ def read_all(excerpts: list[Excerpt], rules: Rules, credentials: Credentials) ->
             _read(excerpt, rules, credentials)
         except OSError:
             excerpt.has_failed = True
-        except NotUnderstood:
+        except Exception as error:  # One transcript must not hold up the others.
+            log_if_unexpected(error)
             excerpt.state.is_understood, excerpt.state.stamp = False, excerpt.transcript.stamp
-        texts = excerpt.secrets.mask(said.text for said in excerpt.said.values())
-        for (key, said), text in zip(excerpt.said.items(), texts, strict=True):
-            excerpt.said[key] = said._replace(text=_cut(text))
+        excerpt.mask(excerpt.secrets)
         excerpt.state.has_secrets = bool(excerpt.secrets.values)
     return excerpts
+
+
+def secrets_in(transcript: Transcript, rules: Rules, credentials: Credentials) -> Secrets:
+    """The secrets of a whole transcript, as far as it can be read."""
+    excerpt = Excerpt(transcript, ReadState(), Secrets())
+    while not (excerpt.state.stamp or excerpt.has_failed):
+        read_all([excerpt], rules, credentials)
+        excerpt.said.clear()
+    return excerpt.secrets
+
+
+def log_if_unexpected(error: Exception) -> None:
+    """Log where a reader failed, but not the error's text, which may quote the transcript."""
+    if not isinstance(error, NotUnderstood):
+        where = "".join(traceback.format_tb(error.__traceback__))
+        log.error("%s while reading a transcript:\n%s", type(error).__name__, where)
 
 
 def _read(excerpt: Excerpt, rules: Rules, credentials: Credentials) -> None:
     transcript, state = excerpt.transcript, excerpt.state
     folder, characters, state.is_understood = "", 0, True
+    start, deadline = state.place, time.monotonic() + _SECONDS_PER_READ
     for event in READERS[transcript.client].events(transcript, state.place):
         match event:
-            case Header(session, folder, parent):
+            case Header(session, folder, parent, original):
                 state.conversation = conversation_id(transcript.client, session)
                 state.parent = parent and conversation_id(transcript.client, parent)
+                state.original = original and conversation_id(transcript.client, original)
                 if (place := place_of(folder, credentials.vaults)) not in excerpt.places:
                     excerpt.places.append(place)
                 excerpt.is_excluded = not parent and rules.excludes([place])
@@ -114,9 +140,11 @@ def _read(excerpt: Excerpt, rules: Rules, credentials: Credentials) -> None:
                 _look_at(excerpt, event, credentials)
             case Bookmark(bookmark):
                 state.place = bookmark
-                if characters > _CHARACTERS_PER_READ:
+                has_enough = characters > _CHARACTERS_PER_READ or time.monotonic() > deadline
+                may_be_too_old = not start and excerpt.ends_before(rules.oldest)
+                if has_enough and bookmark != start and not may_be_too_old:
                     return
-        if excerpt.is_excluded or excerpt.shows_credential:
+        if excerpt.is_excluded or state.shows_credential:
             break
     state.stamp = transcript.stamp
 
@@ -135,14 +163,15 @@ def _take(excerpt: Excerpt, said: Said) -> int:
 
 
 def _look_at(excerpt: Excerpt, result: ToolResult, credentials: Credentials) -> None:
-    purpose = excerpt.state.calls.pop(result.id)
+    purpose = excerpt.state.calls[result.id]
     if shows_credential(purpose, result, credentials):
-        excerpt.shows_credential = True
+        excerpt.state.shows_credential = True
     elif purpose == "secrets":
         excerpt.secrets.learn(result.text()[:_SCANNED_RESULT])
     elif purpose == "save" and not result.failed:
         last = next((said.time for said in reversed(excerpt.said.values())), 0.0)
         excerpt.saved += [(last, path) for path in card_paths(result.text())[:1]]
+    del excerpt.state.calls[result.id]
 
 
 def _cut(text: str) -> str:

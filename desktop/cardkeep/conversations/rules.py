@@ -22,8 +22,8 @@ class Rules(NamedTuple):
     """The earliest time at which a kept conversation may have ended. It moves once a day."""
 
     @classmethod
-    def of(cls, settings: Settings) -> Self:
-        first_day = date.today() - timedelta(min(settings.conversation_days, 18_000))
+    def of(cls, settings: Settings, today: date | None = None) -> Self:
+        first_day = (today or date.today()) - timedelta(min(settings.conversation_days, 18_000))
         names = (_comparable(typed_path(name)) for name in settings.excluded_projects)
         return cls(
             frozenset(settings.conversations),
@@ -42,7 +42,7 @@ def place_of(folder: str, vaults: Iterable[str]) -> Place:
     """A folder that has been deleted cannot be asked, so its own name stands for its project."""
     if not os.path.isabs(folder) or "\0" in folder:
         return Place()
-    folder = os.path.realpath(folder)
+    folder = os.path.realpath(folder).encode(errors="replace").decode()
     if found := repository_at(folder, tuple(map(Path, vaults))):
         remotes = (fold(printable(f"{owner}/{found.name}")) for owner in found.owners)
         return Place(folder, printable(found.name), tuple(remotes))

@@ -3,16 +3,17 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
+from cardkeep.conversations.credentials import Credentials
 from cardkeep.conversations.records import Conversation, store_file
 from cardkeep.conversations.rules import Rules
 from cardkeep.core.home_services import HomeService, HomeServices
 from cardkeep.core.hosts import HOSTS
 from cardkeep.core.open_vault import VaultService
-from cardkeep.errors import CardkeepError, Message, as_refusals
+from cardkeep.errors import CardkeepError, IoFailure, Message, as_refusals
 from cardkeep.search.index import IndexDamaged
 from cardkeep.semantic.service import SemanticSearch
 from cardkeep.system.allocator import release_free_memory
@@ -21,7 +22,6 @@ from cardkeep.system.waiting import holding, wait_cancellably
 
 if TYPE_CHECKING:
     from cardkeep.conversations.keeper import Keeper
-    from cardkeep.conversations.tool_uses import Credentials
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +29,9 @@ _GATHER_SECONDS = 0.3
 """The pause between looks while a client keeps writing, unless a call is waiting."""
 _CATALOG_SECONDS = 0.2
 _RETRY_SECONDS = 30.0
+_PROGRESS_SECONDS = 0.3
+_SETTLE_SECONDS = 5.0
+"""New limits wait so long unless a call needs them, as an editor may have saved them half typed."""
 
 
 class ReadingStatus(NamedTuple):
@@ -60,6 +63,8 @@ class Conversations(HomeService):
         self._stopped = False
         self._thread: threading.Thread | None = None
         self._failed_at = -_RETRY_SECONDS
+        self._limits: object = None
+        self._settled_at = 0.0
 
     @property
     def is_on(self) -> bool:
@@ -86,25 +91,23 @@ class Conversations(HomeService):
     def kept(self) -> dict[str, Conversation]:
         return keeper.store.conversations if (keeper := self.keeper) else {}
 
-    def catch_up(self, seconds: float, *, despite_backlog: bool = False) -> bool:
-        """Look at the transcripts now, and say whether all that was new was taken in in time."""
+    def catch_up(self, seconds: float) -> bool:
+        """Look at the transcripts now, and say whether all that was new was taken in in time.
+
+        It does not wait for a long backlog.
+        """
         if not self.keeper:
             return True
-        with self._state:
-            self._asked = wanted = self._asked + 1
-        self._urged.set()
-        self._wake()
-
-        def is_over() -> bool:
-            gives_up = self._stopped or (self.status.total and not despite_backlog)
-            return self._answered >= wanted or bool(gives_up)
-
-        def wait(timeout: float) -> bool:
-            with self._state:
-                return self._state.wait_for(is_over, timeout)
-
-        wait_cancellably(wait, seconds, "Reading past conversations.")
+        wanted = self._ask()
+        self._wait(lambda: self._answered >= wanted or self.status.total > 0, seconds)
         return self._answered >= wanted
+
+    def catch_up_fully(self, show: Callable[[ReadingStatus], None]) -> None:
+        """Look at the transcripts now, and show the progress until all is taken in."""
+        if self.keeper:
+            wanted = self._ask()
+            while not self._wait(lambda: self._answered >= wanted, _PROGRESS_SECONDS):
+                show(self.status)
 
     @contextmanager
     def changing(self) -> Iterator["Keeper | None"]:
@@ -132,6 +135,21 @@ class Conversations(HomeService):
         with self._changing:
             if self._keeper:
                 self._keeper.close()
+
+    def _ask(self) -> int:
+        """Have the thread look at once. It has done so when `_answered` reaches the result."""
+        with self._state:
+            self._asked = wanted = self._asked + 1
+        self._urged.set()
+        self._wake()
+        return wanted
+
+    def _wait(self, is_over: Callable[[], bool], seconds: float) -> bool:
+        def wait(timeout: float) -> bool:
+            with self._state:
+                return self._state.wait_for(lambda: self._stopped or is_over(), timeout)
+
+        return wait_cancellably(wait, seconds, "Reading past conversations.")
 
     def _wake(self) -> None:
         with self._state:
@@ -161,18 +179,30 @@ class Conversations(HomeService):
         """Take steps until nothing is left. Between them, the settings and files may change."""
         if not (keeper := self.keeper):
             return
-        before, most = keeper.store.conversations, 0
-        while not self._stopped:
+        before, most, has_met_damage = keeper.store.conversations, 0, False
+        # Without a vault its credentials are unknown, and the settings may be missing too.
+        while not self._stopped and self.services.vaults():
             with self._changing:
                 # With unreadable settings nothing says what to keep, so nothing is erased.
-                rules = Rules.of(self.services.settings_file.require())
+                rules = Rules.of(self.services.settings_file.require(), keeper.calendar.today())
+                if not self._has_settled(rules):
+                    break
                 keeper.look(rules)
                 most = max(most, keeper.left) if keeper.has_backlog else 0
                 self._report(ReadingStatus(most and most - keeper.left, most, _problems(keeper)))
                 self.is_current = not keeper.left
                 if self.is_current:
                     break
-                self._step(keeper, rules)
+                try:
+                    self._step(keeper, rules)
+                except IndexDamaged as error:
+                    keeper.indexes.is_damaged = True
+                    if has_met_damage:  # Making it again did not help, as on a full disk.
+                        path, reason = str(self.services.home.cache), str(error)
+                        raise IoFailure(
+                            "{path} cannot be used: {reason}.", path=path, reason=reason
+                        ) from error
+                    has_met_damage = True
             if most:
                 time.sleep(0.001)  # An erasure may be waiting for the lock.
                 if not keeper.left:
@@ -181,25 +211,28 @@ class Conversations(HomeService):
         if keeper.store.conversations is not before:
             self.changed.emit(None)
 
+    def _has_settled(self, rules: Rules) -> bool:
+        if (limits := (rules.excluded, rules.oldest)) != self._limits:
+            self._settled_at = time.monotonic() + _SETTLE_SECONDS if self._limits else 0.0
+            self._limits = limits
+        if self._asked > self._answered:
+            self._settled_at = 0.0
+        return time.monotonic() >= self._settled_at
+
     def _step(self, keeper: "Keeper", rules: Rules) -> None:
-        try:
-            if keeper.unread and (credentials := self._credentials()):
-                keeper.read_some(rules, credentials)
-            if keeper.indexes.due:
-                keeper.index_some()
-        except IndexDamaged:
-            keeper.indexes.wipe()
+        if keeper.has_unread and (credentials := self._credentials()):
+            keeper.read_some(rules, credentials)
+        if keeper.indexes.due:
+            keeper.index_some()
 
-    def _credentials(self) -> "Credentials | None":
+    def _credentials(self) -> Credentials | None:
         """None while a vault is being indexed, as its credentials are not all known then."""
-        from cardkeep.conversations.tool_uses import Credentials
-
         vaults = self.services.vaults()
         for vault in vaults:
             with suppress(CardkeepError):  # Of a vault that is away, the last known ones count.
                 if not vault.indexer.wait_until_current(_CATALOG_SECONDS):
                     return None
-        return Credentials.of(vaults)
+        return Credentials.of(vaults) if vaults else None
 
     def _follow_model(self, keeper: "Keeper") -> None:
         searches = [vault.service(SemanticSearch) for vault in self.services.vaults()]

@@ -2,103 +2,84 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import PurePath
-from typing import Any, Literal, Self
+from typing import Any, Literal
 from urllib.parse import unquote
 
-from cardkeep.core.open_vault import OpenVault
-from cardkeep.notes.names import fold, in_credentials, stem_of, without_md
+from cardkeep.conversations.credentials import Credentials
 from cardkeep.transcripts.form import ToolCall, ToolResult
-from cardkeep.vault.folder import is_under
 
-Purpose = Literal["read", "save", "named credential", "credential", "secrets"]
+Purpose = Literal["read", "save", "named credential", "credential", "file search", "secrets"]
 """What a call's result is looked at for. The last is a file or command that may show secrets."""
 
 _TOOL = re.compile(r"memory_(search|read|save|update|write)$")
 _CARD_URI = re.compile(r'cardkeep://card/([^"\s]+)')
+_COMMAND = re.compile(r"""cardkeep(?:\.exe)?["']? +(read|search) ([^\n;&|]*)""")
+_WORD = re.compile(r""""([^"]*)"|'([^']*)'|([^\s,="']+)""")
+_SEARCHES_FILES = re.compile(r"grep|\brg\b|search_file|select-string", re.I)
+_LISTS_FILES = re.compile(r"(?:ls|tree|glob|list|list_directory)(?: [^\n;&|`$]*)?", re.I)
 _PATH_IN_TEXT = re.compile(
     r'<card path="(.+?)" version|^(?:Created|Appended to|Updated|Wrote) (.+?\.md)\b', re.M
 )
-_TYPED_CREDENTIAL = re.compile(r'"type\\?": ?\[?\\?"credentials?\\?"', re.I)
+_TYPED_CREDENTIAL = re.compile(
+    r'(?:^properties|"properties"): ?\{(?:[^{}\n]|\{[^{}\n]*\})*?"type": ?\[?"credentials?"',
+    re.I | re.M,
+)
 _SECRET_SOURCES = (".env", "printenv", "secret", "credentials", ".netrc", ".npmrc", ".pgpass")
 _NAMING = ("title", "path", "titles", "kind")
-
-
-@dataclass(frozen=True)
-class Credentials:
-    """Where the open vaults have their credentials, and what those are called."""
-
-    vaults: tuple[str, ...] = ()
-    folders: tuple[str, ...] = ()
-    """The setting `credential_folders`."""
-    names: frozenset[str] = frozenset()
-    """Their paths without `.md`, file names, titles and aliases, folded."""
-    files: tuple[tuple[str, str], ...] = ()
-    """Each one's vault and its path in it, folded. A folder of credentials stands for its notes."""
-
-    @classmethod
-    def of(cls, vaults: Iterable[OpenVault]) -> Self:
-        roots, folders, names, files = [], list[str](), set[str](), set()
-        for vault in vaults:
-            roots.append(str(vault.folder.root))
-            folders += vault.folder.credential_folders
-            for entry in (entry for entry in vault.catalog.entries() if entry.credential):
-                names |= {without_md(entry.path), stem_of(entry.path), entry.title, *entry.aliases}
-                is_filed = vault.folder.in_credentials(entry.path)
-                place = entry.path.rpartition("/")[0] + "/" if is_filed else entry.path
-                files.add((fold(vault.folder.root.as_posix()), fold(place)))
-        return cls(tuple(roots), tuple(folders), frozenset(map(fold, names)), tuple(files))
-
-    def has_path(self, path: str) -> bool:
-        is_known = fold(without_md(path)) in self.names
-        return is_known or in_credentials(path) or is_under(path, self.folders)
-
-    def has_name(self, name: str) -> bool:
-        """Whether a title, link, hit or kind is that of a credential."""
-        bare = re.sub(r"[#|].*|:\d+$", "", name.strip("[] "))
-        return self.has_path(bare) or self.has_path(f"{bare}/")
-
-    def are_reached_by(self, arguments: str, folder: str) -> bool:
-        """Whether a file tool's arguments, or a command run in `folder`, name one on disk."""
-        text = fold(re.sub(r"\\+", "/", arguments.replace("\\\\ ", " ")))
-        here = fold(PurePath(folder).as_posix()) + "/"
-        for vault, place in self.files:
-            whole = f"{vault}/{place}"
-            if here.startswith(whole) or f"{vault.rpartition('/')[2]}/{place}" in text:
-                return True
-            if here.startswith(f"{vault}/") and whole.removeprefix(here) in text:
-                return True
-        return False
+_PROSE = {"content", "description", "prompt", "plan", "todos", "edits", "instruction"}
+_PROSE |= {"old_string", "new_string", "oldString", "newString"}
 
 
 def purpose_of(call: ToolCall, folder: str, credentials: Credentials) -> Purpose | None:
     """Why a call's result matters, if it does."""
     text = call.arguments()
     if tool := _TOOL.search(call.name):
-        arguments = _object(text)
-        if tool[1] == "search":
-            wanted = str(arguments.get("include_credentials")).lower() in ("true", "1")
-            return "credential" if wanted else None
-        given = (arguments.get(key) for key in _NAMING)
-        names = (name for each in given for name in (each if isinstance(each, list) else [each]))
-        if any(isinstance(name, str) and credentials.has_name(name) for name in names):
-            return "named credential"
-        return "read" if tool[1] == "read" else "save"
-    if uri := _CARD_URI.search(text):
+        return _of_memory_tool(tool[1], _object(text), credentials)
+    if "resource" in call.name.lower() and (uri := _CARD_URI.search(text)):
         return "credential" if credentials.has_path(unquote(uri[1])) else None
-    if credentials.files and credentials.are_reached_by(_unescaped(text), folder):
-        return "credential"
+    if credentials.files and (purpose := _of_other_tool(call.name, text, folder, credentials)):
+        return purpose
     # A long call writes a file, and reads none.
     return "secrets" if len(text) < 2000 and any(s in text for s in _SECRET_SOURCES) else None
+
+
+def _of_memory_tool(
+    tool: str, arguments: dict[str, Any], credentials: Credentials
+) -> Purpose | None:
+    if tool == "search":
+        wanted = str(arguments.get("include_credentials")).lower() in ("true", "1")
+        return "credential" if wanted else None
+    if any(map(credentials.has_name, _texts(arguments.get(key) for key in _NAMING))):
+        return "named credential"
+    return "read" if tool == "read" else "save"
+
+
+def _of_other_tool(name: str, text: str, folder: str, credentials: Credentials) -> Purpose | None:
+    if arguments := _object(text):
+        text = " ".join(_texts(value for key, value in arguments.items() if key not in _PROSE))
+    for verb, rest in _COMMAND.findall(text):
+        words = ["".join(forms) for forms in _WORD.findall(rest)]
+        if verb == "read" and any(map(credentials.has_name, words)):
+            return "named credential"
+        if "--include-credentials" in words:
+            return "credential"
+    if _LISTS_FILES.fullmatch(name) or _LISTS_FILES.fullmatch(text):
+        return None
+    if credentials.are_reached_by(text, folder):
+        return "credential"
+    if credentials.are_near(text, folder) and _SEARCHES_FILES.search(f"{name} {text}"):
+        return "file search"
+    return None
 
 
 def shows_credential(purpose: Purpose, result: ToolResult, credentials: Credentials) -> bool:
     if purpose == "secrets":
         return False
     text = result.text()
+    if purpose == "file search":
+        return credentials.are_quoted_in(text)
     # The refusal of an overwrite quotes the note.
     if result.failed and "conflict: " not in text:
         return False
@@ -129,7 +110,6 @@ def _object(text: str) -> dict[str, Any]:
     return {}
 
 
-def _unescaped(arguments: str) -> str:
-    if "\\u" not in arguments:
-        return arguments
-    return json.dumps(_object(arguments) or arguments, ensure_ascii=False)
+def _texts(values: Iterable[object]) -> Iterator[str]:
+    for value in values:
+        yield from (str(each) for each in (value if isinstance(value, list) else [value]) if each)

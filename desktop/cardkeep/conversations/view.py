@@ -32,8 +32,6 @@ class View:
 
     def __init__(self, access: Access, keeper: "Keeper") -> None:
         self.store, self.indexes = keeper.store, keeper.indexes
-        self.has_unread = keeper.has_backlog and keeper.unread > 0
-        """Whether a long reading is under way, so that later conversations may be missing."""
         self._access = access
         self._rules = Rules.of(access.settings)
         place = access.workplace

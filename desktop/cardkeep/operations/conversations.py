@@ -17,7 +17,6 @@ from cardkeep.core.requests import CountConversations, ForgetConversations, List
 from cardkeep.errors import Invalid, NotFound
 from cardkeep.notes.secrets import mask
 
-_PROGRESS_SECONDS = 0.3
 _PATIENCE_SECONDS = 5.0
 
 
@@ -60,8 +59,9 @@ def catch_up(access: Access) -> bool:
     service = service_of(access)
     if access.is_agent or access.progress is unwatched:
         return service.catch_up(_PATIENCE_SECONDS)
-    while not service.catch_up(_PROGRESS_SECONDS, despite_backlog=True):
-        access.progress("reading conversations", service.status.done, service.status.total)
+    service.catch_up_fully(
+        lambda now: access.progress("reading conversations", now.done, now.total)
+    )
     return True
 
 
