@@ -8,7 +8,7 @@ from itertools import groupby
 from cardkeep.conversations.exchange import Exchange
 from cardkeep.conversations.ordering import later_first
 from cardkeep.conversations.parts import document_of
-from cardkeep.conversations.records import Address, Part
+from cardkeep.conversations.records import Address, ConversationPart
 from cardkeep.conversations.view import View
 from cardkeep.search.document import Document
 from cardkeep.search.index import Hit, IndexDamaged, SearchHits
@@ -62,12 +62,12 @@ def _search_parts(view: View, query: Query) -> SearchHits:
 
 
 def _read(view: View, path: str) -> Document | None:
-    return document_of(view.store, Part.at(path))
+    return document_of(view.store, ConversationPart.at(path))
 
 
 def _exchanges(view: View, hit: Hit, query: Query) -> list[Exchange]:
     """A part's exchanges that match, the best first."""
-    part = Part.at(hit.path)
+    part = ConversationPart.at(hit.path)
     if not (conversation := view.get(part.conversation)):
         return []
     every: list[Exchange] = []

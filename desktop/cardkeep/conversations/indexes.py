@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cardkeep.conversations.meaning import Meaning
 from cardkeep.conversations.parts import document_of
-from cardkeep.conversations.records import Part
+from cardkeep.conversations.records import ConversationPart
 from cardkeep.conversations.store import ConversationStore
 from cardkeep.search import index
 from cardkeep.search.document import Document, TokenisedCard, prepare
@@ -26,7 +26,7 @@ class ConversationIndexes:
         """Set by whoever meets the damage."""
         self._store = store
         self._folder = cache / "words"
-        self._uncommitted: list[Part] = []
+        self._uncommitted: list[ConversationPart] = []
         self.due = list(store.versions(indexed=False))
         """The parts that wait to be indexed, the newest first."""
         self.meaning.drop_outdated()

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cardkeep.conversations.parts import document_of
-from cardkeep.conversations.records import Part
+from cardkeep.conversations.records import ConversationPart
 from cardkeep.conversations.store import ConversationStore
 from cardkeep.errors import CardkeepError
 from cardkeep.semantic.store import DAMAGE, VectorStore
@@ -114,12 +114,12 @@ class Meaning:
         self.left = len(due)
         for path, version in due:
             self._check()
-            if document := document_of(self._store, Part.at(path)):
+            if document := document_of(self._store, ConversationPart.at(path)):
                 with self._storing:
                     earlier = self._vectors.get(path)
                 vectors = engine.embed(document, version, earlier, self._check)
                 with self._storing:
-                    if document_of(self._store, Part.at(path)) == document:
+                    if document_of(self._store, ConversationPart.at(path)) == document:
                         self._vectors.put([vectors])
                         engine.put(vectors)
                         self._embedded[path] = version

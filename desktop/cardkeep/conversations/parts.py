@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from cardkeep.conversations.records import Part, Place
+from cardkeep.conversations.records import ConversationPart, Place
 from cardkeep.search.days import moment_of
 from cardkeep.search.document import Document
 from cardkeep.search.labels import property_label
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 BETWEEN_MESSAGES = "\n\n"
 
 
-def document_of(store: "ConversationStore", part: Part) -> Document | None:
+def document_of(store: "ConversationStore", part: ConversationPart) -> Document | None:
     conversation, messages = store.conversations.get(part.conversation), store.messages_in(part)
     if not (conversation and messages):
         return None

@@ -56,7 +56,7 @@ class Message(NamedTuple):
         return date.fromtimestamp(self.time).isoformat()
 
 
-class Part(NamedTuple):
+class ConversationPart(NamedTuple):
     """A run of one conversation's messages on one day, which is indexed as a card is."""
 
     conversation: str

@@ -9,7 +9,14 @@ from pathlib import Path
 import msgspec
 
 from cardkeep.conversations.reading import ReadState
-from cardkeep.conversations.records import Address, Conversation, Message, Part, Place, key_for
+from cardkeep.conversations.records import (
+    Address,
+    Conversation,
+    ConversationPart,
+    Message,
+    Place,
+    key_for,
+)
 from cardkeep.errors import IoFailure
 from cardkeep.system.home import private_folder
 
@@ -77,7 +84,7 @@ class ConversationStore:
         """A conversation's messages, from the exchange `first` on."""
         return self._messages("AND exchange >= ?", conversation, first)
 
-    def messages_in(self, part: Part) -> list[Message]:
+    def messages_in(self, part: ConversationPart) -> list[Message]:
         return self._messages("AND part = ?", *part)
 
     def exchange(self, address: Address) -> list[Message]:
@@ -96,16 +103,16 @@ class ConversationStore:
         with self.transaction() as db:
             db.executemany("DELETE FROM saves WHERE card = ?", [(key_for(c),) for c in cards])
 
-    def versions(self, *, indexed: bool | None = None) -> dict[Part, int]:
+    def versions(self, *, indexed: bool | None = None) -> dict[ConversationPart, int]:
         """The parts with their versions, the last to be added first."""
         query = (
             "SELECT conversation, number, version FROM parts"
             " WHERE ?1 IS NULL OR is_indexed = ?1 ORDER BY rowid DESC"
         )
         with self.transaction() as db:
-            return {Part(*row[:2]): row[2] for row in db.execute(query, (indexed,))}
+            return {ConversationPart(*row[:2]): row[2] for row in db.execute(query, (indexed,))}
 
-    def mark_indexed(self, parts: Iterable[Part]) -> None:
+    def mark_indexed(self, parts: Iterable[ConversationPart]) -> None:
         update = "UPDATE parts SET is_indexed = 1 WHERE conversation = ? AND number = ?"
         with self.transaction() as db:
             db.executemany(update, parts)

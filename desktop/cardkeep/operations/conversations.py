@@ -39,7 +39,7 @@ class Erased(msgspec.Struct, frozen=True):
     erased: list[str]
 
 
-class Kept(msgspec.Struct, frozen=True):
+class KeptCounts(msgspec.Struct, frozen=True):
     """How many conversations are kept of each client, and what stops more from being read."""
 
     counts: dict[str, int]
@@ -75,12 +75,12 @@ def list_conversations(access: Access, request: ListConversations) -> list[Liste
     return [listed(each) for each in kept[: request.limit]]
 
 
-def count_conversations(access: Access, request: CountConversations) -> Kept:
+def count_conversations(access: Access, request: CountConversations) -> KeptCounts:
     service = service_of(access)
     is_complete = service.catch_up(_PATIENCE_SECONDS)
     counts = Counter[str](dict.fromkeys(access.settings.conversations, 0))
     counts.update(each.client for each in service.kept.values())
-    return Kept(dict(counts), list(map(str, service.status.problems)), is_complete)
+    return KeptCounts(dict(counts), list(map(str, service.status.problems)), is_complete)
 
 
 def listed(conversation: Conversation) -> Listed:

@@ -1,7 +1,7 @@
 """The replies about the past conversations that are kept."""
 
 from cardkeep.notes.framing import on_one_line
-from cardkeep.operations.conversations import Erased, Kept, Listed
+from cardkeep.operations.conversations import Erased, KeptCounts, Listed
 from cardkeep.server.wording.lines import Lines, counted, lines_of, local_time
 
 
@@ -12,7 +12,7 @@ def _listed(each: Listed, for_agent: bool) -> Lines:
 
 
 @lines_of.register
-def _kept(kept: Kept, for_agent: bool) -> Lines:
+def _kept(kept: KeptCounts, for_agent: bool) -> Lines:
     counts = ", ".join(f"{count} of {client}" for client, count in kept.counts.items())
     yield f"{counts} kept" + ("." if kept.is_complete else "; the rest are still being read.")
     yield from kept.problems
