@@ -243,3 +243,9 @@ def test_commands_work_with_no_server_running(installation, tmp_path):
     assert "conversations: 1 of codex kept." in installation.run("doctor").stdout
     assert installation.json("conversations", "forget", listed["id"]) == {"erased": [listed["id"]]}
     assert installation.json("conversations") == []
+
+
+def test_a_filter_keeps_to_one_client(keeper, agent, talk):
+    talk("A walrus", "Yes.")
+    talk("The walrus", "No.", client="dsh")
+    assert [hit["client"] for hit in hits(keeper, agent, "walrus [client:dsh]")] == ["dsh"]

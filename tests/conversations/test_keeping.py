@@ -13,6 +13,7 @@ from cardkeep.conversations.service import Conversations
 from cardkeep.core.requests import CountConversations
 from cardkeep.errors import Invalid, IoFailure
 from cardkeep.settings import parse_settings
+from cardkeep.transcripts.readers import READERS
 from tests.support.conversations import days_ago, hits, id_of, kept, said_in
 from tests.support.transcripts import transcript
 from tests.support.vaults import eventually, private_files_with, snapshot
@@ -211,3 +212,17 @@ def test_clients_are_named_as_people_type_them():
     assert parse_settings({"conversations": "Claude Code"}).conversations == ("claude-code",)
     with pytest.raises(Invalid, match="claude-code, codex, dsh"):
         parse_settings({"conversations": ["cursor"]})
+
+
+def test_a_transcript_that_stays_unreadable_is_named(keeper, talk, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    monkeypatch.setattr(keeping, "_RETRY_SECONDS", 0)
+    writer = talk("A walrus", "Yes.")
+    with monkeypatch.context() as locked:
+        locked.setattr(READERS["codex"], "events", refuse)
+        problems = eventually(lambda: keeper.person(CountConversations()).problems)
+    assert writer.file.name in problems[0]
+    assert eventually(lambda: kept(keeper))
+    assert not keeper.person(CountConversations()).problems

@@ -13,8 +13,8 @@ from cardkeep.context.budget import Budget
 from cardkeep.context.lines import line_of
 from cardkeep.context.reviews import Quota, Reviews
 from cardkeep.context.shelves import Shelves
-from cardkeep.conversations.records import Address
-from cardkeep.conversations.view import View
+from cardkeep.conversations.records import ExchangeAddress
+from cardkeep.conversations.view import ConversationView
 from cardkeep.core.access import Access
 from cardkeep.notes.note import DEFAULT_IMPORTANCE
 from cardkeep.search.catalog import Entry
@@ -68,7 +68,7 @@ class Briefing:
 
 def _is_visible(access: Access, card: Briefed) -> bool:
     if card.reason == "conversation":
-        view, address = View.of(access), Address.parse(card.path)
+        view, address = ConversationView.of(access), ExchangeAddress.parse(card.path)
         return bool(view and address and view.get(address.conversation))
     entry = access.catalog.get(card.path)
     return bool(entry and entry.is_live and access.listable(entry))

@@ -1,9 +1,14 @@
 """The briefing's line on where the last conversation in this project ended."""
 
 from cardkeep.context.lines import UNREVIEWED, marked_line
-from cardkeep.conversations.records import Address, Conversation, Message, conversation_id
+from cardkeep.conversations.records import (
+    Conversation,
+    ExchangeAddress,
+    KeptMessage,
+    conversation_id,
+)
 from cardkeep.conversations.service import Conversations
-from cardkeep.conversations.view import View
+from cardkeep.conversations.view import ConversationView
 from cardkeep.core.access import Access
 from cardkeep.errors import CardkeepError
 from cardkeep.notes.gist import prose, within_bytes
@@ -28,7 +33,7 @@ def last_conversation(access: Access) -> tuple[str, str] | None:
         # An earlier conversation must not pass for the last.
         if not (keeper := service.keeper) or (keeper.has_unread and not is_current):
             return None
-        view = View(access, keeper)
+        view = ConversationView(access, keeper)
         if not (last := _latest(access, view)):
             return None
         address, said = _ending(view, last)
@@ -45,10 +50,12 @@ def last_conversation(access: Access) -> tuple[str, str] | None:
     return str(address), marked_line((UNREVIEWED, last.client, day), str(address), text)
 
 
-def _ending(view: View, last: Conversation) -> tuple[Address, dict[Role, Message]]:
+def _ending(
+    view: ConversationView, last: Conversation
+) -> tuple[ExchangeAddress, dict[Role, KeptMessage]]:
     """The last exchange that is more than thanks and farewells, with each side's last message."""
     for number in range(last.exchanges, 0, -1)[: _MOST_FAREWELLS + 1]:
-        address = Address(last.id, number)
+        address = ExchangeAddress(last.id, number)
         said = {message.role: message for message in view.store.exchange(address)}
         is_short = sum(len(message.text.encode()) for message in said.values()) <= _FAREWELL_BYTES
         if not (is_short and "user" in said and is_chatter(said["user"].text)):
@@ -56,7 +63,7 @@ def _ending(view: View, last: Conversation) -> tuple[Address, dict[Role, Message
     return address, said
 
 
-def _latest(access: Access, view: View) -> Conversation | None:
+def _latest(access: Access, view: ConversationView) -> Conversation | None:
     """The latest in the project, other than the caller's own."""
     places = view.store.by_place()
     ids = {id_ for place in filter(view.is_in_project, places) for id_ in places[place]}
@@ -66,7 +73,7 @@ def _latest(access: Access, view: View) -> Conversation | None:
         if session:
             is_own = each.id == conversation_id(each.client, session)
         else:
-            is_own = view.is_callers(each, Address(each.id, each.exchanges))
+            is_own = view.is_callers(each, ExchangeAddress(each.id, each.exchanges))
         if view.shows(each) and view.is_in_project(each.places[0]) and not is_own:
             return each
     return None

@@ -7,8 +7,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from cardkeep.conversations.parts import BETWEEN_MESSAGES
-from cardkeep.conversations.records import Address, Conversation, Message
-from cardkeep.conversations.view import View
+from cardkeep.conversations.records import Conversation, ExchangeAddress, KeptMessage
+from cardkeep.conversations.view import ConversationView
 from cardkeep.notes.framing import on_one_line
 from cardkeep.search.days import moment_of
 from cardkeep.search.document import FIRST_SENTENCE, Document
@@ -23,7 +23,7 @@ class Sentence(NamedTuple):
     """A sentence that matched: its weight, its span in its message, and its terms."""
 
     weight: float
-    message: Message
+    message: KeptMessage
     span: tuple[int, int]
     terms: bytes
 
@@ -32,9 +32,9 @@ class Sentence(NamedTuple):
 class Exchange:
     """An exchange's messages in the part that matched."""
 
-    view: View
+    view: ConversationView
     conversation: Conversation
-    messages: list[Message]
+    messages: list[KeptMessage]
     part: Hit
     start: int
     """Where it starts in the part's text."""
@@ -44,8 +44,8 @@ class Exchange:
     is_outdated = False
 
     @cached_property
-    def address(self) -> Address:
-        return Address(self.conversation.id, self.messages[0].exchange)
+    def address(self) -> ExchangeAddress:
+        return ExchangeAddress(self.conversation.id, self.messages[0].exchange)
 
     @property
     def path(self) -> str:
@@ -103,7 +103,7 @@ class Exchange:
     def sides(self, size: int) -> list[tuple[str, str]]:
         """What the person said and what the model answered, each where it matches best."""
         whole = self.view.store.exchange(self.address)
-        shown: dict[str, tuple[Message, tuple[int, int] | None]] = {}
+        shown: dict[str, tuple[KeptMessage, tuple[int, int] | None]] = {}
         for sentence in self.sentences:
             if not self._only_echoes(sentence, whole):
                 shown.setdefault(sentence.message.role, (sentence.message, sentence.span))
@@ -119,7 +119,7 @@ class Exchange:
         )
         return [(role, hit.snippet) for role, hit in hits]
 
-    def _only_echoes(self, sentence: Sentence, whole: list[Message]) -> bool:
+    def _only_echoes(self, sentence: Sentence, whole: list[KeptMessage]) -> bool:
         """Whether the model only takes up the question on its way: "I'll look at the test"."""
         if sentence.message.role == "user" or sentence.message in whole[-1:]:
             return False
@@ -134,7 +134,7 @@ class Exchange:
         first, end = bisect_left(starts, self.start), bisect_left(starts, self.offsets[-1])
         return range(first + FIRST_SENTENCE, end + FIRST_SENTENCE)
 
-    def _within_message(self, start: int, end: int) -> tuple[Message, tuple[int, int]]:
+    def _within_message(self, start: int, end: int) -> tuple[KeptMessage, tuple[int, int]]:
         number = bisect_right(self.offsets, start) - 1
         message, offset = self.messages[number], self.offsets[number]
         return message, (start - offset, min(end - offset, len(message.text)))

@@ -8,8 +8,8 @@ from itertools import groupby
 from cardkeep.conversations.exchange import Exchange
 from cardkeep.conversations.ordering import later_first
 from cardkeep.conversations.parts import document_of
-from cardkeep.conversations.records import Address, ConversationPart
-from cardkeep.conversations.view import View
+from cardkeep.conversations.records import ConversationPart, ExchangeAddress
+from cardkeep.conversations.view import ConversationView
 from cardkeep.search.document import Document
 from cardkeep.search.index import Hit, IndexDamaged, SearchHits
 from cardkeep.search.parsing import activity_terms, synonyms
@@ -25,7 +25,7 @@ _PER_PART, _ALSO = 4, 0.7
 Match = tuple[Hit, Exchange]
 
 
-def find_exchanges(view: View, query: Query) -> tuple[int, list[Match]]:
+def find_exchanges(view: ConversationView, query: Query) -> tuple[int, list[Match]]:
     """The total, and the page of hits that the query asks for. Each part's best come first."""
     end = query.offset + query.limit
     parts = _search_parts(view, replace(query, offset=0, limit=max(end, _LOOKED_INTO)))
@@ -38,7 +38,7 @@ def find_exchanges(view: View, query: Query) -> tuple[int, list[Match]]:
         ranked = later_first(ranked, query.text)
     ranked += [each[0] for each in tail]
     scores += [each[0].part.score for each in tail]
-    matches: dict[Address, Match] = {}  # A long exchange lies in several parts.
+    matches: dict[ExchangeAddress, Match] = {}  # A long exchange lies in several parts.
     for exchange, score in zip(ranked, scores, strict=True):
         hit = replace(exchange.part, score=score, is_strong=exchange.is_strong)
         matches.setdefault(exchange.address, (hit, exchange))
@@ -46,7 +46,7 @@ def find_exchanges(view: View, query: Query) -> tuple[int, list[Match]]:
     return total, list(matches.values())[query.offset : end]
 
 
-def _search_parts(view: View, query: Query) -> SearchHits:
+def _search_parts(view: ConversationView, query: Query) -> SearchHits:
     indexes = view.indexes
     search: Callable[[Query], SearchHits] = indexes.words.search
     try:
@@ -61,11 +61,11 @@ def _search_parts(view: View, query: Query) -> SearchHits:
         raise
 
 
-def _read(view: View, path: str) -> Document | None:
+def _read(view: ConversationView, path: str) -> Document | None:
     return document_of(view.store, ConversationPart.at(path))
 
 
-def _exchanges(view: View, hit: Hit, query: Query) -> list[Exchange]:
+def _exchanges(view: ConversationView, hit: Hit, query: Query) -> list[Exchange]:
     """A part's exchanges that match, the best first."""
     part = ConversationPart.at(hit.path)
     if not (conversation := view.get(part.conversation)):

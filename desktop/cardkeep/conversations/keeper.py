@@ -3,6 +3,7 @@
 import logging
 import os
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TypeVar
@@ -18,7 +19,7 @@ from cardkeep.conversations.kin import Kin
 from cardkeep.conversations.masking import Secrets
 from cardkeep.conversations.reading import Excerpt, ReadState, read_all, secrets_in
 from cardkeep.conversations.records import key_for, store_file
-from cardkeep.conversations.rules import Rules
+from cardkeep.conversations.rules import KeepingRules
 from cardkeep.conversations.store import ConversationStore
 from cardkeep.system.home import Home
 from cardkeep.system.state_file import StateFile
@@ -33,6 +34,7 @@ _BYTES_PER_STEP, _TRANSCRIPTS_PER_STEP = 16_000_000, 50
 _MANY_TRANSCRIPTS, _MANY_BYTES, _MANY_PARTS = 100, 30_000_000, 200
 _RECENT_SECONDS = 600
 _RETRY_SECONDS = 1.0
+_TRIES_BEFORE_TELLING = 30
 
 T = TypeVar("T")
 
@@ -54,10 +56,11 @@ class Keeper:
         """Those whose secrets are to be found again if they are needed, as none is stored."""
         self._due: dict[int, Transcript] = {}
         self._failed: dict[int, Transcript] = {}
+        self._failures: Counter[int] = Counter()
         self._not_understood: dict[int, Transcript] = {}
         self._retry_at = 0.0
         self._has_looked = False
-        self._rules: Rules | None = None
+        self._rules: KeepingRules | None = None
         self._worker: Worker | None = None
 
     def close(self) -> None:
@@ -88,7 +91,14 @@ class Keeper:
             counts[transcript.client] += os.path.exists(transcript.file)
         return {client: count for client, count in counts.items() if count}
 
-    def look(self, rules: Rules) -> None:
+    def unreadable(self) -> list[str]:
+        """The files that have failed to be read for some time."""
+        failing = (self._failed | self._due if self._failures else {}).items()
+        return sorted(
+            {t.file for key, t in failing if self._failures[key] >= _TRIES_BEFORE_TELLING}
+        )
+
+    def look(self, rules: KeepingRules) -> None:
         """Apply the rules, and find what there is to read."""
         if rules != self._rules:
             self._apply(rules)
@@ -117,13 +127,14 @@ class Keeper:
         elif not self.left:
             self._end_worker()
 
-    def read_some(self, rules: Rules, credentials: Credentials) -> None:
+    def read_some(self, rules: KeepingRules, credentials: Credentials) -> None:
         excerpts = self._next_excerpts()
         known = {key: len(excerpt.secrets.values) for key, excerpt in excerpts.items()}
         read = self._run(read_all, list(excerpts.values()), rules, credentials)
         excerpts = dict(zip(excerpts, read, strict=True))
         for key in [key for key, excerpt in excerpts.items() if excerpt.has_failed]:
             self._failed[key] = self._due.pop(key)
+            self._failures[key] += 1
             self._retry_at = time.monotonic() + _RETRY_SECONDS
             del excerpts[key]
         kin = Kin(self._states | {key: excerpt.state for key, excerpt in excerpts.items()})
@@ -139,6 +150,7 @@ class Keeper:
         for key, excerpt in excerpts.items():
             self._states[key] = excerpt.state
             self._not_understood.pop(key, None)
+            del self._failures[key]
             if not excerpt.state.is_understood:
                 self._not_understood[key] = excerpt.transcript
             if excerpt.secrets.values:
@@ -167,7 +179,7 @@ class Keeper:
         self.indexes.meaning.drop_outdated()
         self.indexes.notice_changes()
 
-    def _apply(self, rules: Rules) -> None:
+    def _apply(self, rules: KeepingRules) -> None:
         kept, self._has_looked = self.store.conversations, False
         self.erase(self._erased & kept.keys(), for_good=True)
         self.erase({id_ for id_, each in kept.items() if not rules.keeps(each)}, for_good=False)
@@ -215,7 +227,7 @@ class Keeper:
         self.erase(excluded, for_good=False)
 
     def _mask_secrets_of_kin(
-        self, excerpts: dict[int, Excerpt], kin: Kin, rules: Rules, credentials: Credentials
+        self, excerpts: dict[int, Excerpt], kin: Kin, rules: KeepingRules, credentials: Credentials
     ) -> None:
         for key, excerpt in excerpts.items():
             others = set(kin.with_secrets(excerpt.state.conversation)) - {key}
@@ -228,7 +240,7 @@ class Keeper:
                     self._secrets[other] = self._run(secrets_in, transcript, rules, credentials)
                     excerpt.mask(self._secrets[other])
 
-    def _file(self, filed: Filing, excerpt: Excerpt, root: str, rules: Rules) -> None:
+    def _file(self, filed: Filing, excerpt: Excerpt, root: str, rules: KeepingRules) -> None:
         state = excerpt.state
         is_new = root not in filed.conversations
         is_too_old = state.stamp and is_new and excerpt.ends_before(rules.oldest)

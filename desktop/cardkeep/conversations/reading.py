@@ -10,7 +10,7 @@ import msgspec
 from cardkeep.conversations.credentials import Credentials
 from cardkeep.conversations.masking import Secrets, asked_for
 from cardkeep.conversations.records import Place, conversation_id
-from cardkeep.conversations.rules import Rules, place_of
+from cardkeep.conversations.rules import KeepingRules, place_of
 from cardkeep.conversations.tool_uses import Purpose, card_paths, purpose_of, shows_credential
 from cardkeep.notes.inline_data import without_data
 from cardkeep.notes.secret_labels import Sort
@@ -83,7 +83,9 @@ class Excerpt:
             self.said[key] = said._replace(text=_cut(text))
 
 
-def read_all(excerpts: list[Excerpt], rules: Rules, credentials: Credentials) -> list[Excerpt]:
+def read_all(
+    excerpts: list[Excerpt], rules: KeepingRules, credentials: Credentials
+) -> list[Excerpt]:
     for excerpt in excerpts:
         try:
             _read(excerpt, rules, credentials)
@@ -97,7 +99,7 @@ def read_all(excerpts: list[Excerpt], rules: Rules, credentials: Credentials) ->
     return excerpts
 
 
-def secrets_in(transcript: Transcript, rules: Rules, credentials: Credentials) -> Secrets:
+def secrets_in(transcript: Transcript, rules: KeepingRules, credentials: Credentials) -> Secrets:
     """The secrets of a whole transcript, as far as it can be read."""
     excerpt = Excerpt(transcript, ReadState(), Secrets())
     while not (excerpt.state.stamp or excerpt.has_failed):
@@ -113,7 +115,7 @@ def log_if_unexpected(error: Exception) -> None:
         log.error("%s while reading a transcript:\n%s", type(error).__name__, where)
 
 
-def _read(excerpt: Excerpt, rules: Rules, credentials: Credentials) -> None:
+def _read(excerpt: Excerpt, rules: KeepingRules, credentials: Credentials) -> None:
     transcript, state = excerpt.transcript, excerpt.state
     folder, characters, state.is_understood = "", 0, True
     start, deadline = state.place, time.monotonic() + _SECONDS_PER_READ

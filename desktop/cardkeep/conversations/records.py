@@ -43,7 +43,7 @@ class Conversation(msgspec.Struct, frozen=True, array_like=True):
         return self.places[0].project
 
 
-class Message(NamedTuple):
+class KeptMessage(NamedTuple):
     """One kept message. An exchange is one of the person's, with the model's that follow it."""
 
     exchange: int
@@ -73,7 +73,7 @@ class ConversationPart(NamedTuple):
         return cls(conversation, int(number))
 
 
-class Address(NamedTuple):
+class ExchangeAddress(NamedTuple):
     """A conversation and one of its exchanges, counted from 1. With 0 it is the whole."""
 
     conversation: str

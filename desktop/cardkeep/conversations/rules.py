@@ -13,7 +13,7 @@ from cardkeep.settings import Settings
 from cardkeep.system.paths import typed_path
 
 
-class Rules(NamedTuple):
+class KeepingRules(NamedTuple):
     """The person's limits, as they stand today."""
 
     clients: frozenset[str]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cardkeep.conversations.credentials import Credentials
 from cardkeep.conversations.records import Conversation, store_file
-from cardkeep.conversations.rules import Rules
+from cardkeep.conversations.rules import KeepingRules
 from cardkeep.core.home_services import HomeService, HomeServices
 from cardkeep.core.hosts import HOSTS
 from cardkeep.core.open_vault import VaultService
@@ -184,7 +184,9 @@ class Conversations(HomeService):
         while not self._stopped and self.services.vaults():
             with self._changing:
                 # With unreadable settings nothing says what to keep, so nothing is erased.
-                rules = Rules.of(self.services.settings_file.require(), keeper.calendar.today())
+                rules = KeepingRules.of(
+                    self.services.settings_file.require(), keeper.calendar.today()
+                )
                 if not self._has_settled(rules):
                     break
                 keeper.look(rules)
@@ -211,7 +213,7 @@ class Conversations(HomeService):
         if keeper.store.conversations is not before:
             self.changed.emit(None)
 
-    def _has_settled(self, rules: Rules) -> bool:
+    def _has_settled(self, rules: KeepingRules) -> bool:
         if (limits := (rules.excluded, rules.oldest)) != self._limits:
             self._settled_at = time.monotonic() + _SETTLE_SECONDS if self._limits else 0.0
             self._limits = limits
@@ -219,7 +221,7 @@ class Conversations(HomeService):
             self._settled_at = 0.0
         return time.monotonic() >= self._settled_at
 
-    def _step(self, keeper: "Keeper", rules: Rules) -> None:
+    def _step(self, keeper: "Keeper", rules: KeepingRules) -> None:
         if keeper.has_unread and (credentials := self._credentials()):
             keeper.read_some(rules, credentials)
         if keeper.indexes.due:
@@ -260,7 +262,11 @@ class SavedCards(VaultService):
 
 
 def _problems(keeper: "Keeper") -> tuple[Message, ...]:
-    return tuple(
+    unreadable = (
+        Message.of("The transcript {path} cannot be read. Cardkeep keeps trying.", path=path)
+        for path in keeper.unreadable()[:1]
+    )
+    return tuple(unreadable) + tuple(
         Message.of(
             "Cardkeep does not understand {count} of {client}'s transcripts, so it keeps nothing "
             "new from them. A newer Cardkeep may.",

@@ -10,10 +10,10 @@ import msgspec
 
 from cardkeep.conversations.reading import ReadState
 from cardkeep.conversations.records import (
-    Address,
     Conversation,
     ConversationPart,
-    Message,
+    ExchangeAddress,
+    KeptMessage,
     Place,
     key_for,
 )
@@ -80,24 +80,24 @@ class ConversationStore:
             self._by_place = conversations, places
         return places
 
-    def messages(self, conversation: str, first: int = 0) -> list[Message]:
+    def messages(self, conversation: str, first: int = 0) -> list[KeptMessage]:
         """A conversation's messages, from the exchange `first` on."""
         return self._messages("AND exchange >= ?", conversation, first)
 
-    def messages_in(self, part: ConversationPart) -> list[Message]:
+    def messages_in(self, part: ConversationPart) -> list[KeptMessage]:
         return self._messages("AND part = ?", *part)
 
-    def exchange(self, address: Address) -> list[Message]:
+    def exchange(self, address: ExchangeAddress) -> list[KeptMessage]:
         return self._messages("AND exchange = ?", *address)
 
-    def savers(self, card: str) -> list[Address]:
+    def savers(self, card: str) -> list[ExchangeAddress]:
         """Where the card at a path was saved."""
         query = (
             "SELECT conversation, max(exchange) FROM saves JOIN messages USING (conversation)"
             " WHERE card = ? AND messages.time <= saves.time GROUP BY conversation"
         )
         with self.transaction() as db:
-            return [Address(*row) for row in db.execute(query, (key_for(card),))]
+            return [ExchangeAddress(*row) for row in db.execute(query, (key_for(card),))]
 
     def forget_saves(self, cards: Iterable[str]) -> None:
         with self.transaction() as db:
@@ -147,10 +147,10 @@ class ConversationStore:
             db.executemany("DELETE FROM conversations WHERE id = ?", rows)
         self.conversations = {k: v for k, v in self.conversations.items() if k not in ids}
 
-    def _messages(self, condition: str, *values: object) -> list[Message]:
+    def _messages(self, condition: str, *values: object) -> list[KeptMessage]:
         with self.transaction() as db:
             rows = db.execute(f"{_MESSAGES} {condition} ORDER BY position", values)
-            return list(map(Message._make, rows))
+            return list(map(KeptMessage._make, rows))
 
     def _load(self) -> None:
         decode = msgspec.json.Decoder(Conversation).decode

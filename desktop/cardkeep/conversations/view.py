@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from cardkeep.conversations.parts import client_label, project_key
-from cardkeep.conversations.records import Address, Conversation, Place
-from cardkeep.conversations.rules import Rules
+from cardkeep.conversations.records import Conversation, ExchangeAddress, Place
+from cardkeep.conversations.rules import KeepingRules
 from cardkeep.conversations.service import Conversations
 from cardkeep.core.access import Access
 from cardkeep.core.hosts import host_called
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _LONGEST_TURN_SECONDS = 3600
 
 
-class View:
+class ConversationView:
     """The conversations that an actor may see, and those of them that its project has.
 
     The person sees all that is kept. An agent sees those of the clients that are turned on, less
@@ -33,14 +33,14 @@ class View:
     def __init__(self, access: Access, keeper: "Keeper") -> None:
         self.store, self.indexes = keeper.store, keeper.indexes
         self._access = access
-        self._rules = Rules.of(access.settings)
+        self._rules = KeepingRules.of(access.settings)
         place = access.workplace
         own = place.repository if place.project == place.detected else place.project
         self._name = fold(place.project.rpartition("/")[2])
         self._repository = fold(own) if "/" in own else ""
 
     @classmethod
-    def of(cls, access: Access) -> "View | None":
+    def of(cls, access: Access) -> "ConversationView | None":
         service = access.vault.home_services.get(Conversations)
         keeper = service.keeper if service.is_on or not access.is_agent else None
         return cls(access, keeper) if keeper else None
@@ -62,7 +62,7 @@ class View:
         repositories = place.repositories
         return not (self._repository and repositories) or self._repository in repositories
 
-    def is_callers(self, conversation: Conversation, address: Address) -> bool:
+    def is_callers(self, conversation: Conversation, address: ExchangeAddress) -> bool:
         """Whether an exchange is likely the one from which this call comes."""
         return (
             conversation.is_open

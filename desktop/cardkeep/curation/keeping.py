@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from cardkeep.conversations.rules import Rules
+from cardkeep.conversations.rules import KeepingRules
 from cardkeep.conversations.service import Conversations, ReadingStatus
 from cardkeep.core.vault_manager import VaultManager
 
@@ -27,6 +27,6 @@ def kept(manager: VaultManager) -> KeptSummary:
 
 def erased_by(manager: VaultManager, changes: dict[str, Any]) -> int:
     """How many kept conversations would be erased if the settings were changed so."""
-    rules = Rules.of(msgspec.structs.replace(manager.settings_file.current, **changes))
+    rules = KeepingRules.of(msgspec.structs.replace(manager.settings_file.current, **changes))
     conversations = list(manager.services.get(Conversations).kept.values())
     return sum(not rules.keeps(each) for each in conversations)

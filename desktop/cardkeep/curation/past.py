@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from cardkeep.conversations.exchange import Exchange
 from cardkeep.conversations.finding import find_exchanges
-from cardkeep.conversations.records import Address, Conversation, Message
+from cardkeep.conversations.records import Conversation, ExchangeAddress, KeptMessage
 from cardkeep.conversations.service import ReadingStatus
-from cardkeep.conversations.view import View
+from cardkeep.conversations.view import ConversationView
 from cardkeep.core.access import Access
 from cardkeep.core.projects import Workplace
 from cardkeep.limits import MAX_QUERY_CHARACTERS
@@ -25,7 +25,7 @@ class Talk:
     """A conversation in the list. A hit of a search is one exchange of it, with a snippet."""
 
     conversation: Conversation
-    address: Address
+    address: ExchangeAddress
     time: float
     snippet: str = ""
     marks: tuple[tuple[int, int], ...] = ()
@@ -47,7 +47,7 @@ class Stretch:
     """One page of a conversation: as much as can be laid out without a pause."""
 
     conversation: Conversation
-    messages: list[Message]
+    messages: list[KeptMessage]
     number: int
     pages: int
 
@@ -60,15 +60,15 @@ def list_talks(access: Access, project: str, text: str, limit: int) -> Talks:
         total, talks = _search(access.renewed(Workplace(named=project)), text, limit)
     else:
         wanted = sorted((c for c in kept if project in ("", c.project)), key=lambda c: -c.time)
-        total, talks = len(wanted), [Talk(c, Address(c.id), c.time) for c in wanted[:limit]]
+        total, talks = len(wanted), [Talk(c, ExchangeAddress(c.id), c.time) for c in wanted[:limit]]
     projects = sorted({each.project for each in kept if each.project}, key=fold)
     return Talks(talks, total, projects, len(kept), service.status)
 
 
-def read_stretch(access: Access, address: Address, number: int | None = None) -> Stretch:
+def read_stretch(access: Access, address: ExchangeAddress, number: int | None = None) -> Stretch:
     """The page with that number, counted from 0, or else the one where the exchange starts."""
     conversation, messages = open_conversation(access, address)
-    pages: list[list[Message]] = [[]]
+    pages: list[list[KeptMessage]] = [[]]
     room = _PAGE_CHARACTERS
     for message in messages:
         for start in range(0, len(message.text), _PAGE_CHARACTERS):
@@ -86,7 +86,7 @@ def read_stretch(access: Access, address: Address, number: int | None = None) ->
 
 def _search(access: Access, text: str, limit: int) -> tuple[int, list[Talk]]:
     with suppress(IndexDamaged):  # The service mends that, and then tells of a change.
-        if view := View.of(access):
+        if view := ConversationView.of(access):
             query = Query(text[:MAX_QUERY_CHARACTERS], limit=limit, prefix=True)
             total, matches = find_exchanges(view, query)
             return total, [_hit(hit, exchange) for hit, exchange in matches]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cardkeep.context.reviews import Reviews
-from cardkeep.conversations.records import Address, Conversation
+from cardkeep.conversations.records import Conversation, ExchangeAddress
 from cardkeep.core.access import Access
 from cardkeep.core.archives import SUPERSEDED, is_pinned
 from cardkeep.core.changes import commit, writing
@@ -48,7 +48,7 @@ class CardStanding:
     """The card that is true in its place now."""
     replaced: tuple[Entry, ...] = ()
     """The cards that it replaced."""
-    conversations: tuple[tuple[Conversation, Address], ...] = ()
+    conversations: tuple[tuple[Conversation, ExchangeAddress], ...] = ()
     """The kept conversations that wrote to it, the first first, and where in each."""
 
 

@@ -9,9 +9,15 @@ from datetime import datetime
 
 import msgspec
 
-from cardkeep.conversations.records import PREFIX, Address, Conversation, Message, conversation_id
+from cardkeep.conversations.records import (
+    PREFIX,
+    Conversation,
+    ExchangeAddress,
+    KeptMessage,
+    conversation_id,
+)
 from cardkeep.conversations.service import Conversations
-from cardkeep.conversations.view import View
+from cardkeep.conversations.view import ConversationView
 from cardkeep.core.access import Access, unwatched
 from cardkeep.core.requests import CountConversations, ForgetConversations, ListConversations
 from cardkeep.errors import Invalid, NotFound
@@ -68,7 +74,7 @@ def catch_up(access: Access) -> bool:
 def list_conversations(access: Access, request: ListConversations) -> list[Listed]:
     """The kept conversations of every project or of one, the latest first."""
     catch_up(access)
-    view = View.of(access)
+    view = ConversationView.of(access)
     kept = sorted(service_of(access).kept.values(), key=lambda each: -each.time)
     if view and access.workplace.named:
         kept = [each for each in kept if view.is_in_project(each.places[0])]
@@ -89,17 +95,19 @@ def listed(conversation: Conversation) -> Listed:
     return Listed(*facts, time, conversation.exchanges)
 
 
-def open_conversation(access: Access, address: Address) -> tuple[Conversation, list[Message]]:
-    """A conversation with all its messages. `Address.parse` reads a hit's path."""
-    view = View.of(access)
+def open_conversation(
+    access: Access, address: ExchangeAddress
+) -> tuple[Conversation, list[KeptMessage]]:
+    """A conversation with all its messages. `ExchangeAddress.parse` reads a hit's path."""
+    view = ConversationView.of(access)
     if not (view and (conversation := view.get(address.conversation))):
         raise NotFound("There is no conversation {id}.", id=address.conversation)
     return conversation, view.store.messages(conversation.id)
 
 
-def savers_of(access: Access, path: str) -> list[tuple[Conversation, Address]]:
+def savers_of(access: Access, path: str) -> list[tuple[Conversation, ExchangeAddress]]:
     """The conversations that saved or changed a card, under any of its names, the first first."""
-    if not (view := View.of(access)):
+    if not (view := ConversationView.of(access)):
         return []
     names = {path, *access.vault.history.earlier_paths(path)}
     addresses = {at.conversation: at for name in names for at in view.store.savers(name)}
@@ -136,7 +144,7 @@ def _meant(name: str, kept: dict[str, Conversation]) -> str:
     """The conversation with this id, this hit in it, or this id in its own client."""
     from cardkeep.transcripts.readers import READERS
 
-    address = Address.parse(PREFIX + name.strip().removeprefix(PREFIX))
+    address = ExchangeAddress.parse(PREFIX + name.strip().removeprefix(PREFIX))
     own = (conversation_id(client, name.strip()) for client in READERS)
     for id_ in (address.conversation if address else "", *own):
         if id_ in kept:

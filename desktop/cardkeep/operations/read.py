@@ -6,7 +6,7 @@ from functools import cache, cached_property
 import msgspec
 from msgspec.structs import asdict, replace
 
-from cardkeep.conversations.records import Address
+from cardkeep.conversations.records import ExchangeAddress
 from cardkeep.core.access import Access, NeedsGrant
 from cardkeep.core.indexed_layout.generated import as_of_now
 from cardkeep.core.lookup import find_address, vault_mismatch
@@ -55,12 +55,12 @@ class Reading(Card, frozen=True):
 def read(access: Access, request: Read) -> Reading:
     """Read as much as the reply has room for. Only that counts as seen."""
     names = list(dict.fromkeys(filter(str.strip, (request.path or request.title, *request.titles))))
-    if len(names) == 1 and (address := Address.parse(names[0])):
+    if len(names) == 1 and (address := ExchangeAddress.parse(names[0])):
         return _read_conversation(access, address, request.offset)
     return _read(access, request, access.actor.room)
 
 
-def _read_conversation(access: Access, address: Address, offset: int) -> Reading:
+def _read_conversation(access: Access, address: ExchangeAddress, offset: int) -> Reading:
     record, room = Record(access, address, offset), access.actor.room
     page = room.characters if access.is_agent else 4 * len(record.text)
     reading = Reading(**asdict(record.page(page)))
@@ -189,7 +189,7 @@ class _Text:
     """The body or section that a name stands for. It counts as read only once a page is shown."""
 
     def __init__(self, access: Access, name: str, request: Read, longest_list: int) -> None:
-        if Address.parse(name):
+        if ExchangeAddress.parse(name):
             raise Invalid("It is a past conversation. Read it alone.")
         path, address = find_address(access, name)
         note = access.load_to_show(path)

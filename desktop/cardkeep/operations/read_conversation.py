@@ -3,7 +3,7 @@
 from datetime import datetime
 from itertools import groupby
 
-from cardkeep.conversations.records import Address, Message
+from cardkeep.conversations.records import ExchangeAddress, KeptMessage
 from cardkeep.core.access import Access
 from cardkeep.errors import Invalid
 from cardkeep.notes.framing import on_one_line
@@ -14,7 +14,7 @@ from cardkeep.operations.conversations import catch_up, open_conversation
 class Record:
     """A conversation as text, in which no message can pass for another's, or end the frame."""
 
-    def __init__(self, access: Access, address: Address, offset: int) -> None:
+    def __init__(self, access: Access, address: ExchangeAddress, offset: int) -> None:
         catch_up(access)
         self._conversation, messages = open_conversation(access, address)
         self._address, self._offset = address, offset
@@ -65,7 +65,7 @@ class Record:
         )
 
 
-def _quoted(message: Message) -> str:
+def _quoted(message: KeptMessage) -> str:
     head = f"[{message.exchange}] {message.role}, {datetime.fromtimestamp(message.time):%F %R}:"
     lines = (on_one_line(line.expandtabs(4)) for line in message.text.splitlines())
     return "\n> ".join((head, *lines)) + "\n"

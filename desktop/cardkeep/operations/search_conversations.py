@@ -6,7 +6,7 @@ from functools import partial
 
 from cardkeep.conversations.exchange import Exchange
 from cardkeep.conversations.finding import find_exchanges
-from cardkeep.conversations.view import View
+from cardkeep.conversations.view import ConversationView
 from cardkeep.core.access import Access
 from cardkeep.errors import CardkeepError, Message
 from cardkeep.operations.conversations import catch_up, service_of
@@ -22,7 +22,7 @@ def page_of_exchanges(
 ) -> tuple[ResultPage[Exchange], bool, list[Message]]:
     """The page, whether it may be incomplete, and warnings."""
     page: ResultPage[Exchange] = ResultPage([], 0)
-    if not (view := View.of(access)):
+    if not (view := ConversationView.of(access)):
         off = Message.of("Past conversations are not kept. The user can turn that on in Cardkeep.")
         return page, False, [off]
     is_complete = False
@@ -53,7 +53,7 @@ def strong_exchanges(access: Access, query: Query) -> int:
     with suppress(CardkeepError, IndexDamaged):
         if not (service := service_of(access)).is_current:
             service.catch_up(_HINT_PATIENCE_SECONDS)
-        if view := View.of(access):
+        if view := ConversationView.of(access):
             _, matches = find_exchanges(view, replace(query, newest_first=False))
             return sum(hit.is_strong for hit, _ in matches)
     return 0

@@ -4,7 +4,7 @@ from html import escape
 
 from PySide6.QtWidgets import QWidget
 
-from cardkeep.conversations.records import Address, Conversation
+from cardkeep.conversations.records import Conversation, ExchangeAddress
 from cardkeep.curation.rendering import card_address
 from cardkeep.curation.showing import MENTIONS, Neighbour
 from cardkeep.curation.standing import CardStanding
@@ -58,7 +58,7 @@ def _name(title: str, path: str | None) -> str:
     return f'<a href="{card_address(path)}">{words}</a>' if path else f"“{words}”"
 
 
-def _origin(conversation: Conversation, address: Address) -> str:
+def _origin(conversation: Conversation, address: ExchangeAddress) -> str:
     title = escape(conversation.title[:100]) or tr("Untitled")
     link = f'<a href="{PAGE_LINK}memory/conversations/{address}">{title}</a>'
     agent = escape(who(conversation.client))

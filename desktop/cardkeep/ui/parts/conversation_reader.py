@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextBrowser, QTextEdit, QWidget
 
-from cardkeep.conversations.records import Address, Conversation, Message
+from cardkeep.conversations.records import Conversation, ExchangeAddress, KeptMessage
 from cardkeep.curation.organising import Blank
 from cardkeep.curation.past import Stretch, read_stretch
 from cardkeep.errors import CardkeepError
@@ -48,7 +48,7 @@ class ConversationReader(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.address: Address | None = None
+        self.address: ExchangeAddress | None = None
         self.stretch: Stretch | None = None
         self._words: set[str] = set()
         self._colours = colours()
@@ -79,7 +79,7 @@ class ConversationReader(QWidget):
         self.text.customContextMenuRequested.connect(self._offer_menu)
         self._show_selection()
 
-    def open(self, address: Address | None, words: set[str] | None = None) -> None:
+    def open(self, address: ExchangeAddress | None, words: set[str] | None = None) -> None:
         """Show a conversation at an exchange, with `words` marked. None closes it."""
         self.address, self._words = address, words or set()
         if not (address and self.stretch and self.stretch.conversation.id == address.conversation):
@@ -138,7 +138,7 @@ class ConversationReader(QWidget):
         self.stretch = stretch
         self.changed.emit()
 
-    def _write(self, cursor: QTextCursor, message: Message, conversation: Conversation) -> None:
+    def _write(self, cursor: QTextCursor, message: KeptMessage, conversation: Conversation) -> None:
         palette, is_own = colours(), message.role == "user"
         above, lines = QTextBlockFormat(), QTextBlockFormat()
         above.setTopMargin(24 if is_own else 12)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QListView, QProgressBar, QStackedWidget, QWidget
 
-from cardkeep.conversations.records import Address, Conversation
+from cardkeep.conversations.records import Conversation, ExchangeAddress
 from cardkeep.core.requests import ForgetConversations
 from cardkeep.curation.past import Talk, Talks, list_talks
 from cardkeep.operations.conversations import forget_conversations
@@ -96,7 +96,7 @@ class ConversationsView(QWidget):
         self.projects.setCurrentIndex(0)
         self.field.setText(request[1:] if request.startswith("?") else "")
         self.list.select(set())
-        self.reader.open(Address.parse(request[1:]) if request.startswith("/") else None)
+        self.reader.open(ExchangeAddress.parse(request[1:]) if request.startswith("/") else None)
         self._restart()
 
     def refresh(self) -> None:
@@ -157,7 +157,7 @@ class ConversationsView(QWidget):
         )
         self.list.fill([_row(talk) for talk in found.talks])
         if (address := self.reader.address) and not self.list.selected:
-            self.list.select({address, Address(address.conversation)})
+            self.list.select({address, ExchangeAddress(address.conversation)})
         self._show_choice()
 
     def _offer_projects(self, names: list[str]) -> None:
