@@ -4,6 +4,7 @@ It is imported where it is used, because a search needs no YAML and the librarie
 """
 
 import re
+from functools import lru_cache
 from typing import Any
 
 import frontmatter
@@ -167,6 +168,7 @@ class _TextHandler(BaseHandler):
         return self.tree.root and self.tree.root.value
 
 
+@lru_cache(maxsize=1)  # An edit of the body reads the same block before and after.
 def parse_block(block: str) -> tuple[dict[str, Any], Tree]:
     """The properties between two --- lines, and their tree. Raises `BadYaml`."""
     handler = _TextHandler()

@@ -3,8 +3,8 @@
 import ctypes
 import errno
 import os
-import shutil
 import signal
+import stat
 import sys
 import time
 from contextlib import suppress
@@ -119,13 +119,23 @@ def copy_metadata(source: str, target: str) -> None:
             if sys.platform == "darwin":
                 what = _COPY_ACCESS_LIST | _COPY_ATTRIBUTES
                 ctypes.CDLL(None).copyfile(os.fsencode(source), os.fsencode(target), None, what)
-                shutil.copymode(source, target)
                 # A file cannot change before it is made, so macOS moves its creation back too.
                 os.utime(target, (status.st_birthtime, status.st_birthtime))
+                os.utime(target)
             else:
-                shutil.copystat(source, target)
-            os.utime(target)
-            os.chown(target, status.st_uid, status.st_gid)
+                _copy_attributes(source, target)
+            os.chmod(target, stat.S_IMODE(status.st_mode))
+            # Each change of a file is one more event for the watcher to handle.
+            if ((made := os.stat(target)).st_uid, made.st_gid) != (status.st_uid, status.st_gid):
+                os.chown(target, status.st_uid, status.st_gid)
+
+
+def _copy_attributes(source: str, target: str) -> None:
+    if sys.platform == "linux":
+        with suppress(OSError):
+            for name in os.listxattr(source):
+                with suppress(OSError):  # Some are the administrator's to set.
+                    os.setxattr(target, name, os.getxattr(source, name))
 
 
 def flush_drive(folder: os.PathLike[str]) -> None:

@@ -73,6 +73,8 @@ class Watcher(events.FileSystemEventHandler):
             # watchdog ends the watch of a folder that has left a moment later, even if it is back.
             self.needs_restart |= time.monotonic() - self._folder_left_at < _RETURN_SECONDS
         places = (os.fsdecode(place) for place in (event.src_path, event.dest_path) if place)
+        # Most events of a large change are about its temporary files, and parsing a path is slow.
+        places = (p for p in places if p == self._root or p.rpartition(os.sep)[2][:1] != ".")
         # By parts, because macOS may spell the root with its accents decomposed.
         paths = ("/".join(Path(place).parts[self._depth :]) for place in places)
         self._mark_dirty([path for path in paths if not has_dot_part(path)])

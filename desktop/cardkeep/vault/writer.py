@@ -22,6 +22,7 @@ from cardkeep.vault.folder import Folder
 from cardkeep.vault.history import History, Transaction
 
 _FILES_AT_ONCE = 8
+_FILES_IN_A_TASK = 16
 
 Staged = Callable[[int, int], None]
 """A callback that gets the number of edits staged and the total. Raising rolls the change back."""
@@ -310,9 +311,18 @@ def _for_each_concurrently(
 
     Most of the time goes in waiting for the disk, which can serve several files at once.
     """
+    # A task for each file would cost more than the file's own work.
+    size = min(len(positions) // (2 * _FILES_AT_ONCE) + 1, _FILES_IN_A_TASK)
+    tasks = [positions[start : start + size] for start in range(0, len(positions), size)]
+
+    def run(task: range) -> int:
+        for position in task:
+            action(position)
+        return task.stop - positions.start
+
     pool = ThreadPoolExecutor(_FILES_AT_ONCE) if len(positions) > _FILES_AT_ONCE else None
     try:
-        for done, _ in enumerate((pool.map if pool else map)(action, positions), 1):
+        for done in (pool.map if pool else map)(run, tasks):
             if progress:
                 progress(done, len(positions))
     finally:
