@@ -6,6 +6,7 @@ from cardkeep.core.allowed_secrets import AllowedSecrets
 from cardkeep.core.dismissals import Dismissals
 from cardkeep.core.hand_moves import HandMoves
 from cardkeep.core.inbox import Inbox
+from cardkeep.core.indexed_layout.renewal import Renewal
 from cardkeep.core.open_vault import Features
 from cardkeep.core.recording import Recorder
 from cardkeep.core.vault_manager import VaultManager
@@ -17,6 +18,7 @@ from cardkeep.sync.syncer import Syncer
 from cardkeep.system.home import Home
 
 EAGER_SERVICES = (
+    Renewal,
     HandMoves,
     AllowedSecrets,
     Dismissals,

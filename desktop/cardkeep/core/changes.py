@@ -9,6 +9,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 from cardkeep.core.access import Access
 from cardkeep.core.hand_moves import HandMoves
 from cardkeep.core.indexed_layout.generated import generated_edits
+from cardkeep.core.indexed_layout.renewal import Renewal
 from cardkeep.errors import IoFailure, Protected
 from cardkeep.notes.edit import with_properties
 from cardkeep.notes.note import SCOPE_KEYS, SUCCESSOR_KEY, Note
@@ -84,9 +85,10 @@ def commit(
         begin_change()
     # A change to generated files alone regenerates nothing, or two synced machines would keep
     # correcting each other's counts.
-    if access.layout.indexed and not all(edit.derived for edit in edits):
-        edits += generated_edits(access, edits)
     vault = access.vault
+    renews = access.layout.indexed and not all(edit.derived for edit in edits)
+    if renews and not vault.service(Renewal).put_off(access, edits):
+        edits += generated_edits(access, edits)
     access.record_links(edits)
     # These three may bring a guarded folder's notes to another name.
     is_own = access.is_agent or action not in ("sync", "undo", "restore")

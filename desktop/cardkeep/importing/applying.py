@@ -6,7 +6,7 @@ from functools import partial
 from cardkeep.core.access import Access
 from cardkeep.core.changes import commit, wait_for_complete_index, writing
 from cardkeep.core.hand_moves import HandMoves
-from cardkeep.core.indexed_layout.generated import generated_edits
+from cardkeep.core.indexed_layout.renewal import renew_unrecorded
 from cardkeep.errors import CardkeepError
 from cardkeep.importing.marks import ACTION
 from cardkeep.importing.planning import ImportPlan
@@ -80,7 +80,4 @@ def _regenerate(access: Access) -> None:
 
     This leaves no change of its own, so that the next undo takes the import back.
     """
-    if access.layout.indexed and (edits := generated_edits(access, [])):
-        vault = access.vault
-        vault.history.discard(vault.writer.apply(access.actor.name, "index", edits))
-        vault.indexer.mark_dirty(paths_of(edits))
+    renew_unrecorded(access)

@@ -12,7 +12,8 @@ from cardkeep.core.changes import version_to_show, writing
 from cardkeep.core.edits import load_for_edit, write_card
 from cardkeep.core.given_text import mended_links, with_addition, with_new_body
 from cardkeep.core.indexed_layout.dialect import DOMAINS, completed, new_indexed_note
-from cardkeep.core.indexed_layout.generated import keeps_index
+from cardkeep.core.indexed_layout.generated import keeps_coverage, keeps_index
+from cardkeep.core.indexed_layout.renewal import Renewal
 from cardkeep.core.landing import new_scope
 from cardkeep.core.properties import is_blank, property_changes
 from cardkeep.core.requests import Write
@@ -77,7 +78,9 @@ def write(access: Access, request: Write) -> Written:
     written = write_card(access, old, new, action="write", text=text, appended=appended)
     new = written.note
     access.vault.indexer.wait_until_current(1)
-    refreshed = {edit.path for edit in written.edits}
+    covers = MEMORY in {edit.path for edit in written.edits}
+    if written.edits and access.vault.service(Renewal).is_due:
+        covers = keeps_coverage(access)
     known = not old or not appended or access.actor.knows(old.version, request.version)
     return Written(
         committed=written.state == "done",
@@ -85,7 +88,7 @@ def write(access: Access, request: Write) -> Written:
         line=_line_of(new, text) if appended else new.body_line,
         verify=_read_back(access, new),
         index=f"{sum(access.stats().kinds.values())} files",
-        refreshed=Refreshed(index=keeps_index(access), coverage=MEMORY in refreshed),
+        refreshed=Refreshed(index=keeps_index(access), coverage=covers),
         version=version_to_show(access, new, known=known),
         warnings=written.warnings + warnings,
         state=written.state,

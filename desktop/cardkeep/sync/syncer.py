@@ -8,6 +8,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
+from cardkeep.core.indexed_layout.renewal import Renewal
 from cardkeep.core.open_vault import OpenVault, VaultService
 from cardkeep.core.sync_status import ASKING, SyncStatus, status_file
 from cardkeep.errors import CardkeepError, IoFailure, Message, as_refusals
@@ -139,6 +140,7 @@ class Syncer(VaultService):
         settle_consent(self.vault)
         while not self.stop.is_set() and not self.vault.indexer.wait_until_current(0.2):
             pass
+        self.vault.service(Renewal).catch_up()
         with opened(self.vault, self.stop, "pass") as objects:
             SyncRun(self.vault, objects, result).run(push=push, by_request=by_request)
 

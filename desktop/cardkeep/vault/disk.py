@@ -3,8 +3,8 @@
 import ctypes
 import errno
 import os
+import shutil
 import signal
-import stat
 import sys
 import time
 from contextlib import suppress
@@ -124,7 +124,7 @@ def copy_metadata(source: str, target: str) -> None:
                 os.utime(target)
             else:
                 _copy_attributes(source, target)
-            os.chmod(target, stat.S_IMODE(status.st_mode))
+            shutil.copymode(source, target)
             # Each change of a file is one more event for the watcher to handle.
             if ((made := os.stat(target)).st_uid, made.st_gid) != (status.st_uid, status.st_gid):
                 os.chown(target, status.st_uid, status.st_gid)

@@ -163,8 +163,13 @@ class Folder:
         status = self.status(path)
         return status is not None and stat.S_ISDIR(status.st_mode)
 
-    def read(self, path: str, limit: int = MAX_NOTE_BYTES, *, download: bool = False) -> File:
-        """Read a file. One that is only in the cloud is refused, unless it is to `download`."""
+    def read(
+        self, path: str, limit: int = MAX_NOTE_BYTES, *, download: bool = False, most: int = -1
+    ) -> File:
+        """Read a file, or its first `most` bytes.
+
+        One that is only in the cloud is refused, unless it is to `download`.
+        """
         place = self.absolute(path)
         try:
             status = os.stat(place)
@@ -178,7 +183,7 @@ class Folder:
                 raise IoFailure.saying(_offloaded(path))
             with open(place, "rb", buffering=0) as file:
                 # An editor that saves in place leaves the file empty for a moment.
-                return File(file.read() or read_settled(place) or b"", status)
+                return File(file.read(most) or read_settled(place) or b"", status)
         except (FileNotFoundError, NotADirectoryError):
             if self.has_stand_in(path):
                 raise IoFailure.saying(_offloaded(path)) from None

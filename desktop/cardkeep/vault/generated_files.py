@@ -12,6 +12,8 @@ COVERAGE_START, COVERAGE_END = "<!-- coverage:start -->", "<!-- coverage:end -->
 GENERATED_MARK = "生成，勿手改。"
 CHANGELOG_HEAD = "# 变更日志"
 LARGEST_GENERATED = 256 * MIB
+HEAD_BYTES = 200
+"""How much of INDEX.md, KB.md or CHANGELOG.md tells whether it is generated."""
 GENERATED_KEYS = frozenset(map(fold, GENERATED))
 _GENERATED_HEAD = re.compile(
     rf"# (?:全库|知识库)索引\s+> \d+ 篇 · [\d-]+ {GENERATED_MARK}".encode()
@@ -20,7 +22,7 @@ _GENERATED_HEAD = re.compile(
 
 def is_generated_index(data: bytes) -> bool:
     """False for an INDEX.md or KB.md that a person wrote."""
-    return _GENERATED_HEAD.match(data[:200].removeprefix(BOM_UTF8)) is not None
+    return _GENERATED_HEAD.match(data[:HEAD_BYTES].removeprefix(BOM_UTF8)) is not None
 
 
 def marks_indexed(path: str, data: bytes) -> bool:

@@ -16,7 +16,9 @@ from cardkeep.vault.generated_files import (
     CHANGELOG,
     CHANGELOG_HEAD,
     GENERATED_KEYS,
+    HEAD_BYTES,
     LARGEST_GENERATED,
+    MEMORY,
     is_indexed,
 )
 from cardkeep.vault.obsidian import ObsidianSettings
@@ -144,8 +146,9 @@ class Layout:
 
 
 def _read(folder: Folder, unread: list[str], path: str) -> bytes:
+    most = -1 if path == MEMORY else HEAD_BYTES
     try:
-        return folder.read(path, LARGEST_GENERATED, download=True).data
+        return folder.read(path, LARGEST_GENERATED, download=True, most=most).data
     except CardkeepError as error:
         if isinstance(error, IoFailure):
             unread.append(path)

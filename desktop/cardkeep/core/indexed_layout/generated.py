@@ -54,7 +54,16 @@ def generated_edits(
 
 def keeps_index(access: Access) -> bool:
     """Whether Cardkeep generates INDEX.md. One that is written by hand is left alone."""
-    return generated_files.is_generated_index(_read(access, generated_files.INDEX) or b"")
+    return generated_files.is_generated_index(
+        _read(access, generated_files.INDEX, whole=False) or b""
+    )
+
+
+def keeps_coverage(access: Access) -> bool:
+    """Whether MEMORY.md has a coverage block that Cardkeep can write."""
+    path = generated_files.MEMORY
+    has_block = generated_files.marks_indexed(path, _read(access, path) or b"")
+    return has_block and _is_writable(access, path)
 
 
 def as_of_now(access: Access, note: Note) -> Note:
@@ -102,9 +111,10 @@ def _is_writable(access: Access, path: str) -> bool:
     return not (folder.is_read_only(path) if folder.status(path) else folder.holds(path))
 
 
-def _read(access: Access, path: str) -> bytes | None:
+def _read(access: Access, path: str, *, whole: bool = True) -> bytes | None:
+    most = -1 if whole else generated_files.HEAD_BYTES
     try:
-        return access.folder.read(path, generated_files.LARGEST_GENERATED).data
+        return access.folder.read(path, generated_files.LARGEST_GENERATED, most=most).data
     except (NotFound, OutsideVault):
         return None
 
