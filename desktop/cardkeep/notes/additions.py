@@ -151,7 +151,7 @@ def _day_of(heading: Heading) -> str:
 
 
 def _day_sections(body: str) -> list[Section]:
-    if not _DAY_HEADING.search(body):
+    if not (("Update " in body or "更新 " in body) and _DAY_HEADING.search(body)):
         return []
     every = headings(body)
     days = (h for h in every if h.level == 2 and _DAY_HEADING.fullmatch(h.name))

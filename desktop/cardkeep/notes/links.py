@@ -29,6 +29,8 @@ _SPACED_IMAGE = lazy_pattern(
     re.I,
 )
 _URL = lazy_pattern(r"[a-z][a-z0-9+.-]++:|//|www\.", re.I)
+# Parsing is slow, and a text needs none if all its links lead to the web or to its own headings.
+_MAYBE_LOCAL = lazy_pattern(r"\](?:\((?!https?://|#[^\s)]*+\))|:(?! *+https?://))")
 _WINDOWS_PATH = lazy_pattern(r"[a-z]:(?:[\\/]|%5c)|\\\\", re.I)
 _ESCAPE = lazy_pattern(r"\\([!-/:-@\[-`{-~])|&#?\w{1,32};")
 _BEFORE_ANCHOR = lazy_pattern(r"(?:&#\w{1,8};|\\.|[^#])*+")
@@ -67,11 +69,11 @@ class Mention(msgspec.Struct, frozen=True, gc=False):
     markdown: bool
 
 
-def mentions(text: str, shape: Outline | None = None) -> list[Mention]:
+def mentions(text: str, outline_of: Callable[[str], Outline] = outline) -> list[Mention]:
     """Every link and embed of a local file outside code, in order."""
-    if "[" not in text:
+    if "[" not in text or not ("[[" in text or _MAYBE_LOCAL.search(text)):
         return []
-    shape = shape or outline(text)
+    shape = outline_of(text)
     found = []
     wikilinks = set()
     for link in WIKILINK.finditer(text):
@@ -106,12 +108,14 @@ def retarget(text: str, new_target: Callable[[Mention], str | None]) -> str:
     return spliced(text, splices)
 
 
-def hashtags(text: str, shape: Outline) -> list[str]:
+def hashtags(text: str, outline_of: Callable[[str], Outline] = outline) -> list[str]:
     """The #tags outside code and wikilinks."""
-    if "[[" in text:
-        text = WIKILINK.sub(lambda link: "]" * len(link[0]), text)
-    tags = (tag[1].rstrip("/") for tag in _TAG.finditer(text) if not shape.in_code(tag.start()))
-    return [tag for tag in tags if tag.strip("-/") and not tag.isdigit()]
+    bare = WIKILINK.sub(lambda link: "]" * len(link[0]), text) if "[[" in text else text
+    found = ((tag.start(), tag[1].rstrip("/")) for tag in _TAG.finditer(bare))
+    if not (tags := [(at, tag) for at, tag in found if tag.strip("-/") and not tag.isdigit()]):
+        return []
+    shape = outline_of(text)
+    return [tag for at, tag in tags if not shape.in_code(at)]
 
 
 def wikilink_mention(link: re.Match[str], embed: bool = False) -> Mention | None:

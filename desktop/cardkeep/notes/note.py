@@ -57,6 +57,7 @@ class Note:
             except UnicodeDecodeError:
                 self.fatal_problem = self.fatal_problem or problems.not_utf8(path)
         self.lf_text = to_lf(self.text)
+        self._shape: Outline | None = None
 
     def __repr__(self) -> str:
         return f"<Note {self.path} {self.version}>"
@@ -256,9 +257,10 @@ class Note:
     def _body_span(self) -> tuple[int, int]:
         return trimmed_span(self.lf_text, self.head.end if self.head.readable else 0)
 
-    @cached_property
-    def _outline(self) -> Outline:
-        return outline(self.body)
+    def _outline(self, body: str) -> Outline:
+        """The body's outline, which its tags and its links share."""
+        self._shape = self._shape or outline(body)
+        return self._shape
 
     @cached_property
     def _mentions(self) -> list[Mention]:

@@ -1,5 +1,6 @@
 """From a file to what the indexes keep of it."""
 
+import string
 import sys
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ from cardkeep.search.indexer.properties import property_labels
 from cardkeep.vault.folder import Folder, stamp_of
 from cardkeep.vault.generated_files import GENERATED_KEYS
 
+_WHITE_SPACE = string.whitespace.encode()
 _FILING_KEYS = ("type", "domain", "scope", "status")
 _LINKING_KEYS = ("links", "status", SUCCESSOR_KEY)
 CARD_KEYS = frozenset(
@@ -76,7 +78,7 @@ def with_earlier_moment(read: Digest, old: Entry | None) -> Digest:
 def _wording(note: Note, document: Document) -> int:
     values = [_flat(value) for key, value in note.properties.items() if key not in _LINKING_KEYS]
     text = WIKILINK.sub("", " ".join([*values, document.body]))
-    return crc32(b"".join(text.encode(errors="replace").split())) + 1
+    return crc32(text.encode(errors="replace").translate(None, _WHITE_SPACE)) + 1
 
 
 def read_entry(
