@@ -29,8 +29,8 @@ _HTML = lazy_pattern(
 _OBSIDIAN_MARK = lazy_pattern(
     rf"^\[![\w-]++\][+-]?|(?<!\S)\^[A-Za-z0-9-]++$|==(?=\w)|(?<=\w)==|{PLACEHOLDER.pattern}"
 )
-_UNSAID = ("Image", "Strikethrough")
-_INLINE = ("Emphasis", "Strong", "Link", *_UNSAID)
+_UNSAID = frozenset({"Image", "Strikethrough"})
+_INLINE = _UNSAID | {"Emphasis", "Strong", "Link"}
 
 
 def gist(body: str, length: int) -> str:
@@ -64,32 +64,40 @@ def prose(text: str) -> str:
 
     Headings are left out too, unless there is nothing else.
     """
-    text = without_relation_lines(text)
-    text = spliced(text, [(start, end, "") for start, end in comments(text)])
-    text = WIKILINK.sub(_link_text, _EMBED.sub("", text))
+    text = without_relation_lines(text) if "[[" in text else text
+    if "%%" in text:
+        text = spliced(text, [(start, end, "") for start, end in comments(text)])
+    if "[[" in text:
+        text = WIKILINK.sub(_link_text, _EMBED.sub("", text))
+    has_marks = "!" in text or "^" in text or "==" in text or "⟦" in text
     said: list[str] = []
     headings: list[str] = []
     opened: list[str] = []
     block_start = 0
+    pieces = said
     events: Any = _PARSER.events(text.encode(errors="replace").decode())
     for event in events:
-        kind, value = next(iter(event.items())) if type(event) is dict else (event, "")
+        ((kind, value),) = event.items() if type(event) is dict else ((event, ""),)
         piece = " "
-        if kind == "Start":
-            opened.append(value if type(value) is str else next(iter(value)))
-            piece, block_start = "" if opened[-1] in _INLINE else " ", len(said)
-        elif kind == "End":
-            if value == "HtmlBlock":  # It comes line by line, and a comment may span lines.
+        if kind == "Text":
+            is_marked = has_marks and "CodeBlock" not in opened
+            piece = _OBSIDIAN_MARK.sub("", value) if is_marked else value
+        elif kind in ("Start", "End"):
+            if kind == "Start":
+                opened.append(tag := value if type(value) is str else next(iter(value)))
+                block_start = len(said)
+            elif (tag := opened.pop()) == "HtmlBlock":
+                # It comes line by line, and a comment may span lines.
                 said[block_start:] = [_HTML.sub(" ", "".join(said[block_start:]))]
-            piece = "" if opened.pop() in _INLINE else " "
-        elif kind in ("Code", "Html") or "CodeBlock" in opened:
+            piece = "" if tag in _INLINE else " "
+            pieces = (
+                [] if not _UNSAID.isdisjoint(opened) else headings if "Heading" in opened else said
+            )
+        elif kind in ("Code", "Html"):
             piece = value
         elif kind == "InlineHtml":
             piece = _HTML.sub(" ", value)
-        elif kind == "Text":
-            piece = _OBSIDIAN_MARK.sub("", value)
-        if not any(tag in opened for tag in _UNSAID):
-            (headings if "Heading" in opened else said).append(piece)
+        pieces.append(piece)
     return " ".join("".join(said).split() or "".join(headings).split())
 
 

@@ -11,7 +11,9 @@ from cardkeep.system.patterns import lazy_pattern
 _MARKUP = lazy_pattern(
     r"[\[<>*`#|~=%^\\&/_+-](?:(?<![/_+-])|(?<=:/)/|(?<=_)(?<!\w_)|(?<=[+-])(?<!\S.)[- ])"
 )
-_FENCE = lazy_pattern(r"^ {0,3}(?:```|~~~)", re.M)
+# A pattern that starts with plain text is found quickly, so the indent is checked after it.
+_AT_LINE_START = r"(?:(?<=^...)|(?<=^ ...)|(?<=^  ...)|(?<=^   ...))"
+_FENCES = {sign: lazy_pattern(3 * sign + _AT_LINE_START, re.M) for sign in "`~"}
 # What `prose` would drop or run together: lines of code, headings, list items and lone addresses.
 _STRUCTURE = lazy_pattern(
     r"^(?P<fence> {0,3}(?:```|~~~).*\n)(?P<code>(?s:.*?))(?=\n {0,3}(?:```|~~~).*|\Z)(?P<end>\n.*)?"
@@ -76,13 +78,18 @@ def passage(body: str, start: int, end: int, limit: int) -> str:
     # Markup may have opened earlier in the line, or as a fence on an earlier one.
     before = body[max(start - _LONGEST_LINE, 0) : start].rpartition("\n")[2]
     text = f"{before}{_HERE}{text}" if before.strip() else text.lstrip()
-    if len(_FENCE.findall(body, 0, start - len(before))) % 2:
+    if _is_in_fence(body, start - len(before)):
         text = f"```\n{text}"
     return _plain(text).partition(_HERE)[2].lstrip() if before.strip() else _plain(text)
 
 
+def _is_in_fence(body: str, at: int) -> bool:
+    fences = (pattern for sign, pattern in _FENCES.items() if sign in body)
+    return sum([len(pattern.findall(body, 0, at)) for pattern in fences]) % 2 == 1
+
+
 def without_addresses(text: str) -> str:
-    return re.sub(r"https?://\S+", "", text)
+    return re.sub(r"https?://\S+", "", text) if "://" in text else text
 
 
 def short_addresses(text: str) -> str:
@@ -90,7 +97,8 @@ def short_addresses(text: str) -> str:
 
 
 def _plain(text: str) -> str:
-    return prose(_STRUCTURE.sub(_flattened, text))
+    has_structure = "\n" in text or text.startswith("#") or "://" in text
+    return prose(_STRUCTURE.sub(_flattened, text) if has_structure else text)
 
 
 def _flattened(found: re.Match[str]) -> str:

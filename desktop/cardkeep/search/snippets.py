@@ -23,7 +23,7 @@ from cardkeep.search.tokens import EMOJI, LETTER, UNSPACED, analyse
 _TRIED = 8
 _MOST_TASKS = 200
 _UNIT = re.compile(
-    rf"[{UNSPACED}]|(?:(?![{UNSPACED}])(?:[\w'’+#\u0300-\u036f]|{LETTER})|(?<=\d)[.,](?=\d))+"
+    rf"[{UNSPACED}]|(?:[A-Za-z0-9]++|(?![{UNSPACED}])(?:[\w'’+#\u0300-\u036f]|{LETTER})|(?<=\d)[.,](?=\d))+"
     rf"|{EMOJI}"
 )
 
@@ -142,8 +142,8 @@ def _best(
         written = " ".join(body[begin:end].split())
         is_marked_up = not is_plain(body, begin, end)
         sentence = passage(body, begin, end, end) if is_marked_up else written
-        if needles and is_marked_up and not _matches(without_addresses(sentence), needles):
-            if not address and _matches(sentence or _bare_address(written), needles):
+        if needles and is_marked_up and not _holds(without_addresses(sentence), needles):
+            if not address and _holds(sentence or _bare_address(written), needles):
                 text = sentence or _bare_address(written)
                 address = _Passage(begin, _cut(text, _start(text, needles, size), size), len(text))
             continue
@@ -158,7 +158,7 @@ def _best(
         if text:
             return _Passage(begin, _cut(text, _start(sentence, needles, size), size), len(sentence))
     # A name that also stands in an address asks for the card, not for the address.
-    return None if address and _matches(card.title, needles) else address
+    return None if address and _holds(card.title, needles) else address
 
 
 def _bare_address(line: str) -> str:
@@ -207,7 +207,7 @@ def _unmatched(card: Document, focus: Focus) -> tuple[str, int]:
 def _tasks(card: Document, focus: Focus) -> _Passage | None:
     """A card's open tasks: those that match, or all if none does."""
     tasks = list(islice(open_tasks(card.body), _MOST_TASKS))
-    tasks = [task for task in tasks if focus.needles and _matches(task[1], focus.needles)] or tasks
+    tasks = [task for task in tasks if focus.needles and _holds(task[1], focus.needles)] or tasks
     if not tasks:
         return None
     texts = (
@@ -239,6 +239,11 @@ def _start(sentence: str, needles: Mapping[str, float], size: int) -> int:
 
 def _cut(text: str, start: int, size: int) -> str:
     return shortened("…" + text[start:] if start else text, size) if size > 0 else ""
+
+
+def _holds(text: str, needles: Mapping[str, float]) -> bool:
+    stream = analyse([text]).stream
+    return any(f" {needle} " in stream for needle in needles)
 
 
 def _matches(text: str, needles: Mapping[str, float]) -> list[tuple[int, int, str]]:
