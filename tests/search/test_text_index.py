@@ -126,3 +126,51 @@ def test_a_commit_changes_no_score(stored):
 
     assert len(waiting) == 4
     assert scores() == pytest.approx(waiting, rel=1e-3)
+
+
+def test_staged_cards_can_still_change_before_their_commit(stored, tmp_path):
+    index = stored.index
+    for title in "ABC":
+        index.put(prepare(card(title, "walrus")))
+    index.stage()
+    index.put(prepare(card("A", "penguin")))
+    index.remove("B.md")
+    # Enough searches for the index to be reopened, were no writer at work.
+    assert all(stored.titles("walrus") == ["C"] for _ in range(40))
+    index.purge()
+    index.close()
+    with closing(TextIndex(tmp_path)) as reopened:
+        shelf = Shelf(reopened, committing=True)
+        assert (shelf.titles("walrus"), shelf.titles("penguin"), reopened.count) == (
+            ["C"],
+            ["A"],
+            2,
+        )
+
+
+def test_closing_drops_staged_cards_and_frees_the_folder(stored, tmp_path):
+    stored.index.put(prepare(card("A", "walrus")))
+    stored.index.stage()
+    stored.index.close()
+    with closing(TextIndex(tmp_path)) as reopened:
+        Shelf(reopened, committing=True).add(card("B", "penguin"))
+        assert reopened.count == 1
+
+
+def test_a_commit_makes_up_for_staging_that_failed(stored, monkeypatch):
+    def full_disk(card):
+        raise ValueError("No space left on device")
+
+    stored.index.put(prepare(card("A", "walrus")))
+    stored.index.stage()
+    stored.index.put(prepare(card("B", "walrus")))
+    with monkeypatch.context() as patch:
+        patch.setattr("cardkeep.search.index.to_row", full_disk)
+        stored.index.stage()
+    stored.index.commit()
+    assert stored.index.read(lambda snapshot: (snapshot.count, snapshot.waiting)) == (2, [])
+
+
+def test_records_are_stored_as_they_are(stored, tmp_path):
+    stored.add(card("A", "walrus " * 50))
+    assert traces(tmp_path, b"walrus " * 50)

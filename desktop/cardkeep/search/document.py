@@ -42,6 +42,8 @@ _TASK = re.compile(r"^[ \t>]*+(?:[-*+]|\d++[.)]) ++\[ \] ++(\S.*)", re.MULTILINE
 # No text gives this term, so no phrase matches across it.
 _GAP = " ¶ "
 _TIE_BITS = 14
+# Turns white space into spaces and all else into "a", so that terms are counted without a split.
+_SHAPES = bytes(ord(" " if bytes([code]).isspace() else "a") for code in range(256))
 
 
 class Document(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -181,8 +183,8 @@ def prepare(document: Document) -> TokenisedCard:
     terms = f"{text}{_GAP}{' '.join(loose)} ".encode()
 
     importance = document.importance
-    chunks = head.chunks + rest.chunks
-    languages = languages_of(chunks)
+    spaced = f"{head.spaced} {rest.spaced}"
+    languages = languages_of(spaced)
     record = SearchRecord(
         raw_path=path.encode(errors="surrogatepass"),
         packed_document=msgspec.Raw(packed),
@@ -195,8 +197,8 @@ def prepare(document: Document) -> TokenisedCard:
     return TokenisedCard(
         key=key,
         terms=terms,
-        length=len(text.split()) + len(loose) + 1,
-        spellings=head.spellings() + rest.spellings() + forms(chunks, languages),
+        length=terms.translate(_SHAPES).count(b"a "),
+        spellings=head.spellings() + rest.spellings() + forms(spaced, languages),
         labels=_labels(path, document, own_names, languages),
         days=tuple(date.fromisoformat(day).toordinal() for day in document.all_days),
         recency=document.moment << _TIE_BITS | key % (1 << _TIE_BITS),

@@ -4,7 +4,7 @@ import json
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -25,11 +25,13 @@ from cardkeep.system.allocator import release_free_memory
 
 __all__ = ["FORMAT", "Hit", "IndexDamaged", "SearchHits", "TextIndex"]
 
-FORMAT = 6
+FORMAT = 7
 
 T = TypeVar("T")
 
 _WRITER_BYTES = 32_000_000
+# A search reads a dozen records. Compressed, each costs more to unpack than to rank.
+_STORE_SETTINGS = {"docstore_compression": "none", "docstore_blocksize": 2048}
 _SEARCHES_PER_MAPPING = 32
 
 
@@ -63,12 +65,17 @@ class TextIndex:
         self._write_lock = threading.Lock()
         self._changes: dict[int, TokenisedCard | None] = {}
         self._was_cut_short = False
+        self._writer: tantivy.IndexWriter | None = None
+        self._staged: dict[int, TokenisedCard | None] = {}
+        """The changes that the open writer has been given."""
         self._vocabulary = Vocabulary()
         self._snapshot: Snapshot | None = None
         if folder:
             folder.mkdir(parents=True, exist_ok=True)
         with _reporting_damage():
-            if folder and any(folder.iterdir()) and not tantivy.Index.exists(str(folder)):
+            if folder and not any(folder.iterdir()):
+                _create(folder)
+            if folder and not tantivy.Index.exists(str(folder)):
                 raise IndexDamaged("The index has lost its list of segments.")
             self._open()
 
@@ -120,6 +127,14 @@ class TextIndex:
             self._remap_now_and_then()
             return evidence(query.text, self._current(), Scope.of(query), query.limit)
 
+    def stage(self) -> None:
+        """Start on the next commit, which tantivy's thread prepares while more changes come.
+
+        A failure is left for that commit to meet and report.
+        """
+        with self._write_lock, suppress(IndexDamaged), _reporting_damage():
+            self._stage()
+
     def commit(self) -> None:
         """Make every change so far durable."""
         with self._write_lock, _reporting_damage():
@@ -136,6 +151,7 @@ class TextIndex:
             if self._folder:
                 # tantivy only marks a row as deleted. A segment goes once all its rows have.
                 self._write(self._neighbours_of_deleted(self._folder))
+                self._end_writing(commit=True)
                 self._publish({})
                 self._sweep(self._folder)
         release_free_memory()
@@ -144,6 +160,8 @@ class TextIndex:
         """Let go of the folder, once a running commit ends. Uncommitted changes are dropped."""
         with self._write_lock:
             self._folder = None
+            with suppress(IndexDamaged), _reporting_damage():
+                self._end_writing(commit=False)
             with self._lock:
                 self._changes.clear()
             self._open()
@@ -162,7 +180,7 @@ class TextIndex:
         self._searches += 1
         if self._searches > _SEARCHES_PER_MAPPING and self._write_lock.acquire(blocking=False):
             try:
-                if self._folder:
+                if self._folder and not self._writer:
                     # Opening an emptied folder would make a new index, and hide the loss.
                     if not tantivy.Index.exists(str(self._folder)):
                         raise IndexDamaged("The index has lost its list of segments.")
@@ -181,28 +199,44 @@ class TextIndex:
                 self._snapshot = Snapshot(self._committed, self._changes)
             return self._snapshot
 
-    def _commit(self) -> None:
+    def _stage(self) -> None:
         with self._lock:
-            changes = dict(self._changes)
-        if changes:
-            self._write(changes.items())
-            self._publish(changes)
+            changes, staged = dict(self._changes), self._staged
+        if news := {k: c for k, c in changes.items() if k not in staged or staged[k] is not c}:
+            self._write(news.items())
+            staged |= news
+
+    def _commit(self) -> None:
+        self._stage()
+        if written := self._staged:
+            self._end_writing(commit=True)
+            self._publish(written)
 
     def _write(self, changes: Iterable[tuple[int, TokenisedCard | None]]) -> None:
-        # A writer for each commit: between commits it would hold threads and memory.
-        writer = self._index.writer(_WRITER_BYTES, 1)
         try:
-            if self._was_cut_short:  # Its files would stand in the way of the same commit.
-                writer.garbage_collect_files()
-            self._was_cut_short = True
+            if not self._writer:
+                self._writer = self._index.writer(_WRITER_BYTES, 1)
+                if self._was_cut_short:  # Its files would stand in the way of the same commit.
+                    self._writer.garbage_collect_files()
+                self._was_cut_short = True
             for key, card in changes:
-                writer.delete_documents_by_term(KEY, key)
+                self._writer.delete_documents_by_term(KEY, key)
                 if card:
-                    writer.add_document(to_row(card))
-            writer.commit()
-            self._was_cut_short = False
-        finally:
-            writer.wait_merging_threads()
+                    self._writer.add_document(to_row(card))
+        except BaseException:
+            self._end_writing(commit=False)
+            raise
+
+    def _end_writing(self, *, commit: bool) -> None:
+        # A writer for each commit: between commits it would hold threads and memory.
+        writer, self._writer, self._staged = self._writer, None, {}
+        if writer:
+            try:
+                if commit:
+                    writer.commit()
+                    self._was_cut_short = False
+            finally:
+                writer.wait_merging_threads()
 
     def _publish(self, written: dict[int, TokenisedCard | None]) -> None:
         """Search the newest commit from now on."""
@@ -246,6 +280,14 @@ class TextIndex:
                 return
             time.sleep(0.1)
         raise IndexDamaged("Files of erased cards could not be deleted.")
+
+
+def _create(folder: Path) -> None:
+    """Make an empty index. The Python binding has no way to give it settings but this file."""
+    tantivy.Index(SCHEMA, str(folder))
+    meta = json.loads((folder / "meta.json").read_bytes())
+    meta["index_settings"] |= _STORE_SETTINGS
+    (folder / "meta.json").write_text(json.dumps(meta), "utf-8")
 
 
 def _segments(folder: Path) -> list[dict[str, object]]:

@@ -12,10 +12,11 @@ from functools import cache, lru_cache
 
 import Stemmer
 
+from cardkeep.notes.text import beyond_ascii
 from cardkeep.search.tokens import ELISION, LETTER, MAX_WORD, data_lines, stem, unaccent
 
 FORM = "~"
-"""What starts a filed form, which is `~language:root:term`. No word starts so."""
+"""What starts a filed form, which is `~root:language:term`. No word starts so."""
 
 _SCRIPTS = {
     "russian": "\u0400-\u045f",
@@ -64,12 +65,12 @@ def function_words(language: str) -> frozenset[str]:
     return frozenset(map(plain, _table().get(language, ())))
 
 
-def languages_of(chunks: Sequence[str]) -> list[str]:
-    """The languages other than English that a text may be in, from its chunks between spaces."""
-    opening = " ".join(chunks[:_CHUNKS_READ]).lower()
+def languages_of(text: str) -> list[str]:
+    """The languages other than English that a text may be in."""
+    opening = " ".join(text.split(maxsplit=_CHUNKS_READ)[:_CHUNKS_READ]).lower()
     words, signs = set(opening.split()), _signs()
     found = {word for word in words & signs.keys() if len(word) > 1 or not word.isascii()}
-    letters = "" if (text := "".join(chunks)).isascii() else _NOT_ENGLISH_LETTER.findall(text)
+    letters = _NOT_ENGLISH_LETTER.findall(beyond_ascii(text))
     scripts = []
     if letters:
         distinct = "".join(set(letters))
@@ -88,9 +89,9 @@ def languages_of(chunks: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(scripts + sorted(tied, key=[*_table()].index)[:_MOST_TIED]))
 
 
-def forms(chunks: Iterable[str], languages: Sequence[str]) -> str:
+def forms(text: str, languages: Sequence[str]) -> str:
     """The filed forms of a card's words, each followed by a space."""
-    words = set(words_of(" ".join(set(chunks)))) if languages else ()
+    words = set(words_of(" ".join(set(text.split())))) if languages else ()
     return "".join(_filed(word, language) for language in languages for word in words)
 
 
@@ -103,19 +104,23 @@ def plain(word: str) -> str:
     return unaccent(word).casefold()
 
 
-def form_prefixes(word: str, language: str) -> set[str]:
-    """What the filed forms of a word start with. People leave accents out, so it may be two."""
+def form_prefixes(word: str, languages: Iterable[str]) -> dict[str, list[str]]:
+    """What the filed forms of a word start with, and for each start the languages that give it."""
+    # People leave accents out, so one language may give two.
+    spelt, is_ascii = list({word, plain(word)}), word.isascii()
+    prefixes: dict[str, list[str]] = {}
     with _stemmer_lock:
-        roots = _stemmer(language).stemWords([word, plain(word)])
-    return {f"{FORM}{language}:{plain(root)}:" for root in roots}
+        for language in languages:
+            if not (is_ascii and language in _SCRIPTS):
+                for root in _stemmer(language).stemWords(spelt):
+                    prefixes.setdefault(f"{FORM}{plain(root)}:", []).append(language)
+    return prefixes
 
 
 @lru_cache(20_000)
 def _filed(word: str, language: str) -> str:
-    if language in _SCRIPTS and word.isascii():
-        return ""
-    term = stem(plain(word))
-    return "".join(f"{prefix}{term} " for prefix in form_prefixes(word, language))
+    prefixes = form_prefixes(word, [language])
+    return "".join(f"{prefix}{language}:{stem(plain(word))} " for prefix in prefixes)
 
 
 @cache

@@ -141,7 +141,7 @@ class _Planner:
         if speller.languages:
             text = normalise(query.text)
             self._accented = {plain(word): word for word in words_of(text)}
-            self._languages = [*{*languages_of(text.split())}.intersection(speller.languages)]
+            self._languages = [*{*languages_of(text)}.intersection(speller.languages)]
 
     def plan(self, choices: list[list[Item]], periods: list[Period]) -> QueryPlan:
         query = self._query

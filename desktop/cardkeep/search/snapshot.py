@@ -270,6 +270,11 @@ class Snapshot:
         """The committed words that begin with `prefix`, the commonest first."""
         return [word for word, _ in self._searcher.terms_with_prefix(SPELLINGS, prefix)]
 
+    @cached_property
+    def waiting_spellings(self) -> str:
+        """The words of the cards that wait, each between spaces."""
+        return " " + "".join(card.spellings for card in self.waiting)
+
     def _deep_page(
         self, query: tantivy.Query, waiting: list[TokenisedCard], page: slice
     ) -> tuple[int, list[Place]]:

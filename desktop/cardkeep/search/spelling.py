@@ -5,7 +5,7 @@ import string
 import threading
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice
 from typing import Any
 
@@ -87,15 +87,17 @@ class Speller:
         count = self._snapshot.frequency(term)
         return count if not count or self._sees_all or self.knows(term) else 0
 
-    @property
+    @cached_property
     def languages(self) -> list[str]:
         """The languages other than English that cards are in."""
         return [label.removeprefix(LANGUAGE) for label in self._snapshot.labels(LANGUAGE)]
 
     def other_forms(self, word: str) -> list[str]:
         """The terms of the words with the same root, in cards that are not in English."""
-        prefixes = (prefix for each in self.languages for prefix in form_prefixes(word, each))
-        terms = {form.rpartition(":")[2] for prefix in prefixes for form in self._words(prefix)}
+        terms = set()
+        for prefix, languages in form_prefixes(word, self.languages).items():
+            filed = (form.removeprefix(prefix).partition(":") for form in self._words(prefix))
+            terms |= {term for language, _, term in filed if language in languages}
         return list(islice(filter(self.knows, sorted(terms)), _MOST_FORMS))
 
     def correct(self, word: str, edits: int) -> list[str]:
@@ -121,9 +123,7 @@ class Speller:
         return self._snapshot.stored_spellings(start) + self._waiting(start)
 
     def _waiting(self, start: str) -> list[str]:
-        if not self._snapshot.waiting:
-            return []
-        text = " " + "".join(card.spellings for card in self._snapshot.waiting)
+        text = self._snapshot.waiting_spellings
         if f" {start}" not in text:
             return []
         return sorted(set(re.findall(f" ({re.escape(start)}[^ ]*)", text)) - {""})

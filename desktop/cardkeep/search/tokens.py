@@ -7,16 +7,18 @@ it as an *aside*, between two kinds of white space that nothing else in a stream
 """
 
 import re
+import string
 import threading
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
-from operator import add
+from operator import add, itemgetter
 from typing import Generic, TypeVar
 
 import Stemmer
 
+from cardkeep.notes.text import beyond_ascii
 from cardkeep.system.resource_files import resource
 
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul, which joins particles to its words.
@@ -41,14 +43,19 @@ EMOJI = (
 )
 _WORD = rf"{LETTER}++(?:(?:'|(?<=\d)\.(?=\d)){LETTER}++)*+(?:(?<=[A-Za-z])(?:\+\+|#(?!\w)))?"
 _COMPOUND = re.compile(rf"{_WORD}(?:(?:[-.]|_++){_WORD})*+|{EMOJI}")
-_JOINT = re.compile(r"[-_]+|(?<!\d)\.|\.(?!\d)")
+# In ASCII, which is nearly all that has several readings, the same patterns run much faster.
+_ASCII_COMPOUND = re.compile(_COMPOUND.pattern.replace(LETTER, "[A-Za-z0-9]"), re.A)
+_JOINT = re.compile(r"[-_.](?:(?<=[-_])[-_]*+|(?<!\d\.)|(?!\d))")
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+(?:\.\d+)*")
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}(?!\d))")
 _IGNORED = re.compile("[\u00ad\u0300-\u036f\u0591-\u05bd\u064b-\u0652\u200b-\u200d\u2060\ufeff]")
 _PLAIN_LETTERS = str.maketrans(
     {"’": "'", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "đ": "d", "Đ": "D"}
 )
 _LINE_MARK, _RUN_MARK = "\0", "\1"
+# The signs that are never part of a compound.
+_SEPARATORS = bytes(set(string.punctuation.encode()) - set(b"#'+-._"))
+_TO_SPACES = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
@@ -59,16 +66,23 @@ T = TypeVar("T")
 class _Memo(dict[str, T], Generic[T]):
     """A bounded cache that `map` can read with no Python call for a hit."""
 
+    capacity = 30_000
+
     def __init__(self, compute: Callable[[str], T]) -> None:
         self._compute = compute
 
     def __missing__(self, key: str) -> T:
         value = self._compute(key)
         if len(key) <= MAX_WORD:
-            if len(self) >= 30_000:
+            if len(self) >= self.capacity:
                 self.clear()
             self[key] = value
         return value
+
+
+def cache_more_words() -> None:
+    """Give memory for speed, in a process that tokenises a whole vault and then ends."""
+    _Memo.capacity = 200_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,15 +95,17 @@ class Compound:
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
-    """A tokenised text: its stream, its runs of unspaced script, and the chunks between spaces."""
+    """A tokenised text: its stream, its runs of unspaced script, and the rest of it, normalised."""
 
     stream: str
     runs: list[str]
-    chunks: list[str]
+    spaced: str
+    readings: list[tuple[str, str]]
+    """For each chunk of `spaced`, its part of the stream and its spellings."""
 
     def spellings(self) -> str:
         """The words before stemming, which typos and wildcards are matched against."""
-        return "".join(set(map(_spellings.__getitem__, self.chunks)))
+        return "".join(set(map(itemgetter(1), self.readings)))
 
 
 def data_lines(name: str) -> list[list[str]]:
@@ -119,6 +135,8 @@ def normalise(text: str) -> str:
         text = text.replace(wide, narrow + " ")
     variant, table = _han_variants()
     text = unicodedata.normalize("NFKC", text)
+    if not variant.search(beyond_ascii(text)):
+        return text
     return variant.sub(lambda found: table.get(found[0], found[0]), text)
 
 
@@ -130,71 +148,90 @@ def unaccent(text: str) -> str:
 
 
 def stem(word: str) -> str:
+    return _stems[word]
+
+
+def _stem(word: str) -> str:
     word = word.removesuffix("'s")
+    # The stemmer only changes endings that are letters.
+    if word[-1:].isdigit() and word.isalnum():
+        return word
     with _stemmer_lock:
         return str(_stemmer.stemWord(_base_forms().get(word, word)))
 
 
 def compounds(chunk: str) -> list[Compound]:
     """The compounds in normalised text that has no unspaced script."""
-    if chunk.isascii() and chunk.isalpha() and chunk[1:].islower():
-        return [Compound((chunk[:MAX_WORD].lower(),), ())]
-    return [_read(compound) for compound in _COMPOUND.findall(_THOUSANDS.sub("", unaccent(chunk)))]
+    read = map(_read, _compounds_in(_THOUSANDS.sub("", chunk)))
+    return [Compound(tuple(words), tuple(asides)) for words, asides in read]
 
 
-def _read(compound: str) -> Compound:
-    words = _JOINT.split(compound)
+def _compounds_in(chunk: str) -> list[str]:
+    if not chunk.isascii():
+        return _COMPOUND.findall(unaccent(chunk))
+    return [chunk] if chunk.isalnum() else _ASCII_COMPOUND.findall(chunk)
+
+
+def _read(compound: str) -> tuple[list[str], list[str]]:
+    """A compound's words and its asides, in lower case."""
+    words = [compound] if compound.isalnum() else _JOINT.split(compound)
     if "'" in compound:
         words = [word[found.end() :] if (found := ELISION.match(word)) else word for word in words]
-    asides = []
+    folded, asides = [], []
     for word in words:
-        if word.isascii() and len(word) <= MAX_WORD:
+        folded.append(word.casefold()[:MAX_WORD])
+        is_simple = word.isdigit() or (word.isalpha() and word[1:].islower())
+        if not is_simple and word.isascii() and len(word) <= MAX_WORD:
             parts = _PART.findall(word.partition("'")[0])
             # Many short parts make a hash or a key, not a name.
             if len(parts) > 1 and len(word) >= 2 * len(parts):
-                asides += [part for part in parts if len(part) > 1]
+                asides += [part.lower() for part in parts if len(part) > 1]
     if len(words) > 1:
-        asides.append("".join(words))
-    return Compound(
-        tuple(word.casefold()[:MAX_WORD] for word in words),
-        tuple(word.casefold()[:MAX_WORD] for word in asides),
-    )
+        asides.append("".join(folded)[:MAX_WORD])
+    return folded, asides
 
 
-def _stream_of(chunk: str) -> str:
-    if chunk == _LINE_MARK:
-        return "\n "
-    if chunk == _RUN_MARK:
-        return "%s "
-    terms: list[str] = []
-    for compound in compounds(chunk):
-        terms += map(stem, compound.words)
-        if compound.asides:
-            terms += ["\t", *map(stem, compound.asides), "\v"]
-    return " ".join([*terms, ""])
+def _reading_of(chunk: str) -> tuple[str, str]:
+    """A chunk's terms and its spellings, each followed by a space."""
+    if chunk in (_LINE_MARK, _RUN_MARK):
+        return "\n " if chunk == _LINE_MARK else "%s ", ""
+    stream = spellings = ""
+    for compound in _compounds_in(chunk):
+        words, asides = _read(compound)
+        stream += " ".join(map(_stem_of, words)) + " "
+        if asides:
+            stream += f"\t {' '.join(map(_stem_of, asides))} \v "
+        spellings += " ".join(words + asides) + " "
+    return stream, spellings.replace("'s ", " ")
 
 
-def _spellings_of(chunk: str) -> str:
-    words = (word for compound in compounds(chunk) for word in compound.words + compound.asides)
-    return "".join(word.removesuffix("'s") + " " for word in words)
-
-
-_streams = _Memo(_stream_of)
-_spellings = _Memo(_spellings_of)
+_stems = _Memo(_stem)
+_stem_of = _stems.__getitem__
+_readings = _Memo(_reading_of)
 
 
 def analyse(lines: Iterable[str]) -> Analysis:
     """The stream of some pieces of text, with a line for each piece."""
     pieces = list(lines)
-    if any(mark in "".join(pieces) for mark in (_LINE_MARK, _RUN_MARK)):
+    if _LINE_MARK in (whole := "".join(pieces)) or _RUN_MARK in whole:
         pieces = [piece.replace(_LINE_MARK, " ").replace(_RUN_MARK, " ") for piece in pieces]
     text = normalise(f" {_LINE_MARK} ".join(pieces))
-    parts = [text] if text.isascii() else RUN.split(text)
+    parts = RUN.split(text) if RUN.search(beyond_ascii(text)) else [text]
     runs = parts[1::2]
     # Words repeat and runs do not, so words go through the cache and runs are filled in after.
-    chunks = f" {_RUN_MARK} ".join(parts[::2]).split()
-    template = "".join(map(_streams.__getitem__, chunks))
-    return Analysis(" " + template % tuple(map(" ".join, runs)), runs, chunks)
+    spaced = f" {_RUN_MARK} ".join(parts[::2])
+    readings = list(map(_readings.__getitem__, _chunks(spaced)))
+    stream = " " + "".join(map(itemgetter(0), readings))
+    return Analysis(stream % tuple(map(" ".join, runs)) if runs else stream, runs, spaced, readings)
+
+
+def _chunks(text: str) -> list[str]:
+    """The pieces between spaces and separators.
+
+    An address or a line of code is seldom seen twice, but these pieces of it are.
+    """
+    data = _THOUSANDS.sub("", text).encode(errors="surrogatepass").translate(_TO_SPACES)
+    return data.decode(errors="surrogatepass").split()
 
 
 def pairs(runs: Iterable[str]) -> list[str]:

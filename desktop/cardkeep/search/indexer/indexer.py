@@ -39,6 +39,8 @@ log = logging.getLogger(__name__)
 _QUIET_SECONDS = 0.02
 _RETRY_SECONDS, _RETRIES_PER_SECOND = 3, 20
 _SAVE_EVERY = 10_000
+# So many files are stored before any call goes on, as searching them in memory would be slower.
+_MANY_FILES = 1500
 _WHOLE_VAULT = ""
 
 
@@ -318,8 +320,12 @@ class Indexer:
                     self.grew.emit(None)
                 if self._indexes.unsaved >= _SAVE_EVERY:
                     self._indexes.save()
+                elif len(files) >= _MANY_FILES:
+                    self._indexes.words.stage()
                 if self._closed:
                     break
+        if len(files) >= _MANY_FILES:
+            self.save()
         return changed
 
     def _by_spelling(self, paths: list[str]) -> tuple[list[str], list[str]]:
