@@ -120,9 +120,8 @@ def operations(options):
         source = corpus(options.work, cards, options.seed)
         with scratch(options) as folder:
             by_interface, found = time_interfaces(source, folder, options.idle)
-        if cards <= 10_000:
-            with scratch(options) as folder:
-                found["write_ms"] = time_indexed_write(source, folder)
+        with scratch(options) as folder:
+            found["write_ms"] = time_indexed_write(source, folder)
         times |= {(name, cards): cells for name, cells in by_interface.items()}
         figures[f"{cards:,}"] = {label: found.get(key) for key, label in OF_THE_SERVER.items()}
     print_table(

@@ -13,6 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 Json = dict[str, Any]
 CALL_TIMEOUT_S = 120.0
 now = time.perf_counter
@@ -115,10 +117,19 @@ class Client:
         return rss, sum(int(row[11]) + int(row[12]) for row in rows) / os.sysconf("SC_CLK_TCK")
 
     def close(self) -> None:
+        """End the process and any server that it has started, so that the next launch is cold."""
         assert self.process.stdin
+        started = []
+        with contextlib.suppress(psutil.Error):
+            started = psutil.Process(self.process.pid).children(recursive=True)
         with contextlib.suppress(OSError, subprocess.TimeoutExpired):
             self.process.stdin.close()
             self.process.wait(5)
         with contextlib.suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
+        for process in started:
+            with contextlib.suppress(psutil.Error):
+                process.terminate()
+                while process.status() != psutil.STATUS_ZOMBIE:
+                    time.sleep(0.01)

@@ -1,7 +1,6 @@
 """Print the table of docs/performance.md on past conversations (Linux: it reads /proc)."""
 
 import argparse
-import itertools
 import json
 import os
 import random
@@ -17,37 +16,13 @@ import psutil
 from cardkeep.transcripts.readers import READERS
 from tests.benchmarks.__main__ import print_table
 from tests.benchmarks.client import now
-from tests.benchmarks.corpus import Writer, corpus
+from tests.benchmarks.corpus import corpus
 from tests.benchmarks.interfaces import open_pipe
-from tests.support.conversations import days_ago
+from tests.benchmarks.talks import agents_in, write_transcripts
 from tests.support.processes import Installation
 from tests.support.transcripts import found, transcript
 
-PROJECTS, EXCHANGES, CALLS, QUERIES = 20, 10, 4, 200
 IDLE_SECONDS = 20
-
-
-def write_transcripts(folder, count, megabytes, rng):
-    """Conversations of all clients, in which tools print Python's own library. Gives queries."""
-    code = "".join(
-        file.read_text("utf-8") for file in sorted(Path(os.__file__).parent.glob("*.py"))
-    )
-    writer, queries = Writer(rng), []
-    size = megabytes * 1_000_000 // (count * EXCHANGES * CALLS)
-    for number, client in zip(range(count), itertools.cycle(READERS)):
-        project = folder / "code" / f"project{rng.randrange(PROJECTS)}"
-        (project / ".git").mkdir(parents=True, exist_ok=True)
-        talk, is_chinese = transcript(client, project), number % 3 == 0
-        clock = itertools.count(days_ago(rng.uniform(1, 300)), 20)
-        for _ in range(EXCHANGES):
-            question = " ".join(writer.sentence(is_chinese) for _ in range(2))
-            talk.user(question, next(clock))
-            for _ in range(CALLS):
-                start = rng.randrange(len(code) - size)
-                talk.tool("Bash", {"command": "cat module.py"}, code[start : start + size])
-            talk.assistant(" ".join(writer.sentence(is_chinese) for _ in range(12)), next(clock))
-        queries.append(question[:6] if is_chinese else " ".join(question.split()[1:5]))
-    return rng.choices(queries, k=QUERIES)
 
 
 def cpu_seconds(server):
@@ -140,10 +115,9 @@ def main():
     card_queries = [each["query"] for each in json.loads((cards / "queries.json").read_bytes())]
     with tempfile.TemporaryDirectory(dir=options.work) as name:
         folder, rng = Path(name), random.Random(options.seed)
-        variables = "CLAUDE_CONFIG_DIR CODEX_HOME DSH_HOME GEMINI_CLI_HOME XDG_DATA_HOME"
-        os.environ |= {variable: str(folder / variable) for variable in variables.split()}
-        queries = write_transcripts(folder, options.conversations, options.megabytes, rng)
-        cells = measure(folder, cards / "vault", queries, card_queries)
+        with agents_in(folder):
+            queries = write_transcripts(folder, options.conversations, options.megabytes, rng)
+            cells = measure(folder, cards / "vault", queries, card_queries)
     print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}, seed {options.seed}")
     print_table("Conversations", {f"{options.conversations:,}": cells})
 

@@ -3,28 +3,39 @@
 import http.client
 import json
 import os
+import random
 import shutil
 import statistics
+import subprocess
 import time
-from collections import defaultdict
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from cardkeep.system.home import own_command
+from cardkeep.transcripts.readers import READERS
+from tests.benchmarks import operations
 from tests.benchmarks.client import Client, now
+from tests.benchmarks.operations import REFERRERS, Timer
+from tests.benchmarks.talks import agents_in, write_transcripts
 from tests.support.processes import Installation
 from tests.support.vaults import eventually
 
-REFERRERS = 500
 PROTOCOL = "2026-07-28"
-_LEADING = ("title", "query", "source", "target")
+CONVERSATIONS, TRANSCRIPT_MEGABYTES = 200, 20
+_LEADING = ("title", "query")
 
 
 def open_pipe(installation):
     client = Client([*own_command(), "mcp"], installation.env, installation.home.data)
     client.initialize()
     return client
+
+
+def over_stdio(client):
+    """A function that sends a request, and gives its result."""
+    return lambda method, params: client.request(method, params).message["result"]
 
 
 def over_http(installation):
@@ -35,20 +46,27 @@ def over_http(installation):
         "io.modelcontextprotocol/clientCapabilities": {},
     }
 
-    def call(operation, arguments):
-        name = f"memory_{operation}"
-        params = {"name": name, "arguments": arguments, "_meta": meta}
+    def request(method, params):
         headers = {
             "Authorization": f"Bearer {endpoint['token']}",
             "Content-Type": "application/json",
             "Accept": "application/json, text/event-stream",
             "MCP-Protocol-Version": PROTOCOL,
-            "MCP-Method": "tools/call",
-            "MCP-Name": name,
+            "MCP-Method": method,
+            "MCP-Name": params["name"],
         }
-        body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+        body = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params | {"_meta": meta}}
         connection.request("POST", "/mcp", json.dumps(body).encode(), headers)
-        return json.loads(connection.getresponse().read())["result"]["structuredContent"]
+        return json.loads(connection.getresponse().read())["result"]
+
+    return request
+
+
+def with_tools(request):
+    def call(operation, arguments):
+        result = request("tools/call", {"name": f"memory_{operation}", "arguments": arguments})
+        assert not result["isError"], result
+        return result["structuredContent"]
 
     return call
 
@@ -57,40 +75,52 @@ def over_command_line(installation):
     def call(operation, arguments):
         words = []
         for name, value in arguments.items():
-            words += [value] if name in _LEADING else [f"--{name}"] + [value] * (value is not True)
+            if name in _LEADING:
+                words.append(value)
+            elif value is True:
+                words.append(f"--{name}")
+            else:
+                for item in value if isinstance(value, list) else [value]:
+                    words += [f"--{name}", json.dumps(item) if isinstance(item, dict) else item]
         return installation.json(operation, *words)
 
     return call
 
 
-def time_operations(call, queries, tag, rounds):
-    """Median milliseconds of each operation."""
-    times = defaultdict(list)
-
-    def timed(label, operation, **arguments):
-        start = now()
-        result = call(operation, arguments)
-        times[label].append(1000 * (now() - start))
-        return result
-
-    for number in range(rounds):
-        query, title = queries[number * 7 % len(queries)], f"Timing {tag} {number}"
-        timed("search", "search", query=query["query"])
-        timed("read", "read", title=query["path"])
-        timed("statistics", "stats")
-        timed("save", "save", title=title, content=f"Keep the retry budget small. 重试 {number}")
-        timed("search after a save", "search", query=query["query"])
-        timed("update", "update", title=title, mode="str", find="small", content="tiny")
-        timed("link", "link", source=title, target=query["path"])
-        version = timed("forget preview", "forget", title=title)["version"]
-        timed("trash", "forget", title=title, confirm=True, version=version)
-    for old, new in (("Hub", "Nave"), ("Nave", "Core"), ("Core", "Axis"), ("Axis", "Hub")):
-        call("stats", {})  # Waits for the index, so that the last rename is not billed to the next.
-        timed(f"forget preview, {REFERRERS} referrers", "forget", title=old)
-        label = f"rename, {REFERRERS} referrers"
-        renamed = timed(label, "update", title=old, mode="rename", newTitle=new)
-        assert renamed["referrers"] == REFERRERS
-    return {label: statistics.median(values) for label, values in times.items()}
+def time_operations(installation, pipe, queries, talk_queries):
+    """Median milliseconds, by interface and operation."""
+    requests = {"stdio": over_stdio(pipe), "HTTP": over_http(installation)}
+    timers = {name: Timer(with_tools(request)) for name, request in requests.items()}
+    person = timers["command"] = Timer(over_command_line(installation))
+    rounds = {"stdio": range(20), "HTTP": range(20), "command": range(5)}
+    agent, project = timers["stdio"].call, installation.folder / "code" / "shop"
+    (project / ".git").mkdir(parents=True)
+    for name, timed in timers.items():
+        for number in rounds[name]:
+            operations.time_reading(timed, queries, number)
+            operations.time_writing(timed, queries, name, number)
+            context = {"cwd": str(project), "message": queries[number]["query"]}
+            if name in requests:
+                prompt = partial(
+                    requests[name], "prompts/get", {"name": "context", "arguments": context}
+                )
+                timed.of("briefing and reminders", prompt)
+            else:
+                timed("briefing and reminders", "context", **context)
+        operations.time_renaming(timed)
+    for _ in range(3):
+        person("undo of that rename", "undo")
+        agent("stats", {})
+    installation.configure(approve_forget=False, conversations=list(READERS))
+    eventually(
+        lambda: not agent("search", {"query": "a", "source": "conversations"})["partial"], 300
+    )
+    for name, timed in timers.items():
+        for number in rounds[name]:
+            operations.time_conversations(timed, talk_queries[number])
+    for number in rounds["command"]:
+        operations.time_reviewing(person, installation, agent, number)
+    return {name: timed.medians() for name, timed in timers.items()}
 
 
 def _usage(pids):
@@ -122,9 +152,12 @@ def time_interfaces(corpus, folder, idle_seconds):
         card.write_text(card.read_text("utf-8") + "\n[[Hub]]\n", "utf-8")
     os.sync()
     probe = queries[0]["query"]
-    with closing(Installation(folder)) as installation:
+    with agents_in(folder), closing(Installation(folder)) as installation:
+        talk_queries = write_transcripts(
+            folder, CONVERSATIONS, TRANSCRIPT_MEGABYTES, random.Random(0)
+        )
         installation.configure(approve_forget=False)
-        installation.json("stats")
+        installation.start("stats", stdout=subprocess.DEVNULL).wait()  # Until it is indexed.
         figures = {"alone_s": _seconds(lambda: installation.json("search", probe))}
         figures["cold_s"] = _first_answer(installation, probe)
         eventually(lambda: not installation.endpoint())
@@ -140,17 +173,7 @@ def time_interfaces(corpus, folder, idle_seconds):
         figures["memory_mib"], cpu = _usage(pids)
         time.sleep(idle_seconds)
         figures["idle_percent"] = 100 * (_usage(pids)[1] - cpu) / idle_seconds
-
-        def stdio(operation, arguments):
-            return pipes[0].call(f"memory_{operation}", arguments).data
-
-        times = {
-            "stdio": time_operations(stdio, queries, "stdio", 30),
-            "HTTP": time_operations(over_http(installation), queries, "http", 30),
-            "command": time_operations(over_command_line(installation), queries, "command", 5),
-        }
-        undo = statistics.median(_seconds(lambda: installation.json("undo")) for _ in range(3))
-        times["command"]["undo of that rename"] = 1000 * undo
+        times = time_operations(installation, pipes[0], queries, talk_queries)
         for pipe in pipes:
             pipe.close()
     return times, figures
@@ -162,7 +185,7 @@ def time_indexed_write(corpus, folder):
     (folder / "vault/MEMORY.md").write_text("<!-- coverage:start -->\n<!-- coverage:end -->\n")
     os.sync()
     with closing(Installation(folder)) as installation:
-        installation.json("maintain", "index")
+        installation.start("maintain", "index", stdout=subprocess.DEVNULL).wait()
         installation.serve()
         with closing(open_pipe(installation)) as client:
             notes = ({"path": f"life/Note {n}.md", "text": f"Water plant {n}."} for n in range(30))
