@@ -169,8 +169,3 @@ def test_a_commit_makes_up_for_staging_that_failed(stored, monkeypatch):
         stored.index.stage()
     stored.index.commit()
     assert stored.index.read(lambda snapshot: (snapshot.count, snapshot.waiting)) == (2, [])
-
-
-def test_records_are_stored_as_they_are(stored, tmp_path):
-    stored.add(card("A", "walrus " * 50))
-    assert traces(tmp_path, b"walrus " * 50)

@@ -30,8 +30,8 @@ FORMAT = 7
 T = TypeVar("T")
 
 _WRITER_BYTES = 32_000_000
-# A search reads a dozen records. Compressed, each costs more to unpack than to rank.
-_STORE_SETTINGS = {"docstore_compression": "none", "docstore_blocksize": 2048}
+# Room for about 10,000 cards in one segment, which is quicker to search than several.
+_STAGING_BYTES = 128_000_000
 _SEARCHES_PER_MAPPING = 32
 
 
@@ -73,9 +73,7 @@ class TextIndex:
         if folder:
             folder.mkdir(parents=True, exist_ok=True)
         with _reporting_damage():
-            if folder and not any(folder.iterdir()):
-                _create(folder)
-            if folder and not tantivy.Index.exists(str(folder)):
+            if folder and any(folder.iterdir()) and not tantivy.Index.exists(str(folder)):
                 raise IndexDamaged("The index has lost its list of segments.")
             self._open()
 
@@ -133,7 +131,7 @@ class TextIndex:
         A failure is left for that commit to meet and report.
         """
         with self._write_lock, suppress(IndexDamaged), _reporting_damage():
-            self._stage()
+            self._stage(_STAGING_BYTES)
 
     def commit(self) -> None:
         """Make every change so far durable."""
@@ -150,7 +148,7 @@ class TextIndex:
             self._vocabulary.forget()
             if self._folder:
                 # tantivy only marks a row as deleted. A segment goes once all its rows have.
-                self._write(self._neighbours_of_deleted(self._folder))
+                self._write(self._neighbours_of_deleted(self._folder), _WRITER_BYTES)
                 self._end_writing(commit=True)
                 self._publish({})
                 self._sweep(self._folder)
@@ -199,23 +197,23 @@ class TextIndex:
                 self._snapshot = Snapshot(self._committed, self._changes)
             return self._snapshot
 
-    def _stage(self) -> None:
+    def _stage(self, memory: int) -> None:
         with self._lock:
             changes, staged = dict(self._changes), self._staged
         if news := {k: c for k, c in changes.items() if k not in staged or staged[k] is not c}:
-            self._write(news.items())
+            self._write(news.items(), memory)
             staged |= news
 
     def _commit(self) -> None:
-        self._stage()
+        self._stage(_WRITER_BYTES)
         if written := self._staged:
             self._end_writing(commit=True)
             self._publish(written)
 
-    def _write(self, changes: Iterable[tuple[int, TokenisedCard | None]]) -> None:
+    def _write(self, changes: Iterable[tuple[int, TokenisedCard | None]], memory: int) -> None:
         try:
             if not self._writer:
-                self._writer = self._index.writer(_WRITER_BYTES, 1)
+                self._writer = self._index.writer(memory, 1)
                 if self._was_cut_short:  # Its files would stand in the way of the same commit.
                     self._writer.garbage_collect_files()
                 self._was_cut_short = True
@@ -280,14 +278,6 @@ class TextIndex:
                 return
             time.sleep(0.1)
         raise IndexDamaged("Files of erased cards could not be deleted.")
-
-
-def _create(folder: Path) -> None:
-    """Make an empty index. The Python binding has no way to give it settings but this file."""
-    tantivy.Index(SCHEMA, str(folder))
-    meta = json.loads((folder / "meta.json").read_bytes())
-    meta["index_settings"] |= _STORE_SETTINGS
-    (folder / "meta.json").write_text(json.dumps(meta), "utf-8")
 
 
 def _segments(folder: Path) -> list[dict[str, object]]:
