@@ -31,14 +31,15 @@ from cardkeep.search.labels import (
 from cardkeep.search.languages import forms, languages_of
 from cardkeep.search.subject import title_term
 from cardkeep.search.tokens import ASIDE, analyse, pairs
+from cardkeep.system.patterns import lazy_pattern
 
 # A stream's lines are the title, other names, the summary, each sentence, and the low-weight text.
 FIRST_SENTENCE = 3
 
-_SENTENCE = re.compile(r"(?=.)(?:[^\n.!?。！？]++|[.!?](?!\s))*+[.!?。！？]*+\s*+", re.DOTALL)
+_SENTENCE = lazy_pattern(r"(?=.)(?:[^\n.!?。！？]++|[.!?](?!\s))*+[.!?。！？]*+\s*+", re.DOTALL)
 _LONGEST_SENTENCE = 500
-_SENTENCE_PART = re.compile(r".{1,500}\Z|.{1,499}[\s,;，；、]|.{1,500}", re.DOTALL)
-_TASK = re.compile(r"^[ \t>]*+(?:[-*+]|\d++[.)]) ++\[ \] ++(\S.*)", re.MULTILINE)
+_SENTENCE_PART = lazy_pattern(r".{1,500}\Z|.{1,499}[\s,;，；、]|.{1,500}", re.DOTALL)
+_TASK = lazy_pattern(r"^[ \t>]*+(?:[-*+]|\d++[.)]) ++\[ \] ++(\S.*)", re.MULTILINE)
 # No text gives this term, so no phrase matches across it.
 _GAP = " ¶ "
 _TIE_BITS = 14

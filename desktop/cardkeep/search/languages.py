@@ -4,7 +4,6 @@ A card's terms are English stems whatever its language. Beside them, each word o
 language is filed under its root in that language, so a query finds the other forms by a look-up.
 """
 
-import re
 import threading
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -14,6 +13,7 @@ import Stemmer
 
 from cardkeep.notes.text import beyond_ascii
 from cardkeep.search.tokens import ELISION, LETTER, MAX_WORD, data_lines, stem, unaccent
+from cardkeep.system.patterns import lazy_pattern
 
 FORM = "~"
 """What starts a filed form, which is `~root:language:term`. No word starts so."""
@@ -29,9 +29,9 @@ _SCRIPTS = {
     "nepali": "\u0900-\u0963",
     "tamil": "\u0b82-\u0bcd",
 }
-_IN_SCRIPT = {language: re.compile(f"[{letters}]") for language, letters in _SCRIPTS.items()}
-_NOT_ENGLISH_LETTER = re.compile("[\u00a1-\u0bff]")
-_WORD = re.compile(rf"(?:{LETTER}|[\u064b-\u0652]){{3,{MAX_WORD}}}")
+_IN_SCRIPT = {language: lazy_pattern(f"[{letters}]") for language, letters in _SCRIPTS.items()}
+_NOT_ENGLISH_LETTER = lazy_pattern("[\u00a1-\u0bff]")
+_WORD = lazy_pattern(rf"(?:{LETTER}|[\u064b-\u0652]){{3,{MAX_WORD}}}")
 _CHUNKS_READ = 60
 _MOST_TIED = 4
 

@@ -48,7 +48,9 @@ class PassageFinder:
         stream = record.stream
         ends = memoryview(record.line_ends).cast("I").tolist()
         head = stream[: ends[FIRST_SENTENCE - 1]]
-        lines = self._weighed(stream, ends)
+        # With one needle all lines weigh the same, so the first few are the heaviest.
+        is_single = len(self._words) == 1 and not self._characters
+        lines = self._weighed(stream, ends, _TRIED if is_single else _MAX_SENTENCES)
         named = 0.0
         unnamed = []
         for needle, weight in self._words or self._characters:
@@ -83,20 +85,30 @@ class PassageFinder:
         lines = self._weighed(record.stream, memoryview(record.line_ends).cast("I").tolist())
         yield from sorted(lines.keys() - {best}, key=lambda line: (-lines[line], line))
 
-    def _weighed(self, stream: bytes, ends: list[int]) -> dict[int, float]:
-        return weigh_lines(stream, ends, self._words) or weigh_lines(stream, ends, self._characters)
+    def _weighed(
+        self, stream: bytes, ends: list[int], most: int = _MAX_SENTENCES
+    ) -> dict[int, float]:
+        lines = weigh_lines(stream, ends, self._words, most=most)
+        return lines or weigh_lines(stream, ends, self._characters)
 
 
 def weigh_lines(
-    stream: bytes, ends: list[int], needles: list[tuple[bytes, float]], among: range | None = None
+    stream: bytes,
+    ends: list[int],
+    needles: list[tuple[bytes, float]],
+    among: range | None = None,
+    most: int = _MAX_SENTENCES,
 ) -> dict[int, float]:
-    """The weight of the needles in each of the body's sentences, or of some, that has any."""
+    """The weight of the needles in each of the body's sentences, or of some, that has any.
+
+    Each needle is looked for until `most` sentences have it.
+    """
     lines: dict[int, float] = {}
     among = range(FIRST_SENTENCE, len(ends) - 1) if among is None else among
     find, first, last = stream.find, ends[among.start - 1], ends[among.stop - 1]
     for needle, weight in needles:
         at = find(needle, first, last)
-        left = _MAX_SENTENCES
+        left = most
         while at >= 0 and left:
             line = bisect_right(ends, at)
             lines[line] = lines.get(line, 0) + weight

@@ -1,6 +1,5 @@
 """A hit, and the one line of a card's text that shows why it was found."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
@@ -19,10 +18,11 @@ from cardkeep.search.excerpts import (
     without_addresses,
 )
 from cardkeep.search.tokens import EMOJI, LETTER, UNSPACED, analyse
+from cardkeep.system.patterns import lazy_pattern
 
 _TRIED = 8
 _MOST_TASKS = 200
-_UNIT = re.compile(
+_UNIT = lazy_pattern(
     rf"[{UNSPACED}]|(?:[A-Za-z0-9]++|(?![{UNSPACED}])(?:[\w'’+#\u0300-\u036f]|{LETTER})|(?<=\d)[.,](?=\d))+"
     rf"|{EMOJI}"
 )

@@ -19,6 +19,7 @@ from typing import Generic, TypeVar
 import Stemmer
 
 from cardkeep.notes.text import beyond_ascii
+from cardkeep.system.patterns import lazy_pattern
 from cardkeep.system.resource_files import resource
 
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul, which joins particles to its words.
@@ -29,7 +30,7 @@ UNSPACED = (
 RUN = re.compile(f"([{UNSPACED}]+)")
 ASIDE = re.compile("\t([^\v]*)\v")
 MAX_WORD = 64
-ELISION = re.compile(
+ELISION = lazy_pattern(
     r"(?:[cdjlmnst]|un|(?:jus|lors|puis|quoi)?qu|(?:a|da|de|ne|su|que)ll|quest)'(?=[aeiouhy]\w)",
     re.I,
 )
@@ -42,13 +43,13 @@ EMOJI = (
     "\U0001f000-\U0001f3fa\U0001f400-\U0001faff]"
 )
 _WORD = rf"{LETTER}++(?:(?:'|(?<=\d)\.(?=\d)){LETTER}++)*+(?:(?<=[A-Za-z])(?:\+\+|#(?!\w)))?"
-_COMPOUND = re.compile(rf"{_WORD}(?:(?:[-.]|_++){_WORD})*+|{EMOJI}")
+_COMPOUND = lazy_pattern(rf"{_WORD}(?:(?:[-.]|_++){_WORD})*+|{EMOJI}")
 # In ASCII, which is nearly all that has several readings, the same patterns run much faster.
-_ASCII_COMPOUND = re.compile(_COMPOUND.pattern.replace(LETTER, "[A-Za-z0-9]"), re.A)
-_JOINT = re.compile(r"[-_.](?:(?<=[-_])[-_]*+|(?<!\d\.)|(?!\d))")
-_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+(?:\.\d+)*")
+_ASCII_COMPOUND = lazy_pattern(_COMPOUND.pattern.replace(LETTER, "[A-Za-z0-9]"), re.A)
+_JOINT = lazy_pattern(r"[-_.](?:(?<=[-_])[-_]*+|(?<!\d\.)|(?!\d))")
+_PART = lazy_pattern(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+(?:\.\d+)*")
 _THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}(?!\d))")
-_IGNORED = re.compile("[\u00ad\u0300-\u036f\u0591-\u05bd\u064b-\u0652\u200b-\u200d\u2060\ufeff]")
+_IGNORED = lazy_pattern("[\u00ad\u0300-\u036f\u0591-\u05bd\u064b-\u0652\u200b-\u200d\u2060\ufeff]")
 _PLAIN_LETTERS = str.maketrans(
     {"’": "'", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "đ": "d", "Đ": "D"}
 )
