@@ -2,7 +2,6 @@
 
 import heapq
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from itertools import count, islice, repeat
 from operator import itemgetter
 
@@ -40,8 +39,7 @@ class Briefed(msgspec.Struct, frozen=True):
     """`pinned`, `preference`, `project`, `recent`, `important` or `conversation`."""
 
 
-@dataclass(frozen=True)
-class Briefing:
+class Briefing(msgspec.Struct, frozen=True):
     """The briefed cards with their lines, in the order of the text."""
 
     lines: tuple[tuple[Briefed, str], ...] = ()

@@ -1,10 +1,9 @@
 """What is left of the budget."""
 
-from dataclasses import dataclass
+import msgspec
 
 
-@dataclass
-class Budget:
+class Budget(msgspec.Struct):
     """The room left for context, in UTF-8 bytes and in characters.
 
     Characters are counted as in JavaScript, for a host with a limit of its own.

@@ -5,7 +5,8 @@ import heapq
 import re
 from collections import deque
 from collections.abc import Callable, Container
-from dataclasses import dataclass
+
+import msgspec
 
 from cardkeep.context.keywords import Keywords
 from cardkeep.context.shelves import Shelves
@@ -22,8 +23,7 @@ _LONGEST_DESCRIPTION = 500
 MOST_NOTICES = 100
 
 
-@dataclass(frozen=True)
-class Opened:
+class Opened(msgspec.Struct, frozen=True):
     """A `defaultopen` note: its masked body, or why there is none."""
 
     body: str | None

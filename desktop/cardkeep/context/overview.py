@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+import msgspec
 
 from cardkeep.context.budget import Budget, size_of
 from cardkeep.context.listing import MOST_NOTICES, described
@@ -28,8 +29,7 @@ _PROJECT_RULES = (
 )
 
 
-@dataclass(frozen=True)
-class Overview:
+class Overview(msgspec.Struct, frozen=True):
     """The text that lists each source's top-level notes and folders for an agent."""
 
     text: str

@@ -2,16 +2,16 @@
 
 import os
 import stat
-from dataclasses import dataclass
 from pathlib import Path
+
+import msgspec
 
 from cardkeep.errors import IoFailure, Message
 
 FOLDER = ".memory"
 
 
-@dataclass(frozen=True)
-class Project:
+class Project(msgspec.Struct, frozen=True):
     """A project's `.memory` folder, and whether the person has allowed it."""
 
     folder: Path

@@ -3,8 +3,9 @@
 import os
 import sys
 from collections.abc import Container
-from dataclasses import dataclass
 from pathlib import Path
+
+import msgspec
 
 from cardkeep.context.budget import Budget, size_of
 from cardkeep.context.folders import ContextCache
@@ -27,8 +28,7 @@ _KEPT_IN_A_HOOK = 300
 """Room for the write reminder and the gaps, which are outside the budget."""
 
 
-@dataclass(frozen=True)
-class _UserFile:
+class _UserFile(msgspec.Struct, frozen=True):
     text: str = ""
     path: str = ""
     """Its vault path, or empty if it lies outside."""

@@ -3,7 +3,6 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
 from itertools import zip_longest
 
 import msgspec
@@ -36,8 +35,7 @@ class Reminder(msgspec.Struct, frozen=True):
     description: str
 
 
-@dataclass(frozen=True)
-class Reminders:
+class Reminders(msgspec.Struct, frozen=True):
     """The reminders chosen for one step, their text, and those that wait for a later step."""
 
     given: list[Reminder]
@@ -46,8 +44,7 @@ class Reminders:
     notices: list[Message]
 
 
-@dataclass(frozen=True)
-class _Hit:
+class _Hit(msgspec.Struct, frozen=True):
     source: ContextSource
     entry: Entry
     weight: float = 0

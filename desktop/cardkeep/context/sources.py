@@ -1,8 +1,9 @@
 """Which folders an agent in one working directory is told about."""
 
 import os
-from dataclasses import dataclass, field
 from pathlib import Path
+
+import msgspec
 
 from cardkeep.context.folders import ContextCache, VaultContext, global_folder, other_vault
 from cardkeep.context.listing import FolderListing
@@ -16,8 +17,7 @@ from cardkeep.vault.folder import is_under
 from cardkeep.vault.layout import TRASH
 
 
-@dataclass(frozen=True)
-class ContextSource:
+class ContextSource(msgspec.Struct, frozen=True):
     """One folder that context draws on: the vault, or a global or project memory folder."""
 
     listing: FolderListing
@@ -39,18 +39,17 @@ class ContextSource:
         return f"~{os.sep}{path[len(home) :]}" if shorten else path
 
 
-@dataclass
-class Sources:
+class Sources(msgspec.Struct):
     """The memory folders found for one working directory."""
 
-    indexed: list[ContextSource] = field(default_factory=list)
+    indexed: list[ContextSource] = msgspec.field(default_factory=list)
     """Those in the overview: the global one first, then projects from the outermost."""
-    watched: list[ContextSource] = field(default_factory=list)
+    watched: list[ContextSource] = msgspec.field(default_factory=list)
     """Those whose keywords count: those in the overview, and always the vault."""
-    unallowed: dict[Path, Path] = field(default_factory=dict)
+    unallowed: dict[Path, Path] = msgspec.field(default_factory=dict)
     """The root of each `.memory` folder that waits for consent."""
-    to_ask: set[Path] = field(default_factory=set)
-    notices: list[Message] = field(default_factory=list)
+    to_ask: set[Path] = msgspec.field(default_factory=set)
+    notices: list[Message] = msgspec.field(default_factory=list)
 
 
 def find_sources(
@@ -63,8 +62,7 @@ def find_sources(
     return finder.found
 
 
-@dataclass(frozen=True)
-class VaultGuards:
+class VaultGuards(msgspec.Struct, frozen=True):
     """The vaults' rules, for files that are reached by a real path and not through a vault."""
 
     hidden: tuple[tuple[Path, tuple[str, ...]], ...]

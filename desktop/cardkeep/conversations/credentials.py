@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Self
+
+import msgspec
 
 from cardkeep.core.open_vault import OpenVault
 from cardkeep.notes.names import fold, in_credentials, stem_of, without_md
@@ -16,8 +17,7 @@ _QUOTED_LINE = r"(?<=\.md)(?::|-\d+-|\nl\d+:)"
 """What follows a file's name where a search of files quotes one of its lines."""
 
 
-@dataclass(frozen=True)
-class Credentials:
+class Credentials(msgspec.Struct, frozen=True):
     """Where the open vaults have their credentials, and what those are called."""
 
     vaults: tuple[str, ...] = ()

@@ -3,7 +3,8 @@
 import copy
 import threading
 from collections import OrderedDict
-from dataclasses import dataclass, field
+
+import msgspec
 
 from cardkeep.core.room import Room
 from cardkeep.notes.secrets import mask
@@ -12,13 +13,12 @@ from cardkeep.notes.text import version_of
 _REMEMBERED_VERSIONS = 4096
 
 
-@dataclass
-class _Seen:
+class _Seen(msgspec.Struct):
     """What one actor knows of one version of a file."""
 
     whole: bool = False
     previewed: bool = False
-    pages: list[tuple[int, int]] = field(default_factory=list)
+    pages: list[tuple[int, int]] = msgspec.field(default_factory=list)
 
 
 class Actor:

@@ -4,7 +4,6 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -69,8 +68,7 @@ class Approval(msgspec.Struct, frozen=True):
     proposal: Proposal | None = None
 
 
-@dataclass(frozen=True)
-class ApprovalKind:
+class ApprovalKind(msgspec.Struct, frozen=True):
     """The rules for one kind of request. `operations.approval_kinds` lists them all."""
 
     has_lapsed: Callable[["OpenVault", Approval], bool]
@@ -87,8 +85,7 @@ class ApprovalKind:
     """Says in lines what allowing it does, for the command line."""
 
 
-@dataclass
-class _Asked:
+class _Asked(msgspec.Struct):
     """A request as one agent made it, followed until that agent knows how it ended."""
 
     kind: str

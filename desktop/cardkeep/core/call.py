@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from typing import TypeVar
+
+import msgspec
 
 from cardkeep.core.access import Access, NeedsGrant, Progress, unwatched
 from cardkeep.core.actor import PERSON, Actor
@@ -22,8 +23,7 @@ _SUBJECTS = ("title", "path", "source", "query")
 _LONGEST_SUBJECT = 10_000
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(msgspec.Struct, frozen=True):
     """Everything about a call except its request."""
 
     manager: VaultManager

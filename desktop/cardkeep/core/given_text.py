@@ -1,8 +1,9 @@
 """The text that a caller gives for a body: its properties taken out, and its links mended."""
 
-from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
+
+import msgspec
 
 from cardkeep.core.access import Access
 from cardkeep.core.images import is_image
@@ -31,14 +32,13 @@ _INDENTED = lazy_pattern(r"    |\t|  +(?:[-*+]|\d+[.)]) ")
 _PROSE = lazy_pattern(r"\A---\s*?\n\n|\n\n#+ |\n#+ .*\n\n")
 
 
-@dataclass(frozen=True)
-class GivenText:
+class GivenText(msgspec.Struct, frozen=True):
     """A caller's text, ready to go into a note."""
 
     body: str
-    properties: dict[str, Any] = field(default_factory=dict)
+    properties: dict[str, Any] = msgspec.field(default_factory=dict)
     """From a `---` block at its start."""
-    warnings: list[Message] = field(default_factory=list)
+    warnings: list[Message] = msgspec.field(default_factory=list)
 
 
 def given_text(access: Access, note: Note, text: str, *, replaces: bool = False) -> GivenText:

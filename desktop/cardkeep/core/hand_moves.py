@@ -12,9 +12,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from copy import deepcopy
-from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
+
+import msgspec
 
 from cardkeep.core.open_vault import OpenVault, VaultService
 from cardkeep.errors import CardkeepError
@@ -33,13 +34,12 @@ _NEIGHBOURS = 50
 _FEW = 10
 
 
-@dataclass
-class _Sighting:
+class _Sighting(msgspec.Struct):
     """What has lately happened at one path."""
 
     time: float = 0.0
     is_new: bool = False
-    versions: set[str] = field(default_factory=set)
+    versions: set[str] = msgspec.field(default_factory=set)
     """The versions that the path has held since."""
     left: str = ""
     """The version that it held when its file went."""

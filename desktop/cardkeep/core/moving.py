@@ -2,8 +2,9 @@
 
 import posixpath
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
+
+import msgspec
 
 from cardkeep.core.access import Access
 from cardkeep.core.card_paths import folder_for, is_taken, names_subfolder, stem_in_project
@@ -29,18 +30,17 @@ from cardkeep.vault.folder import is_under
 _REREADING_SECONDS = 10.0
 
 
-@dataclass(frozen=True)
-class Move:
+class Move(msgspec.Struct, frozen=True):
     """A planned rename or move of a card, with the repairs to the links that lead to it."""
 
     source: str
     note: Note
     """The note at its new path."""
-    changed: list[str] = field(default_factory=list)
-    repairs: list[FileEdit] = field(default_factory=list)
-    left: list[str] = field(default_factory=list)
+    changed: list[str] = msgspec.field(default_factory=list)
+    repairs: list[FileEdit] = msgspec.field(default_factory=list)
+    left: list[str] = msgspec.field(default_factory=list)
     """Referrers that the actor may not write, or that cannot be edited."""
-    unread: list[str] = field(default_factory=list)
+    unread: list[str] = msgspec.field(default_factory=list)
     """Files that cannot be read just now, so that their links are unknown."""
 
     @property

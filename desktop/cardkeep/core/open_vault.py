@@ -5,8 +5,9 @@ import threading
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import TypeVar, cast
+
+import msgspec
 
 from cardkeep.core import erasure
 from cardkeep.core.approvals import ApprovalKind, Approvals
@@ -61,8 +62,7 @@ class VaultService:
 P = TypeVar("P", bound=VaultService)
 
 
-@dataclass(frozen=True)
-class Features:
+class Features(msgspec.Struct, frozen=True):
     """What the packages above the core add to a home and to every open vault."""
 
     services: tuple[type[VaultService], ...]

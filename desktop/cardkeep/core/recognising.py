@@ -1,7 +1,8 @@
 """Judging whether a new folder is a guarded one under another name, or holds its notes."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+import msgspec
 
 from cardkeep.core.guard_state import GuardState, Hold
 from cardkeep.core.new_folders import NewFolders
@@ -47,8 +48,7 @@ class Recogniser:
         return TraceMatches(self, trace, found, same_inode)
 
 
-@dataclass(frozen=True)
-class TraceMatches:
+class TraceMatches(msgspec.Struct, frozen=True):
     """How much of one traced folder each fresh folder holds, and what follows from that."""
 
     by: Recogniser

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -18,8 +17,7 @@ _UNCUT_CHARACTERS = 150
 _UNCUT_FIELDS = ("path", "successor", "superseded_by", "counts")
 
 
-@dataclass(frozen=True)
-class Room:
+class Room(msgspec.Struct, frozen=True):
     """The space in one reply."""
 
     characters: int = PAGE

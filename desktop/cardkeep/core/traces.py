@@ -2,7 +2,6 @@
 
 import stat
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 import msgspec
 
@@ -48,13 +47,12 @@ class Trace(msgspec.Struct, omit_defaults=True):
             self.left.setdefault(name, now)
 
 
-@dataclass
-class Likeness:
+class Likeness(msgspec.Struct):
     """How much of a guarded folder another folder holds."""
 
-    named: set[str] = field(default_factory=set)
+    named: set[str] = msgspec.field(default_factory=set)
     """The `name_hash` of each file that both have, whatever it holds."""
-    same: set[str] = field(default_factory=set)
+    same: set[str] = msgspec.field(default_factory=set)
     """Those among them with the same content."""
     renamed: int = 0
     """How many files have the content of one that has gone, under another name."""

@@ -3,7 +3,8 @@
 import posixpath
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
+
+import msgspec
 
 from cardkeep.core.access import Access
 from cardkeep.core.archives import parts_of
@@ -24,8 +25,7 @@ from cardkeep.vault.file_edits import FileEdit
 from cardkeep.vault.history import Transaction
 
 
-@dataclass
-class _File:
+class _File(msgspec.Struct):
     """One file as it is on disk, and as the plan leaves it. Without data, there is no file."""
 
     disk_path: str

@@ -3,7 +3,6 @@
 import posixpath
 import threading
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import TypeVar
 
 import msgspec
@@ -17,6 +16,7 @@ from cardkeep.search.days import day_of
 from cardkeep.system.signals import Signal
 
 _MANY_NAMESAKES = 8
+_FEW_FILES = 500
 OUTDATED = ("archived", "superseded")
 UNREAD = 0
 """The stamp of a file that could not be read. No file has it, so each scan tries again."""
@@ -100,8 +100,7 @@ T = TypeVar("T")
 Visible = Callable[[Entry], bool]
 
 
-@dataclass(frozen=True, slots=True)
-class ResolvedLink:
+class ResolvedLink(msgspec.Struct, frozen=True):
     """The entry that a link leads to, and what it was matched by."""
 
     entry: Entry
@@ -243,7 +242,10 @@ class Catalog:
     def twins(self, path: str) -> list[Entry]:
         """The entries at `path` in any letter case or Unicode form."""
         key = fold(path)
-        return [entry for entry in self.named(name_key(path)) if fold(entry.path) == key]
+        # Every start looks for the user file, which is no reason to file all names.
+        at_root = self._unnamed and "/" not in key and len(self._folders.get("", ())) < _FEW_FILES
+        entries = self.entries_in("") if at_root else self.named(name_key(path))
+        return [entry for entry in entries if fold(entry.path) == key]
 
     def mentioning(self, keys: Iterable[str]) -> set[str]:
         """The paths of the notes that link to one of these names, wherever the link leads."""

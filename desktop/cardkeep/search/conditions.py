@@ -1,39 +1,35 @@
 """What a card must hold to match, testable on both committed and uncommitted cards."""
 
 import re
-from dataclasses import dataclass
 from datetime import date
 from typing import TypeAlias
 
+import msgspec
 import tantivy
 
 from cardkeep.search.document import TokenisedCard
 from cardkeep.search.schema import DAY, KEY, LABELS, SCHEMA, TERMS, term_query
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
+class Phrase(msgspec.Struct, frozen=True):
     """A condition that the terms stand next to each other, in order."""
 
     terms: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Keys:
+class Keys(msgspec.Struct, frozen=True):
     """A condition that the card is one of these, such as those picked by reading their text."""
 
     keys: frozenset[int]
 
 
-@dataclass(frozen=True, slots=True)
-class Label:
+class Label(msgspec.Struct, frozen=True):
     """A condition that the card has a label."""
 
     label: str
 
 
-@dataclass(frozen=True, slots=True)
-class Days:
+class Days(msgspec.Struct, frozen=True):
     """A condition that one of the card's days is in this range, which includes both ends."""
 
     first: date
@@ -43,8 +39,7 @@ class Days:
         return self.first.isoformat() <= day <= self.last.isoformat()
 
 
-@dataclass(frozen=True, slots=True)
-class AtLeast:
+class AtLeast(msgspec.Struct, frozen=True):
     """A condition that at least `count` of the parts hold."""
 
     count: int

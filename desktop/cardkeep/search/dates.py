@@ -1,8 +1,9 @@
 """Dates as terms: a card's day, and the days, months and years that a query names."""
 
 import re
-from dataclasses import dataclass
 from datetime import date, timedelta
+
+import msgspec
 
 from cardkeep.system.patterns import lazy_pattern
 
@@ -64,8 +65,7 @@ _LATELY = 30
 _SINCE = lazy_pattern(r"since (?:the )?\||\|\s*(?:以来|至今)")
 
 
-@dataclass(frozen=True, slots=True)
-class Period:
+class Period(msgspec.Struct, frozen=True):
     """A day, a month or a year. A part that was not named is 0."""
 
     year: int = 0
@@ -97,8 +97,7 @@ def day_terms(day: date) -> list[str]:
     return [f"@{y}-{m}-{d}", f"@0-{m}-{d}", f"@{y}-{m}-0", f"@0-{m}-0", f"@{y}-0-0"]
 
 
-@dataclass(frozen=True, slots=True)
-class When:
+class When(msgspec.Struct, frozen=True):
     """What a query says about time."""
 
     periods: list[Period]

@@ -1,8 +1,9 @@
 """Query text as a list of things asked for. Any text is a valid query."""
 
-from dataclasses import dataclass
 from functools import cache
 from typing import TypeAlias
+
+import msgspec
 
 from cardkeep.search.tokens import (
     RUN,
@@ -25,23 +26,20 @@ _QUESTION_WORDS = lazy_pattern(
 FUNCTION_CHARACTERS = frozenset("的了是在和与我你他她它们这那有就都也吧啊のはをにがでとも")
 
 
-@dataclass(frozen=True, slots=True)
-class Run:
+class Run(msgspec.Struct, frozen=True):
     """A run of characters in a script that is written without spaces."""
 
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Quoted:
+class Quoted(msgspec.Struct, frozen=True):
     """A phrase in quotation marks: its terms in order, and the words that they came from."""
 
     terms: tuple[str, ...]
     parts: tuple[Compound | Run, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Wildcard:
+class Wildcard(msgspec.Struct, frozen=True):
     """A pattern with `*`: pieces of text that must stand in one line in this order."""
 
     pieces: tuple[str, ...]

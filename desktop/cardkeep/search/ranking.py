@@ -1,8 +1,9 @@
 """A search: BM25 over whole cards, re-ranking the best by their passages, then one page."""
 
 import heapq
-from dataclasses import dataclass
 from datetime import date
+
+import msgspec
 
 from cardkeep.search.conditions import Days, Keys, Label
 from cardkeep.search.document import SearchRecord, importance_factor, key_of
@@ -28,16 +29,14 @@ _FOREIGN_SHARE = 0.6
 _RIVALS, _NEARLY = 3, 0.8
 
 
-@dataclass(frozen=True)
-class SearchHits:
+class SearchHits(msgspec.Struct, frozen=True):
     """One page of hits, and how many there are in all."""
 
     total: int
     hits: tuple[Hit, ...]
 
 
-@dataclass(slots=True)
-class _Ranked:
+class _Ranked(msgspec.Struct):
     score: float
     key: int
     place: Place

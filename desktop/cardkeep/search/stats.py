@@ -3,7 +3,8 @@
 import threading
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+
+import msgspec
 
 from cardkeep.notes.names import fold
 from cardkeep.notes.roles import Role
@@ -13,8 +14,7 @@ CONTRADICTS = "contradicts"
 _LONG_CHAIN = 8
 
 
-@dataclass(frozen=True)
-class VaultStats:
+class VaultStats(msgspec.Struct, frozen=True):
     """A vault's counts of cards, and its faults, at one moment."""
 
     kinds: dict[str, int]

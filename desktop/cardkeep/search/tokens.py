@@ -11,11 +11,11 @@ import string
 import threading
 import unicodedata
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cache
 from operator import add, itemgetter
 from typing import Generic, TypeVar
 
+import msgspec
 import Stemmer
 
 from cardkeep.notes.text import beyond_ascii
@@ -86,16 +86,14 @@ def cache_more_words() -> None:
     _Memo.capacity = 200_000
 
 
-@dataclass(frozen=True, slots=True)
-class Compound:
+class Compound(msgspec.Struct, frozen=True):
     """A compound such as `wi-fi` in lower case: its words as written, and its asides."""
 
     words: tuple[str, ...]
     asides: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Analysis:
+class Analysis(msgspec.Struct, frozen=True):
     """A tokenised text: its stream, its runs of unspaced script, and the rest of it, normalised."""
 
     stream: str

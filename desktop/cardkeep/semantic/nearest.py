@@ -1,7 +1,8 @@
 """The cards that are nearest in meaning to a text, and how far they stand out from the rest."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
+
+import msgspec
 
 
 class Near(NamedTuple):
@@ -11,8 +12,7 @@ class Near(NamedTuple):
     nearness: float
 
 
-@dataclass(frozen=True)
-class Nearest:
+class Nearest(msgspec.Struct, frozen=True):
     """The nearest cards, nearest first, with the mean and spread of nearness over the vault."""
 
     cards: list[Near]

@@ -1,13 +1,13 @@
 """How far search by meaning has got."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+import msgspec
 
 from cardkeep.errors import Message
 
 
-@dataclass(frozen=True)
-class SemanticStatus:
+class SemanticStatus(msgspec.Struct, frozen=True):
     """The stage and progress of search by meaning in one vault."""
 
     stage: Literal["off", "downloading", "loading", "embedding", "ready", "failed"]

@@ -5,9 +5,10 @@ import posixpath
 import stat
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
+
+import msgspec
 
 from cardkeep.errors import Invalid, IoFailure, Message, NotFound, NoVault, OutsideVault, TooLong
 from cardkeep.limits import MAX_NOTE_BYTES, MIB
@@ -23,8 +24,7 @@ _OFFLOADED = ".icloud"
 _IN_CLOUD, _DATALESS = 0x1000 | 0x40000 | 0x400000, 0x40000000
 
 
-@dataclass(frozen=True, slots=True)
-class File:
+class File(msgspec.Struct, frozen=True):
     """A file's bytes, and its status from just before they were read."""
 
     data: bytes

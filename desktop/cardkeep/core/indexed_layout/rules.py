@@ -3,7 +3,8 @@
 import ipaddress
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+
+import msgspec
 
 from cardkeep.core.indexed_layout import dialect
 from cardkeep.errors import Message
@@ -29,8 +30,7 @@ _PERSONAL = lazy_pattern(
 )
 
 
-@dataclass(frozen=True)
-class LintFinding:
+class LintFinding(msgspec.Struct, frozen=True):
     """One breach of a numbered lint rule in one note."""
 
     path: str
@@ -41,8 +41,7 @@ class LintFinding:
         return f"{self.path}: {self.message}"
 
 
-@dataclass(frozen=True)
-class Linted:
+class Linted(msgspec.Struct, frozen=True):
     """The findings and link targets of one note, cached until its stamp changes."""
 
     stamp: int

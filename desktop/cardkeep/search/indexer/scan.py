@@ -1,7 +1,8 @@
 """Comparing a folder with a catalog, by the files' stamps alone."""
 
 import sys
-from dataclasses import dataclass, field
+
+import msgspec
 
 from cardkeep.errors import IoFailure, Message
 from cardkeep.notes.names import has_md
@@ -9,13 +10,12 @@ from cardkeep.search.catalog import Catalog
 from cardkeep.vault.folder import Folder
 
 
-@dataclass
-class FolderScan:
+class FolderScan(msgspec.Struct):
     """What one walk through a folder found."""
 
-    differing: list[str] = field(default_factory=list)
+    differing: list[str] = msgspec.field(default_factory=list)
     """The files that are new, changed or gone."""
-    skipped: dict[str, Message] = field(default_factory=dict)
+    skipped: dict[str, Message] = msgspec.field(default_factory=dict)
     """What could not be walked, and why."""
     files: int = 0
     cut_short: bool = False
