@@ -337,7 +337,7 @@ def test_a_user_file_outside_the_vault_is_given_whole(keeper, given, tmp_path):
 def test_a_step_reads_no_note_that_has_not_changed(keeper, sample, given, monkeypatch):
     before = given("字体", sample / "project/app").text
     opened, read = set(), Folder.read
-    monkeypatch.setattr(Folder, "read", lambda *args: opened.add(args[1]) or read(*args))
+    monkeypatch.setattr(Folder, "read", lambda *a, **k: opened.add(a[1]) or read(*a, **k))
 
     assert given("字体", sample / "project/app").text == before
     assert opened == {"user.md"}

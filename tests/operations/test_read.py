@@ -98,7 +98,7 @@ def test_a_call_opens_no_card_but_its_own(keeper, agent, monkeypatch, layout):
     agent = keeper.agent()
     agent.stats()
     opened, read = set(), Folder.read
-    monkeypatch.setattr(Folder, "read", lambda *args: opened.add(args[1]) or read(*args))
+    monkeypatch.setattr(Folder, "read", lambda *a, **k: opened.add(a[1]) or read(*a, **k))
 
     assert agent.search(query="breakfast")["total"] == agent.stats()["total"] == 3
     agent.read(title="Tea")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Literal
 
 import msgspec
@@ -44,7 +45,8 @@ class Remark(msgspec.Struct, frozen=True):
         return cls(mask(file), line, Message(reason.template, facts))
 
 
-class ImportRecord(msgspec.Struct, frozen=True):
+@dataclass(frozen=True)
+class ImportRecord:
     """One note or entity of the source, which will become one card."""
 
     file: str
@@ -64,15 +66,16 @@ class ImportRecord(msgspec.Struct, frozen=True):
     """A folder of the project that it is about, if it is about one."""
 
 
-class ImportSource(msgspec.Struct):
+@dataclass
+class ImportSource:
     """Everything that was read from the file or folder to import."""
 
     format: Format
     root: Folder
-    records: list[ImportRecord] = msgspec.field(default_factory=list)
-    attachments: list[str] = msgspec.field(default_factory=list)
+    records: list[ImportRecord] = field(default_factory=list)
+    attachments: list[str] = field(default_factory=list)
     """The files that are not notes."""
-    skipped: list[Remark] = msgspec.field(default_factory=list)
+    skipped: list[Remark] = field(default_factory=list)
 
     @property
     def is_graph(self) -> bool:
