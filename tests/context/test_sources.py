@@ -9,6 +9,7 @@ from cardkeep.context.preview import preview
 from cardkeep.core.requests import Decide, Forget, ListApprovals
 from cardkeep.server.context import answer_context_call
 from cardkeep.vault.folder import Folder
+from tests.support.systems import needs_links
 from tests.support.vaults import eventually, write_settings
 
 OPEN = "---\ndefaultopen: true\nkeywords: [walrus]\n---\n"
@@ -283,6 +284,7 @@ def test_an_empty_source_keeps_its_heading(keeper, given, tmp_path):
     assert "no notes yet" in project
 
 
+@needs_links
 def test_a_project_folder_that_is_the_global_one_is_used_once(keeper, given, tmp_path):
     write(tmp_path / "app/.memory/STYLE.MD", OPEN + "Tabs.")
     (tmp_path / "link").symlink_to(tmp_path / "app/.memory")

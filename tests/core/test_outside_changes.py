@@ -15,6 +15,7 @@ from cardkeep.operations.save import save
 from cardkeep.operations.search import search
 from cardkeep.search.indexer import workers
 from tests.support.sizes import size
+from tests.support.systems import needs_git
 from tests.support.vaults import Refused, eventually, snapshot
 
 
@@ -59,6 +60,7 @@ def test_folders_renamed_moved_out_and_moved_in(vault, agent, tmp_path):
     finds(agent, "badger", [])
 
 
+@needs_git
 def test_a_git_checkout(vault, agent):
     def git(*arguments):
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]

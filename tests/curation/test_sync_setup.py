@@ -10,6 +10,9 @@ from cardkeep.errors import CardkeepError, Invalid
 from cardkeep.sync.git.failures import NoIdentity
 from cardkeep.sync.syncer import Syncer
 from tests.support.git import git, publish
+from tests.support.systems import needs_git
+
+pytestmark = needs_git
 
 
 def ask(keeper, work):

@@ -9,8 +9,8 @@ import pytest
 
 from cardkeep.clients.last_seen import last_seen
 from cardkeep.server.tools import TOOLS, listings
-from tests.support.agents import repository
 from tests.support.dsh import Dsh, news, system_prompt
+from tests.support.git import repository
 from tests.support.protocols import Call, Reply
 from tests.support.vaults import eventually
 

@@ -8,8 +8,9 @@ from dataclasses import replace
 import pytest
 
 from cardkeep.api.operations import SAVE
-from tests.support.agents import Agents, Script, repository
+from tests.support.agents import Agents, Script
 from tests.support.clients import CLAUDE_CODE, CLIENTS, CODEX, TASK, installed
+from tests.support.git import repository
 
 pytestmark = pytest.mark.skipif(
     not (installed() or "CARDKEEP_CLIENTS" in os.environ),

@@ -7,9 +7,10 @@ from dataclasses import replace
 import pytest
 
 from cardkeep.transcripts.readers import READERS
-from tests.support.agents import Agents, Script, repository
+from tests.support.agents import Agents, Script
 from tests.support.clients import CLAUDE_CODE, CODEX, GEMINI_CLI, OPENCODE, TASK, installed
 from tests.support.dsh import Dsh
+from tests.support.git import repository
 from tests.support.protocols import Call, Reply
 from tests.support.transcripts import found, talk, uses
 from tests.support.vaults import eventually

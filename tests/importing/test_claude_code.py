@@ -1,8 +1,9 @@
 import json
 import re
-import subprocess
 
 import pytest
+
+from tests.support.git import repository
 
 
 def memory(name, kind="project", text="A fact."):
@@ -12,13 +13,6 @@ def memory(name, kind="project", text="A fact."):
 
 def slug(folder):
     return re.sub(r"[^A-Za-z0-9]", "-", str(folder))
-
-
-def repository(folder, remote=""):
-    subprocess.run(["git", "init", "--quiet", folder], check=True)
-    if remote:
-        subprocess.run(["git", "-C", folder, "remote", "add", "origin", remote], check=True)
-    return folder
 
 
 def test_each_projects_memories_get_their_project_and_date(mover, tmp_path):

@@ -1,4 +1,3 @@
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -7,12 +6,13 @@ from cardkeep.api import Call
 from cardkeep.api.operations import READ
 from cardkeep.core.requests import Read, Save
 from cardkeep.system.repository import find_repository
+from tests.support.git import git as plain_git
 from tests.support.vaults import Refused
 
 
 def git(folder, *arguments):
     identity = ["-c", "user.name=Tester", "-c", "user.email=tester@example.invalid"]
-    subprocess.run(["git", "-C", folder, *identity, *arguments], check=True, capture_output=True)
+    plain_git(folder, *identity, *arguments)
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ from PySide6.QtCore import QTranslator
 from cardkeep import __version__
 from tests.support import processes
 from tests.support.sizes import size
+from tests.support.systems import HAS_GIT
 from tests.support.vaults import eventually, snapshot
 from tests.sync.machines import git
 
@@ -51,7 +52,7 @@ def installed(request, tmp_path_factory):
     if request.param == "wheel":
         pip("wheel", "--no-deps", *OFFLINE, "--wheel-dir", folder, ROOT)
         (source,) = folder.glob("*.whl")
-    elif (ROOT / ".git").exists():
+    elif HAS_GIT and (ROOT / ".git").exists():
         source = f"git+{ROOT.as_uri()}"
     else:
         pytest.skip("this copy is no git repository")

@@ -17,12 +17,6 @@ _SECONDS = 240
 _DONE = Reply("Done.")
 
 
-def repository(folder):
-    """Make `folder` a git repository, which is a project to Cardkeep."""
-    subprocess.run(["git", "init", "--quiet", folder], check=True)
-    return folder
-
-
 class Script:
     """What the model does about one message, and the `requests` in which it is asked.
 

@@ -3,7 +3,6 @@
 import json
 import shutil
 import sqlite3
-import subprocess
 import time
 import zlib
 from contextlib import closing
@@ -18,7 +17,7 @@ from cardkeep.server.actors import Actors
 from cardkeep.server.calls import Caller
 from cardkeep.system.home import Home
 from cardkeep.vault import versions
-from tests.support.systems import HAS_GIT
+from tests.support.git import repository
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 SHARED = Path(__file__).parents[3] / "shared"
@@ -156,16 +155,7 @@ class Keeper:
     def checkout(self, name, remote=""):
         """A git repository in a folder of that name, beside the vault."""
         folder = self.vault.parent / "code" / name
-        if not HAS_GIT:
-            (folder / ".git").mkdir(parents=True, exist_ok=True)
-            with (folder / ".git" / "config").open("a", encoding="utf-8") as config:
-                config.write(f'[remote "origin"]\n\turl = {remote}\n' if remote else "")
-            return folder
-        if not folder.exists():
-            subprocess.run(["git", "init", "--quiet", folder], check=True)
-        if remote:
-            subprocess.run(["git", "-C", folder, "remote", "add", "origin", remote], check=True)
-        return folder
+        return folder if folder.exists() and not remote else repository(folder, remote)
 
     def person(self, request, progress=unwatched):
         (operation,) = (each for each in OPERATIONS.values() if each.request is type(request))

@@ -4,6 +4,7 @@ import pytest
 
 from cardkeep.context.preview import preview
 from tests.clients.test_commands import checks
+from tests.support.systems import needs_git
 from tests.sync.machines import git, script
 
 
@@ -26,6 +27,7 @@ def test_doctor_fails_until_a_failing_sync_is_mended(installation, remote, tmp_p
     assert checks(installation)["sync"]["state"] == "ok"
 
 
+@needs_git
 def test_doctor_fails_on_a_sync_that_cannot_start_unless_sync_is_off(installation):
     installation.configure(sync_enabled=True)
     check = checks(installation)["sync"]

@@ -11,7 +11,7 @@ from cardkeep.sync.git import remote as remote_module
 from cardkeep.sync.git.failures import NoRepository, SyncFailure
 from cardkeep.sync.rules import MAX_SYNCED_BYTES
 from cardkeep.sync.syncer import Syncer
-from tests.support.systems import needs_shell
+from tests.support.systems import needs_git, needs_shell
 from tests.sync.machines import everything_in, git, script
 
 
@@ -36,6 +36,7 @@ def test_no_git(edited, monkeypatch, tmp_path):
     stops(edited, "no_git", "not installed")
 
 
+@needs_git
 def test_no_repository(keeper):
     with pytest.raises(NoRepository):
         keeper.open_vault.service(Syncer).run_pass()
