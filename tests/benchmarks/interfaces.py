@@ -46,7 +46,13 @@ def over_http(installation):
         "io.modelcontextprotocol/clientCapabilities": {},
     }
 
+    used = now()
+
     def request(method, params):
+        nonlocal used
+        if now() - used > 60:  # The server drops an idle connection.
+            connection.close()
+        used = now()
         headers = {
             "Authorization": f"Bearer {endpoint['token']}",
             "Content-Type": "application/json",
