@@ -14,7 +14,7 @@ from cardkeep.notes.text import line_end, line_start, spliced
 
 Key = str | int
 
-_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+_STRING = r'"(?>[^"\\\n]++|\\.)*+"'
 _COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*[\s\S]*?(?:\*/|(\Z))")
 _LAST_COMMA = re.compile(rf"({_STRING}|[{{\[]\s*+,)|,(?=\s*+[}}\]])")
 _BETWEEN = re.compile(r"[\s,:]*")

@@ -12,7 +12,7 @@ from cardkeep.system.patterns import lazy_pattern
 
 _MOST_SPLITS = 6
 _QUOTED = lazy_pattern(r"`(.+)`|\"(.+)\"|<(.+)>")
-_MARKDOWN_LINK = lazy_pattern(r"\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]\((.+)\)")
+_MARKDOWN_LINK = lazy_pattern(r"\[(?>[^\[\]]|\[[^\[\]]*+\])*+\]\((.+)\)")
 _DESTINATION = lazy_pattern(r"<([^<>]+)>.*|(.+?)(?: \"[^\"]*+\")?")
 _AFTER_HIT_PATH = lazy_pattern(r"(?<=\.md)(?:(?::|#L)(\d{1,9})(?:[-:]L?\d+)?:?)?(?=\s|\Z)", re.I)
 # A space beside it makes the sign part of a title, as in "C# tips" and "Issue #12".

@@ -15,7 +15,7 @@ RULE = lazy_pattern(r" {0,3}(?:(?:-[ \t]*){3,}|(?:\*[ \t]*){3,}|(?:_[ \t]*){3,})
 _TABLE_RULE = lazy_pattern(r"[ |:-]*+")
 # What stands below a list or table and belongs to it: its id, a table's formulas, and footnotes.
 _TRAILER = lazy_pattern(
-    r"(?:\n++(?:\^[A-Za-z0-9-]++[ \t]*+|<!-- TBLFM:.*+|\[\^[^\]\s]++\]:.*+))++\Z"
+    r"(?>\n++(?:\^[A-Za-z0-9-]++[ \t]*+|<!-- TBLFM:.*+|\[\^[^\]\s]++\]:.*+))++\Z"
 )
 _QUOTE = lazy_pattern(r"> ?")
 _KANBAN_ARCHIVE = "\n***\n\n## "

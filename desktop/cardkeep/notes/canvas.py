@@ -9,7 +9,7 @@ from cardkeep.notes.links import Mention, mentions, retarget
 from cardkeep.notes.names import composed, without_md
 from cardkeep.notes.text import spliced
 
-_FIELD = re.compile(r'(?<!\\)"(file|text|background)"\s*+:\s*+("(?:[^"\\]++|\\.)*+")')
+_FIELD = re.compile(r'(?<!\\)"(file|text|background)"\s*+:\s*+("(?>[^"\\]++|\\.)*+")')
 
 
 def is_canvas(path: str) -> bool:

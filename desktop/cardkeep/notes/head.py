@@ -15,7 +15,7 @@ _OPENING = lazy_pattern(r"---[^\S\n]*\n")
 _CLOSING = lazy_pattern(r"\n---[^\S\n]*(?:\n|\Z)")
 # With no closing line, the properties are taken to reach as far as lines look like them.
 _UNCLOSED = lazy_pattern(
-    r"(?:(?:[ \t]*+(?:#.*+)?\n)*+[\w-]++:(?:[ \t].*+)?(?:\n|\Z)(?:(?:[ \t]|- ).*+(?:\n|\Z))*+)++"
+    r"(?>(?>[ \t]*+(?:#.*+)?\n)*+[\w-]++:(?:[ \t].*+)?(?:\n|\Z)(?>(?:[ \t]|- ).*+(?:\n|\Z))*+)++"
 )
 _WRONG_COLON = lazy_pattern(r"^[A-Za-z_][A-Za-z_-]*+(?:：|:[^ \t\xa0\n/])", re.M)
 

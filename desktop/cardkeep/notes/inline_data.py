@@ -12,7 +12,7 @@ from cardkeep.system.patterns import lazy_pattern
 
 PLACEHOLDER = lazy_pattern(r"⟦data [0-9a-f]{8}⟧")
 _PATTERNS = {
-    ";base64,": lazy_pattern(r";base64,([A-Za-z0-9+/]{200,}+(?:\n[A-Za-z0-9+/]{60,}+)*+=*+)"),
+    ";base64,": lazy_pattern(r";base64,([A-Za-z0-9+/]{200,}+(?>\n[A-Za-z0-9+/]{60,}+)*+=*+)"),
     "```compressed-json": lazy_pattern(r"```compressed-json\n((?:[^`\n]*+\n)*?[^`\n]++)\n++```"),
     "# Drawing\n```json": lazy_pattern(r"# Drawing\n```json\n((?:.*+\n)*?.++)\n```"),
     "START_OF_TLDRAW_DATA": lazy_pattern(r"START_OF_TLDRAW_DATA.*+\n((?:.*+\n)*?.++)\n!!!_END_OF"),

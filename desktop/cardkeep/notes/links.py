@@ -20,7 +20,7 @@ IMAGE_EXTENSIONS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".svg", ".
 # Single brackets may stand in the display text, as in [[File|Title [draft]]].
 WIKILINK = lazy_pattern(
     r"\[\[(?P<name>[^\[\]|#\r\n]*+)(?P<anchor>#[^\[\]|\r\n]*+)?"
-    r"(?:\|(?P<label>(?:[^\[\]\r\n]++|\[[^\[\]\r\n]*+\]|\[(?!\[)|\](?!\]))*+))?\]\]"
+    r"(?:\|(?P<label>(?>[^\[\]\r\n]++|\[[^\[\]\r\n]*+\]|\[(?!\[)|\](?!\]))*+))?\]\]"
 )
 # Not Markdown, for the space; but it is how people and agents write a screenshot's path.
 _SPACED_IMAGE = lazy_pattern(
@@ -33,7 +33,7 @@ _URL = lazy_pattern(r"[a-z][a-z0-9+.-]++:|//|www\.", re.I)
 _MAYBE_LOCAL = lazy_pattern(r"\](?:\((?!https?://|#[^\s)]*+\))|:(?! *+https?://))")
 _WINDOWS_PATH = lazy_pattern(r"[a-z]:(?:[\\/]|%5c)|\\\\", re.I)
 _ESCAPE = lazy_pattern(r"\\([!-/:-@\[-`{-~])|&#?\w{1,32};")
-_BEFORE_ANCHOR = lazy_pattern(r"(?:&#\w{1,8};|\\.|[^#])*+")
+_BEFORE_ANCHOR = lazy_pattern(r"(?>&#\w{1,8};|\\.|[^#])*+")
 _UNSAFE_IN_DESTINATION = lazy_pattern(r"[\s\x00-\x1f\"#%&():<>?\[\\\]^`|]")
 TAG_TEXT = lazy_pattern(
     r"(?:[^\s\x00-\x1f!-,.:-@\[-^`{-~\u2000-\u206f\u3000-\u3004\u3008-\u303f"

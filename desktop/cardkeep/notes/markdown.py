@@ -14,7 +14,7 @@ from cardkeep.system.patterns import lazy_pattern
 _OPTIONS = pyromark.Options.ENABLE_FOOTNOTES
 _PARSER = pyromark.Markdown(options=_OPTIONS)
 _MAY_NEED_PARSING = ("`", "~~~", "    ", "\t", "](", "]:")
-_DESTINATION = lazy_pattern(rb"[ \t]*+(?:\r?\n[ \t>]*+)?(?:<((?:\\.|[^>\n])*+)>|(\S*))")
+_DESTINATION = lazy_pattern(rb"[ \t]*+(?:\r?\n[ \t>]*+)?(?:<((?>\\.|[^>\n])*+)>|(\S*))")
 _LONE_CR = lazy_pattern(r"\r(?!\n)")
 _BLOCK_OPENING = lazy_pattern(
     r" {0,3}(?:(`{3,}|~{3,})|<(pre|script|style|textarea)|(<!--|<\?|<!\[CDATA\[|<!))", re.I

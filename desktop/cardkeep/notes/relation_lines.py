@@ -15,7 +15,7 @@ _WORDS = "|".join(["related", "contradicts", *INCOMING_WORDS, *INCOMING_WORDS.va
 _LINE = lazy_pattern(
     rf"^> (?:{_WORDS}): {WIKILINK.pattern}(?:（(?P<why>.*)）| \((?P<english>.*)\))?[ \t]*$", re.M
 )
-_ONE_BRACKET = lazy_pattern(r"(?:[^（）]++|（[^（）]*+）)*+")
+_ONE_BRACKET = lazy_pattern(r"(?>[^（）]++|（[^（）]*+）)*+")
 
 
 class RelationLine(msgspec.Struct, frozen=True, gc=False):

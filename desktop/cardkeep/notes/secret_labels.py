@@ -79,7 +79,7 @@ _CONNECTOR = lazy_pattern(
     (?:[ ]?[(（][^()（）\n]{1,24}[)）])?                    # password (admin)
     (?:[ ](?:for|of|to|on|at|für|de|del|du|da|do|от|для)
        (?:[ ][\w.@'-]{1,30}){1,4}?(?=[ ](?:is|was)[ ]|[ ]?[:：]))?
-    (?:[*_`"'”’」】\]\\]|==(?=[:：])){0,4}+[ \t\u3000]{0,40}+
+    (?>[*_`"'”’」】\]\\]|==(?=[:：])){0,4}+[ \t\u3000]{0,40}+
     (?:
         (?P<assigned>:=|=>|::|[:=：＝]|>(?=\S)|value=|\r?\n[ ]{1,40}value:)
       | (?P<told>(?:[都就也还则仍已经被现在我他她]|默认|暂时|统一|目前){0,4}
@@ -102,7 +102,7 @@ _QUOTED = lazy_pattern(
 # A value is judged by its start, so that a long run of labels costs no more than its length.
 _SAMPLE = 200
 _RUN = lazy_pattern(
-    r"""["'`]?((?:(?!</|\]\(|\]\]|&\w{1,30}=|[;,]\w[\w ]{0,30}=)[!#-_a-~¡-ɏ£¥€])++)"""
+    r"""["'`]?((?>(?!</|\]\(|\]\]|&\w{1,30}=|[;,]\w[\w ]{0,30}=)[!#-_a-~¡-ɏ£¥€])++)"""
 )
 _CLAUSE_END = lazy_pattern(
     r"""[.,;!)*=~"'`]{0,4}(?:[ \t]{0,40}(?:[\r\n|#<（(，。；、！）]|\Z)|(?<=[,;]))"""
@@ -118,7 +118,7 @@ _PIN = lazy_pattern(r"\d{4,8}")
 _USER = lazy_pattern(r"[\w.@+-]{1,64}+(?: ?[/／] ?|:| )", re.A)
 # A few words on, a value still belongs to its label, unless those words say that it is public.
 _LATER_VALUE = lazy_pattern(r"(?<![!#-&(-_a-~])[!#-&*-_a-~]{8,}+")
-_SAME_SENTENCE = lazy_pattern(r"(?:[^\r\n.。|\[{]|\.(?=\S)){0,100}+")
+_SAME_SENTENCE = lazy_pattern(r"(?>[^\r\n.。|\[{]|\.(?=\S)){0,100}+")
 _PUBLIC = lazy_pattern(
     r"commit|sha|hash|md5|\bid\b|_id|fingerprint|digest|public|fixed|address|contract|提交|指纹|地址"
 )

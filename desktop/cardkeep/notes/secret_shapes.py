@@ -57,7 +57,7 @@ _TOKEN = lazy_pattern(
 # Turns each character of a token into "a", so that a plain search finds the long runs of them.
 _RUNS = bytes(ord("a" if re.match(r"[\w-]", chr(code), re.A) else " ") for code in range(256))
 _LONG_RUN = b"a" * 16
-_NAME = lazy_pattern(rb"(?!.*sk-)(?:[A-Z]?[a-z]{2,15}+[_-]*+|[A-Z]{2,12}+_|[\d_-]{1,4}+(?!\d))++")
+_NAME = lazy_pattern(rb"(?!.*sk-)(?>[A-Z]?[a-z]{2,15}+[_-]*+|[A-Z]{2,12}+_|[\d_-]{1,4}+(?!\d))++")
 _REST_OF_TOKEN = lazy_pattern(r"[\w.:+/=-]*+", re.A)
 _LONGEST_PREFIX = 48
 _WORD = lazy_pattern(r"[A-Z]?[a-z]{0,15}\d{0,2}|[A-Z]{1,8}|\d{1,4}")
@@ -116,7 +116,7 @@ _KEY_OPENING = lazy_pattern(r"-{4,5} ?BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)
 _KEY_CLOSING = lazy_pattern(r"-{4,5} ?(BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}")
 # A key that was cut short reaches as far as its lines look like a key's.
 _KEY_LINES = lazy_pattern(
-    r"(?:(?:[\s>]|\\[rn])*+(?:[A-Za-z0-9+/=]{16,}+|(?:Proc-Type|DEK-Info|Version|Comment): .*+"
+    r"(?>(?>[\s>]|\\[rn])*+(?:[A-Za-z0-9+/=]{16,}+|(?:Proc-Type|DEK-Info|Version|Comment): .*+"
     r"|[A-Za-z0-9+/=]++(?=[\r\n]|\Z)))*+"
 )
 

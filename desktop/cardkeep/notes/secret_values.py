@@ -65,9 +65,9 @@ _WORDS = lazy_pattern(r"[^\W\d_]+(?:[-_/' ][^\W\d_]+)*")
 _KEY_TEXT = lazy_pattern(r"(?:base64:)?[\w+/.~%-]+=*", re.A)
 _HEX = lazy_pattern(r"(?=.*\d)(?=.*[a-f])(?:[\da-f]{12,}|[\da-f]{8}(?:-[\da-f]{4,12}){4})", re.I)
 _PIECE = lazy_pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
-_SAYABLE = lazy_pattern(r"[^aeiouy\d]{0,3}(?:[aeiouy]{1,3}(?:[^aeiouy]{1,4}|\Z))++", re.I)
+_SAYABLE = lazy_pattern(r"[^aeiouy\d]{0,3}(?>[aeiouy]{1,3}(?:[^aeiouy]{1,4}|\Z))++", re.I)
 _SHORT_PARTS = lazy_pattern(
-    r"(?:(?:[A-Za-z]{1,4}\d{0,4}|\d+[a-z]?|[A-Z]?[a-z]+\d?)(?:[-_./]+|\Z))++"
+    r"(?>(?:[A-Za-z]{1,4}\d{0,4}|\d+[a-z]?|[A-Z]?[a-z]+\d?)(?:[-_./]+|\Z))++"
 )
 _PASSWORD_SIGN = lazy_pattern(r"[!@#$%^&*?]")
 _CODE_SIGN = lazy_pattern(r"[()\[\]{}<>=/\\,;:\"'`|]|\*\*")

@@ -21,10 +21,10 @@ _ITEM_MARKER = lazy_pattern(r"[ \t]*(?:[-*+]|\d{1,9}[.)]) +(?:\[.\] +)?")
 _LINK_ADDRESS = lazy_pattern(r"\]\([^()]*\)")
 _WORD = lazy_pattern(r"[^\W_]+(?:\+\+|#)?")
 _NUMBERING = lazy_pattern(
-    r"\A[\W_]*+(\d{1,2}(?:\.\d{1,2})*+|[一二三四五六七八九十]+)(?:[.)、]|(?<=\.\d)\s)\s*(?=\D)"
+    r"\A[\W_]*+(\d{1,2}(?>\.\d{1,2})*+|[一二三四五六七八九十]+)(?:[.)、]|(?<=\.\d)\s)\s*(?=\D)"
 )
 _EMOJI = lazy_pattern("[\u2190-\u21ff\u2300-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]")
-_TRAILING_MARKS = lazy_pattern(r"(?<=\S)(?: (?:\^[A-Za-z0-9-]++|#[^\W\d][\w/-]*+))++\Z")
+_TRAILING_MARKS = lazy_pattern(r"(?<=\S)(?> (?:\^[A-Za-z0-9-]++|#[^\W\d][\w/-]*+))++\Z")
 _PATH_SEPARATOR = lazy_pattern(r"(?<=\S)#+(?=[^\s#])|\s+(?:#+|>)\s+")
 
 

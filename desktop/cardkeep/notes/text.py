@@ -12,7 +12,7 @@ Splice = tuple[int, int, str]
 """A start, an end, and the text that replaces what lies between."""
 
 _LINE_END = lazy_pattern(r"\r\n?|\n")
-_LEADING_BLANK_LINES = lazy_pattern(r"(?:[^\S\n]*+\n)*+")
+_LEADING_BLANK_LINES = lazy_pattern(r"(?>[^\S\n]*+\n)*+")
 # Aligning lines is quadratic, so a long run of them is aligned a window at a time.
 _WINDOW = 4096
 _ASCII = bytes(range(128))

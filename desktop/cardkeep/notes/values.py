@@ -13,7 +13,7 @@ from cardkeep.notes.text import spliced
 from cardkeep.notes.yaml_tree import BadYaml
 from cardkeep.system.patterns import lazy_pattern
 
-_ITEM = lazy_pattern(r"(?:\[\[[^\[\]\n]*+\]\]|[^,，、;；\r\n])++")
+_ITEM = lazy_pattern(r"(?>\[\[[^\[\]\n]*+\]\]|[^,，、;；\r\n])++")
 _BEFORE_HASH = lazy_pattern(r"(?<=\s)(?=[#＃])")
 MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july"),

@@ -16,10 +16,10 @@ from cardkeep.notes.yaml_tree import WORD_LISTS, BadYaml, Node
 
 _RESOLVER: Any = yaml.resolver.Resolver()
 _CHINESE_COMMA = re.compile("[，、；]")
-_WORD = re.compile(r"[^，、；\s](?:\s*+[^，、；\s])*+")
+_WORD = re.compile(r"[^，、；\s](?>\s*+[^，、；\s])*+")
 _NULLS = frozenset({"~", "null", "Null", "NULL"})
 _WIKILINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
-_BARE_HASHTAGS = re.compile(r"[ \t]+(#[^\s#]+(?:[ \t]*#[^\s#]+)*+)[ \t]*$", re.M)
+_BARE_HASHTAGS = re.compile(r"[ \t]+(#[^\s#]+(?>[ \t]*#[^\s#]+)*+)[ \t]*$", re.M)
 
 
 class Tree:

@@ -8,7 +8,7 @@ from cardkeep.notes.links import Relation
 from cardkeep.notes.values import as_day
 from cardkeep.system.patterns import lazy_pattern
 
-_BARE = lazy_pattern(r"[^\W_](?:[\w \u3000\-./()（）·：、]|:(?![ \u3000]))*+(?<![ \u3000:])")
+_BARE = lazy_pattern(r"[^\W_](?>[\w \u3000\-./()（）·：、]|:(?![ \u3000]))*+(?<![ \u3000:])")
 # What YAML 1.2 or a strict 1.1 would retype, beyond what PyYAML's resolver knows.
 _TYPED = lazy_pattern(
     r"[0-9][0-9_]*+(?:\.[0-9_.]*+)?(?:e-?[0-9]+)?|0[box][0-9a-f_]+|[0-9][0-9:._]*+"

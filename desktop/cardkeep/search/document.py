@@ -36,7 +36,7 @@ from cardkeep.system.patterns import lazy_pattern
 # A stream's lines are the title, other names, the summary, each sentence, and the low-weight text.
 FIRST_SENTENCE = 3
 
-_SENTENCE = lazy_pattern(r"(?=.)(?:[^\n.!?。！？]++|[.!?](?!\s))*+[.!?。！？]*+\s*+", re.DOTALL)
+_SENTENCE = lazy_pattern(r"(?=.)(?>[^\n.!?。！？]++|[.!?](?!\s))*+[.!?。！？]*+\s*+", re.DOTALL)
 _LONGEST_SENTENCE = 500
 _SENTENCE_PART = lazy_pattern(r".{1,500}\Z|.{1,499}[\s,;，；、]|.{1,500}", re.DOTALL)
 _TASK = lazy_pattern(r"^[ \t>]*+(?:[-*+]|\d++[.)]) ++\[ \] ++(\S.*)", re.MULTILINE)

@@ -13,7 +13,7 @@ _MOST_FILTERS = 16
 # Quoted phrases are matched only to be passed over. So are `[[links]]`, `[a](b)` and `list[0]`.
 _FILTER = lazy_pattern(
     r'"[^"]*"|“[^“”]*”|(?<![A-Za-z0-9_\[)])\['
-    r"(?P<key>[^\[\]:：]{1,100})(?:[:：](?P<value>(?:\[\[[^\[\]]*\]\]|[^\[\]]){0,300}+))?\](?![\](])"
+    r"(?P<key>[^\[\]:：]{1,100})(?:[:：](?P<value>(?>\[\[[^\[\]]*\]\]|[^\[\]]){0,300}+))?\](?![\](])"
 )
 
 

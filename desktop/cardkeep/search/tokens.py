@@ -42,8 +42,8 @@ EMOJI = (
     "[\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff"
     "\U0001f000-\U0001f3fa\U0001f400-\U0001faff]"
 )
-_WORD = rf"{LETTER}++(?:(?:'|(?<=\d)\.(?=\d)){LETTER}++)*+(?:(?<=[A-Za-z])(?:\+\+|#(?!\w)))?"
-_COMPOUND = lazy_pattern(rf"{_WORD}(?:(?:[-.]|_++){_WORD})*+|{EMOJI}")
+_WORD = rf"{LETTER}++(?>(?:'|(?<=\d)\.(?=\d)){LETTER}++)*+(?:(?<=[A-Za-z])(?:\+\+|#(?!\w)))?"
+_COMPOUND = lazy_pattern(rf"{_WORD}(?>(?:[-.]|_++){_WORD})*+|{EMOJI}")
 # In ASCII, which is nearly all that has several readings, the same patterns run much faster.
 _ASCII_COMPOUND = lazy_pattern(_COMPOUND.pattern.replace(LETTER, "[A-Za-z0-9]"), re.A)
 _JOINT = lazy_pattern(r"[-_.](?:(?<=[-_])[-_]*+|(?<!\d\.)|(?!\d))")

@@ -1,6 +1,9 @@
 """Regular expressions that are compiled on first use.
 
 Compiling all of Cardkeep's takes a quarter of its start, and most calls need few of them.
+
+A group that repeats possessively has to be atomic: `(?>ab)*+`, and never `(?:ab)*+`. Before
+Python 3.11.5, and so in Debian 12, the second keeps the characters of a repetition that failed.
 """
 
 import re
