@@ -4,11 +4,13 @@ The wheel and the git URL borrow this environment's dependencies, unless CARDKEE
 CARDKEEP_PROGRAM names the console program that an installer has put in place.
 """
 
+import itertools
 import json
 import os
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import venv
 from pathlib import Path
 
@@ -16,9 +18,13 @@ import pytest
 from PySide6.QtCore import QTranslator
 
 from cardkeep import __version__
+from cardkeep.transcripts.readers import READERS
+from tests.semantic.conftest import model  # noqa: F401
+from tests.semantic.test_download import NAME, hub  # noqa: F401
 from tests.support import processes
 from tests.support.sizes import size
 from tests.support.systems import HAS_GIT
+from tests.support.transcripts import transcript
 from tests.support.vaults import eventually, snapshot
 from tests.sync.machines import git
 
@@ -73,6 +79,12 @@ def log_of(app):
     return file.read_text("utf-8") if file.exists() else ""
 
 
+def test_the_program_its_installer_and_the_changelog_name_one_version(app):
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    assert app.run("--version").stdout.split() == ["Cardkeep", version]
+    assert f"## {version}" in (ROOT / "CHANGELOG.md").read_text("utf-8").splitlines()
+
+
 def test_it_holds_every_committed_resource(installed):
     if not (ROOT / ".git").exists():
         pytest.skip("this copy is no git repository")
@@ -106,7 +118,34 @@ def test_the_window_opens_and_serves_an_agent(app):
     assert agent.stats()["total"] == 2002
     assert agent.found("记忆") == ["Tea.md"]  # Needs the table of traditional characters.
     assert agent.found("shipping") == [saved["path"]]
+    assert agent.found("wednesday") == [saved["path"]]  # Needs patterns that suit its Python.
     assert window.poll() is None
+    assert log_of(app) == ""
+
+
+def test_a_backlog_of_every_clients_conversations_is_read(app, tmp_path):
+    # Enough to start a worker, which imports what it is sent by name, and logs if it cannot.
+    for number, client in zip(range(150), itertools.cycle(READERS)):
+        talk = transcript(client, tmp_path)
+        talk.user(f"Where is walrus{number}?")
+        talk.assistant(f"It lies on ice floe {number}.")
+    del app.env["DSH_HOME"]
+    app.configure(conversations=list(READERS))
+    app.serve()
+    eventually(lambda: len(app.json("conversations", "--limit", 200)) == 150, 120)
+    agent = app.pipe()
+    eventually(lambda: agent.found("walrus77", source="conversations"), 60)
+    assert log_of(app) == ""
+
+
+@pytest.mark.parametrize("installed", ["installer"], indirect=True)
+def test_it_downloads_a_model_and_searches_by_meaning(app, hub):  # noqa: F811
+    (app.vault / "Tesla.md").write_text("A white Model 3 sedan, which I drive to work.\n")
+    (app.vault / "Lease.md").write_text("We pay 1,400 a month for the apartment.\n")
+    app.configure(semantic_search=True, semantic_model=NAME, model_mirror=hub.address)
+    app.serve()
+    agent = app.pipe()
+    eventually(lambda: agent.found("my car")[:1] == ["Tesla.md"], 120)
     assert log_of(app) == ""
 
 
