@@ -205,7 +205,8 @@ def test_limits_are_named(keeper, agent):
         )
         + "---\nFindable.",
     )
-    os.mkfifo(keeper.vault / "Pipe.md")
+    if hasattr(os, "mkfifo"):
+        os.mkfifo(keeper.vault / "Pipe.md")
     keeper.rescan()
 
     with pytest.raises(Refused, match=r"^too_long: .*10 MiB"):

@@ -9,6 +9,7 @@ from datetime import date
 import pytest
 
 from cardkeep.core.requests import Decide, Forget, ListApprovals, Maintain, Undo
+from tests.support.systems import needs_links
 from tests.support.vaults import Refused, snapshot
 
 TODAY = date.today().isoformat()
@@ -348,6 +349,7 @@ def test_whatever_can_be_written_can_be_found(agent, path):
     assert agent.found("stripes") == [path]
 
 
+@needs_links
 def test_a_write_follows_no_link(keeper, agent, tmp_path):
     (tmp_path / "out").mkdir()
     (keeper.vault / "work/door").symlink_to(tmp_path / "out")

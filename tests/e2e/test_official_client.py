@@ -11,6 +11,7 @@ from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
 from cardkeep.system.home import own_command
+from tests.support.systems import WINDOWS
 
 
 @asynccontextmanager
@@ -22,8 +23,9 @@ async def connected(installation, transport, mode):
             yield client
         return
     endpoint = installation.endpoint()
+    headers = {"Authorization": f"Bearer {endpoint['token']}"}
     async with (
-        httpx2.AsyncClient(headers={"Authorization": f"Bearer {endpoint['token']}"}) as http,
+        httpx2.AsyncClient(headers=headers, timeout=60) as http,
         Client(streamable_http_client(endpoint["url"], http_client=http), mode=mode) as client,
     ):
         yield client
@@ -89,7 +91,7 @@ def test_the_pipe_survives_restarts_of_the_server(installation, mode):
         async with connected(installation, "stdio", mode) as client:
             await call(client, "save", title="Kept", content="One.")
             server.terminate()
-            assert server.wait() == 0
+            assert server.wait() == 0 or WINDOWS  # There, `terminate` kills.
             second = installation.serve()
             assert (await call(client, "read", title="Kept"))["body"] == "One."
             second.kill()

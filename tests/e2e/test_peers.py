@@ -22,13 +22,13 @@ from cardkeep.server.ipc import owner
 from cardkeep.server.ipc.connection import connect
 from cardkeep.server.server import Server
 from tests.support.messages import hello, line
+from tests.support.systems import needs_signals
 from tests.support.vaults import Refused, eventually
 
 READ = {"method": "tools/call", "params": {"name": "memory_read", "arguments": {"title": "A"}}}
 LIST = {"method": "tools/list", "params": {}}
 HELLO = hello("deaf")
 LONG = "apple pie " * 1500
-needs_signals = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGSTOP")
 
 
 def freeze(process):
@@ -183,6 +183,7 @@ def test_a_client_that_reads_late_gets_every_reply(server, keeper):
         assert {late.receive()["id"] for _ in range(400)} == set(range(400))
 
 
+@needs_signals
 def test_deaf_clients_neither_block_others_nor_keep_the_server_from_stopping(installation):
     (installation.vault / "A.md").write_text(LONG)
     server, endpoint = installation.serve(), installation.endpoint()

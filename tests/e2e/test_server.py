@@ -30,7 +30,7 @@ def post(endpoint, body=CALL, **headers):
         "Accept": "application/json, text/event-stream",
         **headers,
     }
-    return httpx2.post(endpoint["url"], json=body, headers=headers, trust_env=False)
+    return httpx2.post(endpoint["url"], json=body, headers=headers, trust_env=False, timeout=60)
 
 
 @needs_modes

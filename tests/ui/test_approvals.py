@@ -6,6 +6,7 @@ from PySide6.QtGui import QImage
 
 from cardkeep.core.requests import Decide, ListApprovals
 from cardkeep.ui.pages.inbox import InboxPage
+from tests.support.systems import needs_links
 from tests.support.window import offscreen_remarks, words_in
 
 pytestmark = offscreen_remarks
@@ -103,6 +104,7 @@ def test_credentials_open_once_allowed(later, app, keeper, agent):
     assert call.result()["body"] == "pin 4711"
 
 
+@needs_links
 def test_an_image_is_named_by_the_file_it_really_is(app, keeper, agent, tmp_path):
     QImage(4, 4, QImage.Format.Format_RGB32).save(str(tmp_path / "private.png"))
     (tmp_path / "logo.png").symlink_to(tmp_path / "private.png")
