@@ -80,6 +80,9 @@ def make_queries(rng: random.Random, notes: Notes) -> list[dict[str, str]]:
     for path, text in lowered.items():
         for word in re.findall(r"[a-z]+", text):
             holders[word].add(path)
+    by_start = defaultdict(set)
+    for word, paths in holders.items():
+        by_start[word[:5]] |= paths
 
     def keywords(path: str) -> str:
         words = sorted(set(_WORD.findall(notes[path])))
@@ -88,10 +91,8 @@ def make_queries(rng: random.Random, notes: Notes) -> list[dict[str, str]]:
         return " ".join(chosen) if is_alone else ""
 
     def rare_word(path: str) -> str:
-        rare = (word for word in _WORD.findall(notes[path]) if len(holders[word]) == 1)
-        # In no other note, even as another form of the word.
-        alone = (w for w in rare if sum(w[:-3] in text for text in lowered.values()) == 1)
-        return next(alone, "")
+        """A word that no other note has, even with another ending."""
+        return next((w for w in _WORD.findall(notes[path]) if len(by_start[w[:5]]) == 1), "")
 
     def quotation(pattern: re.Pattern[str]) -> Callable[[str], str]:
         def of(path: str) -> str:
