@@ -117,7 +117,7 @@ def probe(launched, queries):
             yield from self.until(self.is_ready, "reviewing_pause_ms")
 
         def search(self):
-            self.shell.window.go("memory/")
+            self.shell.window.go("vault/")  # The corpus is all own notes.
             cards, ready = self.shell.window.current, self.is_ready
             cards.finder.listed.connect(self.note_listing)
             waits = []

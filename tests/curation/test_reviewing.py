@@ -3,13 +3,16 @@ import pytest
 from cardkeep.core.actor import PERSON
 from cardkeep.core.call import with_access
 from cardkeep.core.requests import Forget, Keep, Undo
-from cardkeep.curation.reviewing import outstanding, review
+from cardkeep.curation.reviewing import Review, outstanding, review
 from tests.support.vaults import backdate
 
 
 @pytest.fixture
 def look(keeper):
-    return lambda limit=50: with_access(keeper.open_vault, PERSON, lambda a: review(a, limit, {}))
+    def look(limit=50):
+        return with_access(keeper.open_vault, PERSON, lambda a: review(a, limit, Review()))
+
+    return look
 
 
 def test_changes_are_grouped_by_day_conversation_and_card(keeper, agent, look):

@@ -130,7 +130,7 @@ def test_what_an_agent_is_told_is_listed_with_reasons(app, keeper, qtbot):
     keeper.write("Home/Kettle.md", "---\ndescription: Descaling\nkeywords: [limescale]\n---\nAcid.")
     keeper.agent().save(title="Allergy", content="Peanuts.", kind="user", importance=5)
     told = app.start().go(AgentsPage, "claude-code").detail.told
-    opening = {"user": tr("About you"), "Allergy": tr("Your preference")}
+    opening = {tr("Your profile"): tr("About you"), "Allergy": tr("Your preference")}
     assert reasons(told) == opening
     assert [row.detail for row in told.cards.rows] == ["I prefer tea.", "Peanuts."]
     assert not told.raw.box.isVisible()

@@ -83,8 +83,19 @@ def test_a_state_is_shown_by_what_it_changed_what_restoring_would_or_whole(app, 
     agent.update(title="A", mode="str", find="best", content="fine")
     app.start().open("A.md")
     history = choose(app, "Updated")
-    app.until(lambda: history.words.toPlainText() == "GreenWhite <tea> is best.\ntags: a b")
+    app.until(lambda: history.words.toPlainText() == "Green\u2009White <tea> is best.\ntags: a b")
     history.view.setCurrentText("What Restore would change")
-    app.until(lambda: history.words.toPlainText() == "White <tea> is finebest.")
+    app.until(lambda: history.words.toPlainText() == "White <tea> is fine\u2009best.")
     history.view.setCurrentText("The whole text")
     app.until(lambda: history.lines.isVisible() and "tags: [b]" in history.lines.toPlainText())
+
+
+def test_in_a_narrow_window_the_list_gives_way_to_the_history(app, keeper):
+    keeper.write("A.md", "a")
+    app.start().window.resize(1024, 640)
+    app.open("A.md")
+    app.editor.toggle_history()
+    app.until(lambda: app.editor.title.isVisible() and not app.cards.list.isVisible())
+    assert app.editor.history.isVisible()
+    app.window.start_search()
+    assert app.cards.list.isVisible()

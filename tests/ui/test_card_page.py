@@ -25,6 +25,7 @@ def test_the_heading_says_who_wrote_it_and_how_often_it_was_read(app, keeper):
     agent = keeper.agent("claude-code")
     path = agent.save(title="Tea", content="Green.")["path"]
     app.start().open(path)
+    app.window.resize(1024, 640)
     says(app, "Saved by Claude Code · just now\nCurrent\nAgents can read and edit it\nNot reviewed")
     app.type("Or white.")
     app.save()

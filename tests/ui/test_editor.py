@@ -9,6 +9,7 @@ from cardkeep.core.requests import Forget, LinkCards, Undo, Update
 from cardkeep.curation.drafts import Drafts
 from cardkeep.ui.dialogs.comparing import MergeReview
 from cardkeep.ui.dialogs.deleting import ask_to_delete
+from cardkeep.ui.theme import icon
 from tests.support.window import offscreen_remarks, words_in
 
 pytestmark = offscreen_remarks
@@ -170,6 +171,17 @@ def test_the_form_changes_one_property(app, keeper, qtbot):
     qtbot.keyClicks(app.editor.properties.fields["tags"], ", new")
     app.save()
     assert keeper.text("A.md") == '---\n# mine\nb: 010\ntags: [x, "y,z", new]\n---\nbody\n'
+
+
+def test_a_suggested_link_to_a_hidden_note_wears_a_lock(app, keeper):
+    keeper.write("Diary/Kettle.md", "mine")
+    keeper.write("A.md", "see ")
+    keeper.set(hidden_folders=["Diary"])
+    app.start().open("A.md")
+    app.type("[[ket")
+    names = app.editor.body.completer.model()
+    app.until(lambda: names.rowCount() == 1)
+    assert names.item(0).icon().cacheKey() == icon("lock").cacheKey()
 
 
 def test_links_are_completed_and_followed(app, keeper, qtbot):

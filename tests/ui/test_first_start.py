@@ -70,7 +70,7 @@ def test_from_an_empty_home_to_a_first_memory(app, keeper, account, start, monke
     assert (account / "Cardkeep" / saved["path"]).exists()
     assert (stored(keeper).conversations, stored(keeper).semantic_search) == ((), False)
     app.click(page, tr("Open the Inbox"))
-    assert app.window.page(PAGES[0]).isVisible()
+    assert app.window.focusWidget() is app.window.page(PAGES[0]).feed
 
 
 def test_obsidians_vault_is_offered_and_saved_only_with_its_guards(app, keeper, account, start):

@@ -67,3 +67,10 @@ def test_a_message_moves_nothing(app):
     assert toast.isVisible()
     assert page.geometry() == before
     assert toast.parentWidget().rect().contains(toast.geometry())
+
+
+def test_the_first_window_fits_a_small_screen(app):
+    window = app.start().window
+    screen = window.screen().availableSize()
+    assert window.width() <= max(screen.width(), window.minimumWidth())
+    assert window.height() <= screen.height()

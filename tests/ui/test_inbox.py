@@ -5,6 +5,7 @@ from cardkeep.core.requests import Keep, ListInbox
 from cardkeep.server.resources import Resources
 from cardkeep.ui.dialogs.comparing import Comparison
 from cardkeep.ui.pages.inbox import InboxPage
+from cardkeep.ui.pages.memory import MemoryPage
 from cardkeep.ui.parts.diff_view import DiffView
 from tests.support.vaults import Refused, backdate, snapshot
 from tests.support.window import offscreen_remarks, words_in
@@ -108,12 +109,41 @@ def test_edit_opens_the_card_and_back_returns_to_the_row(agent, inbox, app):
     agent.save(title="Milk", content="Oat.")
     page = inbox()
     app.press("Down", "E")
-    app.until(lambda: app.window.place.card == path)
+    app.until(app.window.page(MemoryPage).editor.body.hasFocus)
+    assert app.window.place.card == path
     app.press("Alt+Left")
     assert (app.window.current, page.feed.current.title) == (page, "Tea")
     assert page.feed.hasFocus()
     app.press("Alt+Right")
     assert app.window.place.card == path
+
+
+def test_keeping_a_row_does_not_move_its_group_away(keeper, inbox, app):
+    one, other = keeper.agent("claude-code"), keeper.agent("codex")
+    one.save(title="Older", content="Tea.")
+    for number in range(51):
+        other.save(title=f"Fact {number}", content=f"w{number}")
+    one.save(title="Newer", content="Milk.")
+    feed = inbox().feed
+    app.press("K")
+    app.until(lambda: waiting(keeper) == 52)
+    app.settle()
+    assert feed.current.title == titles(feed)[0] == "Older"
+
+
+def test_a_conflict_names_its_card_and_offers_to_undo_the_rest(keeper, agent, inbox, app):
+    for title in ("Tea", "Milk", "Rice"):
+        agent.save(title=title, content=f"Buy {title} today.")
+    (path,) = keeper.vault.rglob("Milk.md")
+    path.write_text(path.read_text().replace("today", "tomorrow"))
+    keeper.rescan()
+    page = inbox()
+    app.press("Shift+U", "Return")
+    app.until(lambda: "Nothing was undone: “Milk”" in words_in(page))
+    assert waiting(keeper) == 3
+    app.click(page, "Undo the other 2 changes")
+    app.until(lambda: waiting(keeper) == 1 and titles(page.feed) == ["Milk"])
+    assert "tomorrow" in path.read_text()
 
 
 def test_the_buttons_work_by_mouse(keeper, agent, inbox, app):

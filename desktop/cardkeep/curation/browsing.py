@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from cardkeep.context.statements import Statements
 from cardkeep.core.access import Access
 from cardkeep.core.moving import link_name
+from cardkeep.core.open_vault import OpenVault, VaultService
 from cardkeep.curation.drafts import Drafts
 from cardkeep.curation.editing import user_file
 from cardkeep.curation.guarding import Level, as_agent, level_of
@@ -35,6 +36,8 @@ _MOST_TAGS = 200
 _MOST_SORTED_HITS = 1000
 _EXCERPT_LENGTH = 120
 _MOST_LINKS = 10
+_CHANGING_BY_THEMSELVES = ("drafts", "unused", "superseded")
+"""The lists that can change while no file does."""
 _MONTHS = 12
 _DESCENDING_KEYS: dict[Order, Callable[[Entry], Any]] = {
     "best": lambda entry: entry.modified,
@@ -101,6 +104,15 @@ class VaultCounts:
     """The most used first."""
 
 
+class LinkChoice(NamedTuple):
+    """A card that a typed name may mean."""
+
+    entry: Entry
+    name: str
+    """What to write between [[ and ]]."""
+    is_hidden: bool
+
+
 def is_trashed(entry: Entry) -> bool:
     return entry.role is Role.TRASHED or (entry.role is Role.CARD and not entry.is_live)
 
@@ -156,11 +168,11 @@ def vault_counts(access: Access) -> VaultCounts:
 def list_cards(
     access: Access, card_filter: CardFilter, text: str, order: Order, limit: int
 ) -> Listing:
-    entries = _narrowed(access, _among(access, card_filter.among), card_filter)
+    entries, others = access.vault.service(_LastScope).of(access, card_filter)
     hits: dict[str, Hit] = {}
-    if text.strip() and card_filter.kind not in ("trash", "drafts"):
+    if entries and text.strip() and card_filter.kind not in ("trash", "drafts"):
         most = limit if order == "best" else _MOST_SORTED_HITS
-        total, matches = find(access, _query(access, entries, text, most), credentials=True)
+        total, matches = find(access, _query(text, most, others), credentials=True)
         hits, entries = {e.path: hit for hit, e in matches}, [e for _, e in matches]
     else:
         for word in fold(text).split():
@@ -199,16 +211,16 @@ def described(access: Access, entries: list[Entry], hits: dict[str, Hit]) -> lis
     return cards
 
 
-def link_choices(access: Access, typed: str, limit: int = 12) -> list[tuple[Entry, str]]:
-    """The cards whose name holds `typed`, each with what to write between [[ and ]]."""
-    key = fold(typed.strip())
+def link_choices(access: Access, typed: str, limit: int = 12) -> list[LinkChoice]:
+    """The cards whose name holds `typed`."""
+    key, agent = fold(typed.strip()), as_agent(access)
 
     def names(entry: Entry) -> str:
         return fold("\n".join(("", entry.title, stem_of(entry.path), *entry.aliases)))
 
     fitting = (e for e in access.catalog.entries() if e.is_live and key in names(e))
     best = heapq.nlargest(limit, fitting, key=lambda e: (f"\n{key}" in names(e), e.modified))
-    return [(entry, link_name(access.catalog, entry.path)) for entry in best]
+    return [LinkChoice(e, link_name(access.catalog, e.path), not agent.visible(e)) for e in best]
 
 
 def _gist(access: Access, entry: Entry) -> str:
@@ -262,16 +274,28 @@ def _narrowed(access: Access, entries: list[Entry], card_filter: CardFilter) -> 
     return live
 
 
-def _query(access: Access, among: list[Entry], text: str, limit: int) -> Query:
-    """A search of these cards only."""
-    cards = {entry.path for entry in access.catalog.entries() if entry.is_live}
-    return Query(
-        text[:MAX_QUERY_CHARACTERS],
-        limit=limit,
-        excerpt=_EXCERPT_LENGTH,
-        prefix=True,
-        without=frozenset(cards.difference(entry.path for entry in among)),
-    )
+class _LastScope(VaultService):
+    """The cards of the last list. They are kept, as each key of a search asks for them again."""
+
+    def __init__(self, vault: OpenVault) -> None:
+        super().__init__(vault)
+        self._known: tuple[object, list[Entry], frozenset[str]] = None, [], frozenset()
+
+    def of(self, access: Access, card_filter: CardFilter) -> tuple[list[Entry], frozenset[str]]:
+        """The cards that pass a filter, and the paths of all other live cards."""
+        every = access.catalog.entries()
+        asked = card_filter, access.layout, every
+        known, passed, others = self._known
+        if known != asked or card_filter.kind in _CHANGING_BY_THEMSELVES:
+            passed = _narrowed(access, _among(access, card_filter.among), card_filter)
+            others = frozenset(e.path for e in every if e.is_live) - {e.path for e in passed}
+            self._known = asked, passed, others
+        return passed, others
+
+
+def _query(text: str, limit: int, without: frozenset[str]) -> Query:
+    words = text[:MAX_QUERY_CHARACTERS]
+    return Query(words, limit=limit, excerpt=_EXCERPT_LENGTH, prefix=True, without=without)
 
 
 def _top(entries: list[Entry], order: Order, limit: int) -> list[Entry]:

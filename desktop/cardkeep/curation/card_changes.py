@@ -1,6 +1,6 @@
 """What recorded changes did to a card, in the form in which a person reviews it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -152,6 +152,16 @@ def _runs(edits: list[Recorded]) -> Iterator[tuple[bytes | None, bytes | None]]:
 
 def changed_words(old: Note, new: Note) -> list[Span]:
     return word_diff(*_differing(_readable(old), _readable(new)))
+
+
+def parted(spans: Iterable[Span]) -> Iterator[Span]:
+    """The spans, with a thin space between old words and the new ones that follow them."""
+    last = ""
+    for mark, text in spans:
+        if (last, mark) == ("removed", "added"):
+            yield "same", "\u2009"
+        yield mark, text
+        last = mark
 
 
 def _readable(note: Note) -> str:

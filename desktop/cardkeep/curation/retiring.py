@@ -7,15 +7,9 @@ from cardkeep.core.landing import Landing
 from cardkeep.core.superseding import Replacing, reviving_properties
 from cardkeep.errors import Invalid
 from cardkeep.notes.edit import with_properties
-from cardkeep.search.catalog import Entry
 
 REPLACE, REVIVE = "replace", "revive"
 """The actions in the history."""
-
-
-def successor_of(access: Access, path: str) -> Entry | None:
-    entry = access.catalog.get(path)
-    return access.successor(entry) if entry else None
 
 
 @writing

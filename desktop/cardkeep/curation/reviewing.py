@@ -1,7 +1,7 @@
 """The Inbox's contents: what needs the person, and agents' changes by day and conversation."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from itertools import takewhile
 from typing import NamedTuple
@@ -13,8 +13,9 @@ from cardkeep.core.hand_moves import HandMoves
 from cardkeep.core.inbox import Inbox
 from cardkeep.core.open_vault import OpenVault
 from cardkeep.core.requests import Undo
-from cardkeep.curation.card_changes import CardChange, Known, card_changes
-from cardkeep.errors import Message
+from cardkeep.core.undoing import UndoPlan
+from cardkeep.curation.card_changes import CardChange, card_changes
+from cardkeep.errors import Conflict, Message
 from cardkeep.notes.names import original_of
 from cardkeep.operations.pairs import PairFinder
 from cardkeep.operations.similar import described
@@ -54,6 +55,8 @@ class Review:
 
     days: tuple[ReviewDay, ...] = ()
     ids: tuple[int, ...] = ()
+    ranks: dict[int, int] = field(default_factory=dict)
+    """For each change of the listed days, its sitting's place: the highest comes first."""
 
     @property
     def cards(self) -> list[CardChange]:
@@ -88,8 +91,12 @@ def outstanding(vault: OpenVault) -> Outstanding:
     )
 
 
-def review(access: Access, limit: int, known: Known) -> Review:
-    """Group the unreviewed changes, and describe the first `limit` in the order of the groups."""
+def review(access: Access, limit: int, earlier: Review) -> Review:
+    """Group the unreviewed changes, and describe the first `limit` in the order of the groups.
+
+    Groups keep the order that they had `earlier`, or keeping a row could move the next one away.
+    """
+    known, ranks = {card.ids: card for card in earlier.cards}, {}
     waiting = access.vault.service(Inbox).heads()
     access.vault.service(HandMoves).catch_up(0)
     days: list[ReviewDay] = []
@@ -99,8 +106,11 @@ def review(access: Access, limit: int, known: Known) -> Review:
         by_conversation: dict[tuple[str, str], list[ChangeHead]] = {}
         for change in of_day:
             by_conversation.setdefault((change.client, change.conversation), []).append(change)
+        for ids in map(_ids, by_conversation.values()):
+            rank = next((earlier.ranks[id_] for id_ in ids if id_ in earlier.ranks), ids[0])
+            ranks.update(dict.fromkeys(ids, rank))
         sittings = []
-        for changes in by_conversation.values():
+        for changes in sorted(by_conversation.values(), key=lambda group: -ranks[group[0].id]):
             if limit > 0:
                 cards = card_changes(access, changes[:limit], known)
                 first, last = changes[-1], changes[0]
@@ -110,7 +120,7 @@ def review(access: Access, limit: int, known: Known) -> Review:
                 limit -= len(changes)
         days.append(ReviewDay(of_day[0].time, _ids(of_day), tuple(sittings)))
         start += len(of_day)
-    return Review(tuple(days), _ids(waiting))
+    return Review(tuple(days), _ids(waiting), ranks)
 
 
 def _ids(changes: Iterable[ChangeHead]) -> tuple[int, ...]:
@@ -134,6 +144,21 @@ def undo_changes(access: Access, ids: Collection[int]) -> tuple[int, list[Messag
     """Undo changes as one. Returns the id of the undoing, by which it can be taken back in turn."""
     undone = undo(access, Undo(ids=tuple(ids)))
     return access.vault.history.changes(1)[0].id, undone.warnings
+
+
+def undoable(access: Access, ids: Collection[int]) -> tuple[int, ...]:
+    """Those of the changes that are left without the files that a later edit keeps from undoing."""
+    left = [access.vault.history.transaction(id_) for id_ in sorted(ids, reverse=True)]
+    while True:
+        plan = UndoPlan(access)
+        try:
+            for change in left:
+                plan.take_back(change)
+        except Conflict as conflict:
+            path = conflict.message.facts["path"]
+            left = [each for each in left if all(edit.path != path for edit in each.edits)]
+        else:
+            return tuple(each.id for each in left)
 
 
 def disagreements(access: Access, limit: int, seconds: float) -> tuple[list[Disagreement], int]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self, cast
 
 import tantivy
@@ -102,7 +102,7 @@ class Scope:
         required = [any_of([*map(Label, labels)]) for labels in groups]
         if query.start or query.end:
             required.append(Days(query.start or date.min, query.end or date.max))
-        scope = cls.outside(query.hidden).less(map(key_of, query.without))
+        scope = cls.outside(query.hidden).less(_keys_of(query.without))
         return replace(scope, required=tuple(required)) if required else scope
 
     def less(self, keys: Iterable[int]) -> Self:
@@ -125,6 +125,12 @@ class Scope:
         if self.without:
             clauses.append((Occur.MustNot, to_query(Keys(self.without))))
         return clauses
+
+
+@lru_cache(maxsize=4)
+def _keys_of(paths: frozenset[str]) -> frozenset[int]:
+    """Cached, as the window leaves out the same thousands of cards at each key of a search."""
+    return frozenset(map(key_of, paths))
 
 
 class Committed:

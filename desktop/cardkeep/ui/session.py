@@ -70,6 +70,8 @@ class Session(QObject):
     """A text for the person, and its tone."""
     show_requested = Signal()
     card_requested = Signal(str)
+    edit_requested = Signal(str)
+    """As `card_requested`, with the cursor in the card's text."""
     page_requested = Signal(str)
     review_requested = Signal(object)
     _posted = Signal(object)

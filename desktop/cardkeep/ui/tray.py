@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
-from cardkeep.curation.card_changes import CardChange
 from cardkeep.curation.reviewing import Review, review
 from cardkeep.ui.dialogs.arranging import QuickSearch
 from cardkeep.ui.parts.basics import add_command, menu_text
@@ -27,7 +26,7 @@ class Tray(QSystemTrayIcon):
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self._session = session
-        self._newest: list[CardChange] = []
+        self._newest = Review()
         self._badge: tuple[str, str] | None = None
         self._notification_page = ""
         self.menu = QMenu()
@@ -55,7 +54,7 @@ class Tray(QSystemTrayIcon):
         add_command(menu, tr("Quick search…"), self._search).setEnabled(not state.vault_error)
         menu.addSeparator()
         add_command(menu, self._waiting() or tr("Nothing to review"), partial(self._open, "inbox/"))
-        for card in () if state.vault_error else self._newest:
+        for card in () if state.vault_error else self._newest.cards:
             last = card.changes[0]
             text = dotted(menu_text(card.title), menu_text(who(last.client)), ago(last.time))
             add_command(menu, text, partial(self._open, f"inbox/change/{last.id}"))
@@ -117,10 +116,10 @@ class Tray(QSystemTrayIcon):
 
     def _fetch_newest(self) -> None:
         def keep(found: Review) -> None:
-            self._newest = found.cards
+            self._newest = found
 
-        known = {card.ids: card for card in self._newest}
-        self._session.read(self, partial(review, limit=_NEWEST, known=known), keep, key="newest")
+        work = partial(review, limit=_NEWEST, earlier=Review(self._newest.days))  # Ranked afresh.
+        self._session.read(self, work, keep, key="newest")
 
     def _note_click(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason == QSystemTrayIcon.ActivationReason.Trigger:

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TypeVar, cast
 
-from PySide6.QtCore import QByteArray, QSettings, Signal
+from PySide6.QtCore import QByteArray, QSettings, QSize, Signal
 from PySide6.QtGui import QCloseEvent, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QStackedWidget
 
@@ -27,6 +27,10 @@ from cardkeep.ui.words import dotted, say, tr
 
 P = TypeVar("P", bound=Page)
 
+_FIRST_SIZE = QSize(1120, 720)
+_FRAME = QSize(16, 48)
+"""Room for the borders and the title bar."""
+
 PAGES: tuple[type[Page], ...] = (
     InboxPage,
     MemoryPage,
@@ -49,7 +53,7 @@ class Window(QMainWindow):
         self.session = session
         self.setWindowTitle("Cardkeep")
         self.setMinimumSize(900, 560)
-        self.resize(1120, 720)
+        self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
         kinds: list[type[Page]] = [*PAGES, WelcomePage]
         self._kinds = {kind.name: kind for kind in kinds}
         self._pages: dict[type[Page], Page] = {}
@@ -95,6 +99,7 @@ class Window(QMainWindow):
         session.told.connect(self._show_toast)
         session.page_requested.connect(self.go)
         session.card_requested.connect(self.show_card)
+        session.edit_requested.connect(partial(self.show_card, typing=True))
         unreadable = session.manager.settings_file.problem
         self.go(PAGES[0].name if session.state.vault or unreadable else "welcome")
 
@@ -156,7 +161,7 @@ class Window(QMainWindow):
                 commands += menu_commands(menu)
         QuickOpen(self.session, self, commands).open()
 
-    def show_card(self, path: str) -> None:
+    def show_card(self, path: str, *, typing: bool = False) -> None:
         """Open a card on the page that holds it."""
         kinds = [kind for kind in PAGES if kind.shows_cards]
 
@@ -166,6 +171,8 @@ class Window(QMainWindow):
         def show(kind: type[Page]) -> None:
             self.go(kind.name)
             self.current.show_card(path)
+            if typing:
+                self.current.start_typing()
 
         self.session.read(self, holder, show, key="card")
 
@@ -246,7 +253,11 @@ class Window(QMainWindow):
         if blocked:
             advice = tr("Cardkeep carries on by itself once that is put right.")
             self.vault_error.explain(tr("No vault is open"), f"{say(blocked)}\n{advice}")
-        self._stack.setCurrentWidget(self.vault_error if blocked else self.current)
+        shown = self.vault_error if blocked else self.current
+        is_untouched = not shown.focusWidget()
+        self._stack.setCurrentWidget(shown)
+        if is_untouched and shown.focusWidget() and shown.focusProxy():
+            shown.setFocus()  # The stack has given the keys to the page's first control.
         self._show_menu(None if blocked else self.current.menu)
         self._note_move()
         notices = (state.bad_settings if state.bad_settings != blocked else None, state.notice)

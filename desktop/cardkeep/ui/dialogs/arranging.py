@@ -136,9 +136,7 @@ class LinkDialog(Dialog):
     """A dialog that links cards to another card, or removes those links."""
 
     def __init__(self, session: Session, parent: QWidget, paths: list[str]) -> None:
-        heading = counted(
-            "Link {count} card to another", "Link {count} cards to another", len(paths)
-        )
+        heading = counted("Link this card to another", "Link {count} cards to another", len(paths))
         super().__init__(parent, heading)
         self.resize(480, 500)
         self._session, self._paths = session, paths

@@ -53,7 +53,8 @@ class DeletePreview(QWidget):
         panes = row(gap=12)
         panes.addLayout(column(place, self.card), 5)
         panes.addLayout(column(linking, self.references), 4)
-        below = self.consequences, self.erase, self._warning, self.search
+        # What a tick shows goes above the box, which then stays under the pointer.
+        below = self.consequences, self._warning, self.search, self.erase
         self.setLayout(column(panes, *below, grow=panes))
         in_trash = all(plan.in_trash for plan in plans)
         self.erase.setChecked(erase or in_trash)
@@ -165,7 +166,6 @@ class DeleteDialog(Dialog):
         self._session, self._plans = session, plans
         self.action = self.cancel_or("", self._delete)
         self.preview = DeletePreview(session, plans, self.action, erase=False)
-        self.content.addWidget(label(tr("You asked for this."), "muted"))
         self.content.addWidget(self.preview, 1)
         self.preview.card.setFocus()  # On the button, a stray space might erase.
 

@@ -6,18 +6,15 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
-from cardkeep.core.access import Access
-from cardkeep.curation.browsing import link_choices
-from cardkeep.curation.guarding import as_agent
+from cardkeep.curation.browsing import LinkChoice, link_choices
 from cardkeep.notes.names import fold, stem_of
-from cardkeep.search.catalog import Entry
 from cardkeep.ui.dialogs.base import Dialog
 from cardkeep.ui.parts.basics import styled
+from cardkeep.ui.parts.finder import search_field
 from cardkeep.ui.parts.rows import Row, RowList
 from cardkeep.ui.session import Session
-from cardkeep.ui.theme import icon
 from cardkeep.ui.words import tr
 
 _MOST_NOTES, _FIRST_NOTES = 20, 5
@@ -56,8 +53,7 @@ class QuickOpen(Dialog):
         """Whether Enter came before the results of the text."""
         self.heading.hide()
         self.resize(560, 440)
-        self.field = styled(QLineEdit(placeholderText=name), "large", name)
-        self.field.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        self.field = styled(search_field(name), "large")
         self.list = RowList[Run](name, tr("No note or command has that name."))
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.content.addWidget(self.field)
@@ -78,18 +74,15 @@ class QuickOpen(Dialog):
             super().keyPressEvent(event)
 
     def _look(self, text: str) -> None:
-        def notes(access: Access) -> list[tuple[Entry, str]]:
-            found = link_choices(access, text, _MOST_NOTES if text.strip() else _FIRST_NOTES)
-            agent = as_agent(access)
-            return [(entry, "cards" if agent.visible(entry) else "lock") for entry, _ in found]
-
+        limit = _MOST_NOTES if text.strip() else _FIRST_NOTES
+        notes = partial(link_choices, typed=text, limit=limit)
         self._entered = False
         if self._session.state.open_vault:
             self._session.read(self, notes, partial(self._fill, text), lane="list", key="notes")
         else:
             self._fill(text, [])
 
-    def _fill(self, text: str, found: list[tuple[Entry, str]]) -> None:
+    def _fill(self, text: str, found: list[LinkChoice]) -> None:
         if text != self.field.text():
             return
         words, show = fold(text).split(), self._session.card_requested.emit
@@ -99,11 +92,11 @@ class QuickOpen(Dialog):
                 partial(show, entry.path),
                 entry.title or stem_of(entry.path),
                 "",
-                icon=picture,
+                icon="lock" if is_hidden else "cards",
                 aside=entry.project or entry.path.rpartition("/")[0].rpartition("/")[2],
                 section=tr("Notes") if words else tr("Changed lately"),
             )
-            for entry, picture in found
+            for entry, _, is_hidden in found
         ]
         commands = [
             Row(n, each.run, each.text, "", icon=each.icon, aside=each.keys, section=tr("Commands"))

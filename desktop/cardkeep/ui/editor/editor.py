@@ -38,7 +38,7 @@ from cardkeep.ui.theme import PAGE_MARGINS
 from cardkeep.ui.words import by, say, tr
 
 _HISTORY_WIDTH = 300
-_LEAST_BESIDE_HISTORY = 380
+WIDTH_WITH_HISTORY = _HISTORY_WIDTH + 370
 
 
 class Editor(QWidget):
@@ -46,6 +46,7 @@ class Editor(QWidget):
 
     restore_requested = Signal()
     revival_requested = Signal()
+    history_toggled = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -112,6 +113,10 @@ class Editor(QWidget):
     @property
     def is_editing(self) -> bool:
         return not self.body.isHidden()
+
+    @property
+    def has_history(self) -> bool:
+        return not self.history.isHidden()
 
     @property
     def _view(self) -> TextView:
@@ -184,14 +189,15 @@ class Editor(QWidget):
 
     def _arrange(self) -> None:
         """Where the history has no room beside the card, it takes the card's place."""
-        covers = self.width() < _HISTORY_WIDTH + _LEAST_BESIDE_HISTORY
-        self._page.setHidden(covers and not self.history.isHidden())
+        covers = self.width() < WIDTH_WITH_HISTORY
+        self._page.setHidden(covers and self.has_history)
         self.history.setMinimumWidth(0 if covers else _HISTORY_WIDTH)
         self.history.setMaximumWidth(2 * self.width() if covers else _HISTORY_WIDTH)
 
     def _set_history(self, shown: bool) -> None:
         self.history.setVisible(shown)
         self.heading.history.setChecked(shown)
+        self.history_toggled.emit()
         self._arrange()
         self.history.refresh()
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from cardkeep.core.access import Access
 from cardkeep.core.requests import Undo
-from cardkeep.curation.card_changes import changed_properties, changed_words
+from cardkeep.curation.card_changes import changed_properties, changed_words, parted
 from cardkeep.curation.versions import (
     FIRST,
     OUTSIDE,
@@ -24,13 +24,13 @@ from cardkeep.notes.note import Note
 from cardkeep.operations.undo import undo
 from cardkeep.ui.dialogs.comparing import bring_back
 from cardkeep.ui.editor.open_note import OpenNote
-from cardkeep.ui.parts.basics import ElidedLabel, button, choices, column, row, styled, tool
+from cardkeep.ui.parts.basics import button, choices, column, label, row, styled, tool
 from cardkeep.ui.parts.diff_view import DiffView
 from cardkeep.ui.parts.painting import Tone
 from cardkeep.ui.parts.preview import HtmlView
 from cardkeep.ui.parts.rows import Row, RowList
 from cardkeep.ui.session import Session
-from cardkeep.ui.words import action_name, clock, dotted, say, tr, who
+from cardkeep.ui.words import action_name, day, dotted, hour, say, tr, who
 
 _PAGE = 200
 _MOST_CHARACTERS = 6000
@@ -66,9 +66,9 @@ class HistoryPanel(QFrame):
             self._shown.addWidget(view)
         self.restore_button = button(tr("Restore"), self._restore, "primary")
         self.undo_button = button("", self._undo)
-        self._heading = ElidedLabel(look="heading")
+        heading = label(tr("History"), "heading")
         close = tool("close", tr("Close"), self.close_requested.emit)
-        layout = column(row(self._heading, close, grow=self._heading), margin=12)
+        layout = column(row(heading, close, grow=heading), margin=12)
         layout.addWidget(self.list, 1)
         layout.addWidget(self.view)
         layout.addWidget(self._shown, 1)
@@ -91,7 +91,6 @@ class HistoryPanel(QFrame):
 
         if (disk := self._note.disk) and disk.exists and not self.isHidden():
             card = disk.note
-            self._heading.setText(tr("History of “{title}”", title=card.title))
             self._session.read(self, partial(versions_of, note=card), found, key="versions")
 
     def _list_more(self) -> None:
@@ -166,7 +165,7 @@ def _difference(old: Note, new: Note) -> str | list[Line]:
     """The changed words and properties as HTML. Much, or nothing but layout, is shown by lines."""
     if old.lf_text == new.lf_text:
         return f'<span class="comment">{tr("The text is the same.")}</span>'
-    paragraphs: list[Sequence[tuple[str, str]]] = [changed_words(old, new)]
+    paragraphs: list[Sequence[tuple[str, str]]] = [list(parted(changed_words(old, new)))]
     paragraphs += [
         [("stamp", f"{key}: "), ("removed", before), ("same", " " * bool(before)), ("added", after)]
         for key, before, after in changed_properties(old, new)
@@ -183,10 +182,11 @@ def _difference(old: Note, new: Note) -> str | list[Line]:
 def _row(version: Version) -> Row[Version]:
     found = {FIRST: tr("First known text"), OUTSIDE: tr("Edited outside Cardkeep")}
     author = "" if version.action in found else who(version.client)
-    when = clock(version.time) if version.time else tr("Before the change above")
+    time = version.time
+    when = f"{day(time)} {hour(time)}" if time else tr("Before the change above")
     pills: tuple[tuple[str, Tone], ...] = ()
     if version.is_current or version.undone:
-        pills = ((tr("Now"), "good") if version.is_current else (tr("undone"), "plain"),)
+        pills = ((tr("Now"), "good") if version.is_current else (tr("Undone"), "plain"),)
     title = found.get(version.action) or action_name(version.action)
     key = version.change, version.key, version.previous
     return Row(key, version, title, dotted(author, when), pills=pills)

@@ -5,21 +5,28 @@ import re
 from functools import partial
 from itertools import accumulate
 
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QStringListModel, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QTextCursor
+from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QStandardItem,
+    QStandardItemModel,
+    QTextCursor,
+)
 from PySide6.QtWidgets import QCompleter, QPlainTextEdit, QTextEdit
 from rapidfuzz.distance import Indel
 
 from cardkeep.core.images import is_image
-from cardkeep.curation.browsing import link_choices
+from cardkeep.curation.browsing import LinkChoice, link_choices
 from cardkeep.notes.links import mentions
-from cardkeep.search.catalog import Entry
 from cardkeep.ui.editor.highlighting import ADDRESS, Highlighter, units
 from cardkeep.ui.editor.indenting import indent_items
 from cardkeep.ui.parts.basics import styled
 from cardkeep.ui.parts.preview import open_on_web, reading_font
 from cardkeep.ui.session import Session
-from cardkeep.ui.theme import colours
+from cardkeep.ui.theme import colours, icon
 from cardkeep.ui.words import tr
 
 _CHUNK = 12_000
@@ -168,7 +175,7 @@ class MarkdownBox(TextBox):
         self.setFont(reading_font())
         self.setTabStopDistance(24)
         self.viewport().setMouseTracking(True)
-        self._names = QStringListModel(self)
+        self._names = QStandardItemModel(self)
         self.completer = QCompleter(self._names, self)
         self.completer.setWidget(self)
         self.completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
@@ -264,10 +271,13 @@ class MarkdownBox(TextBox):
         else:
             self._session.read(self, partial(link_choices, typed=typed), self._offer, key="names")
 
-    def _offer(self, found: list[tuple[Entry, str]]) -> None:
+    def _offer(self, found: list[LinkChoice]) -> None:
         offering = bool(found) and self._typed_name() is not None and self.isVisible()
         if (offering or self._offering) and (popup := self.completer.popup()):
-            self._names.setStringList([name for _, name in found])
+            self._names.clear()
+            for choice in found:
+                picture = icon("lock" if choice.is_hidden else "cards")
+                self._names.appendRow(QStandardItem(picture, choice.name))
             if offering:
                 styled(popup, "popup", tr("Cards to link to"))
                 place = self.cursorRect().translated(QPoint(0, 4))

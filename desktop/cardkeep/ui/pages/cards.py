@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QListView, QMenu, QStackedWidget, QWidget
 
 from cardkeep.core.archives import SUPERSEDED
@@ -26,7 +26,7 @@ from cardkeep.ui.dialogs.arranging import (
     ReplaceDialog,
 )
 from cardkeep.ui.dialogs.deleting import ask_to_delete
-from cardkeep.ui.editor.editor import Editor
+from cardkeep.ui.editor.editor import WIDTH_WITH_HISTORY, Editor
 from cardkeep.ui.pages.page import Page, View
 from cardkeep.ui.parts.basics import EmptyState, add_command, button, column, label, split, tool
 from cardkeep.ui.parts.finder import Finder
@@ -65,7 +65,8 @@ class CardsPage(Page):
         self._right = QStackedWidget()
         self._right.addWidget(self._empty)
         self._right.addWidget(self.editor)
-        self._browser = split(list_pane(self.heading, *above, self.finder), self._right, LIST_WIDTH)
+        self._pane = list_pane(self.heading, *above, self.finder)
+        self._browser = split(self._pane, self._right, LIST_WIDTH)
         self.splitter = self._browser
         self._views: dict[str, QWidget] = {}
         self._stack = QStackedWidget()
@@ -92,6 +93,7 @@ class CardsPage(Page):
         self.note.changed.connect(self._show_choice)
         self.editor.restore_requested.connect(self._restore)
         self.editor.revival_requested.connect(self._revive)
+        self.editor.history_toggled.connect(self._make_room)
         self._wants_typing = False
         self._show_choice()
 
@@ -125,6 +127,7 @@ class CardsPage(Page):
         """Show a view from its start. A search or a card from the last one does not come along."""
         view = self._views.get(part.partition("?")[0].partition("/")[0], self._browser)
         self._stack.setCurrentWidget(view)
+        self.setFocusProxy(self.list if self._is_browsing else view)
         is_new, self.part = part != self.part, part
         if is_new:  # Quietly, so that Back sees one move.
             self.card = ""
@@ -146,7 +149,13 @@ class CardsPage(Page):
         self._open(path)
         self._show_choice()
 
+    def start_typing(self) -> None:
+        self._wants_typing = True
+        self._show_choice()
+
     def start_search(self) -> bool:
+        if self._pane.isHidden():
+            self.editor.toggle_history()
         if not self._is_browsing:
             self.show_part("")
         self.finder.field.setFocus()
@@ -162,12 +171,19 @@ class CardsPage(Page):
 
     def new_card(self) -> None:
         def created(path: str) -> None:
-            self._wants_typing = True
             self.finder.field.clear()
-            self.session.card_requested.emit(path)
+            self.session.edit_requested.emit(path)
 
         blank = self.blank_for(self.filter_for(self.part))
         NewCardDialog(self.session, self.window(), blank, created).open()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """In a narrow window the list gives way to a card's history."""
+        has_history = self._right.currentWidget() is self.editor and self.editor.has_history
+        self._pane.setHidden(has_history and self.width() < LIST_WIDTH + WIDTH_WITH_HISTORY)
 
     @property
     def _is_browsing(self) -> bool:
@@ -317,6 +333,7 @@ class CardsPage(Page):
         else:
             self._empty.explain(tr("No card is open"), tr("Choose one from the list, or search."))
         self._right.setCurrentWidget(self.editor if single else self._empty)
+        self._make_room()
         if self._wants_typing and single and self.note.wanted == self.note.path:
             self._wants_typing = False
             self.editor.start_typing()

@@ -9,10 +9,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QWidget
 
 from cardkeep.core.access import Access
-from cardkeep.ui.parts.basics import Item, column, label, row
 from cardkeep.ui.session import Session
 from cardkeep.ui.state import State
-from cardkeep.ui.theme import PAGE_MARGINS
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ class Page(QWidget):
     """The page's identifier, which is also the name of its icon."""
     needs_vault: ClassVar[bool] = True
     shows_cards: ClassVar[bool] = False
-    """Whether it implements `holds`, `show_card` and `new_card`."""
+    """Whether it implements `holds`, `show_card`, `start_typing` and `new_card`."""
 
     views_changed = Signal()
     moved = Signal()
@@ -84,6 +82,9 @@ class Page(QWidget):
     def show_card(self, path: str) -> None:
         """Open a card. Call `set_card`."""
 
+    def start_typing(self) -> None:
+        """Put the cursor in the card that is being opened."""
+
     def new_card(self) -> None:
         """Ask for a new card's title, and open it."""
 
@@ -112,12 +113,6 @@ class Page(QWidget):
         if path != self.card:
             self.card = path
             self.moved.emit()
-
-    def lay_out(self, *items: Item, grow: Item, tools: tuple[Item, ...] = ()) -> None:
-        heading = row(label(self.title(), "title", wrap=False), None, *tools)
-        layout = column(heading, *items, gap=12, grow=grow)
-        layout.setContentsMargins(*PAGE_MARGINS)
-        self.setLayout(layout)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()

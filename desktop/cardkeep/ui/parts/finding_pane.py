@@ -52,8 +52,10 @@ def kind_names() -> dict[Kind, str]:
     }
 
 
-def _advice(kind: Kind) -> str:
-    if kind in PAIR_KINDS:
+def _advice(finding: HealthFinding) -> str:
+    if finding.fix == "restore":
+        return tr("The note of that name is in the trash.")
+    if finding.kind in PAIR_KINDS:
         return tr(
             "If only one is still true, let it replace the other. Nothing is deleted that way, "
             "and agents are given the true one."
@@ -69,7 +71,7 @@ def _advice(kind: Kind) -> str:
         "indirect": tr("Cardkeep follows it by a title or an alias, but Obsidian does not."),
         "lint": tr("This breaks a rule of the vault's layout."),
         "skipped": tr("Neither search nor agents can reach it."),
-    }[kind]
+    }[finding.kind]
 
 
 def _remedy(finding: HealthFinding) -> str:
@@ -131,7 +133,7 @@ class FindingPane(QWidget):
         away = tr("Keep both") if finding.kind in PAIR_KINDS else tr("Dismiss for good")
         text = tr("Bring back") if found.is_dismissed else away
         top = row(title, button(text, self.dismissal_requested.emit, "link"), grow=title)
-        heading = column(top, label(_advice(finding.kind), "muted"), gap=4)
+        heading = column(top, label(_advice(finding), "muted"), gap=4)
         boxes = [self._box(finding, card) for card in cards] or [label(finding.path)]
         more = len(finding.also) + 1 - _MOST_CARDS
         rest = [label(tr("and {count} more", count=more), "muted")] if more > 0 else []

@@ -18,8 +18,8 @@ def level_name(level: Level) -> str:
 def level_effect(level: Level) -> str:
     return {
         "hidden": tr("Agents cannot see this folder or anything in it."),
-        "read": tr("Agents can search and read these notes, but change nothing."),
-        "write": tr("Agents can search, read and change these notes."),
+        "read": tr("Agents can only read these notes."),
+        "write": tr("Agents can read and change these notes."),
     }[level]
 
 

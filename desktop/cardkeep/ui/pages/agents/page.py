@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer
 
 from cardkeep.ui.pages.page import Page
-from cardkeep.ui.parts.basics import column, label, panel, readable, scrolling, split
+from cardkeep.ui.parts.basics import column, readable, scrolling, split
+from cardkeep.ui.parts.list_pane import ListHeading, list_pane
 from cardkeep.ui.parts.rows import RowList
 from cardkeep.ui.session import Session
 from cardkeep.ui.theme import PAGE_MARGINS
@@ -43,12 +44,12 @@ class AgentsPage(Page):
         self.others.hide()
         content = readable(column(self.plugins, self.detail, self.others, None, gap=16))
         content.setContentsMargins(*PAGE_MARGINS)
-        heading = label(self.title(), "title")
-        heading.setContentsMargins(12, 8, 0, 0)
-        left = panel(column(heading, self.list, margin=8, gap=0, grow=self.list))
+        heading = ListHeading()
+        heading.title.setText(self.title())
+        left = list_pane(heading, self.list)
         left.setMinimumWidth(200)
         self._area = scrolling(content)
-        self.splitter = split(left, self._area, 248)
+        self.splitter = split(left, self._area, 256)
         self.setLayout(column(self.splitter))
         self.setFocusProxy(self.list)
         self.list.chosen.connect(self._note_choice)

@@ -42,7 +42,7 @@ def _row(card: ToldCard) -> Row[str]:
     return Row(
         (card.path, card.reason),
         card.path,
-        title,
+        tr("Your profile") if card.reason == "user" else title,
         card.text or card.path,
         pills=((reasons[card.reason], "info" if card.reason == "reminder" else "plain"),),
     )

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
+from PySide6.QtCore import SignalInstance
 from PySide6.QtWidgets import QWidget
 
 from cardkeep.curation.activity import MOST_FILES, change_lines
-from cardkeep.curation.card_changes import CardChange
+from cardkeep.curation.card_changes import CardChange, parted
 from cardkeep.errors import CardkeepError, Conflict
 from cardkeep.notes.merge import Line
 from cardkeep.notes.names import stem_of
@@ -79,7 +80,7 @@ def _deed(card: CardChange) -> str:
     if actions & _WRITING and "trash" not in actions:
         if card.is_new:
             return tr("New note") if card.is_own_note else tr("New memory")
-        return tr("Added to") if _only_adds(card) else tr("Edited")
+        return tr("Text added") if _only_adds(card) else tr("Edited")
     return action_name(card.changes[0].action)
 
 
@@ -111,13 +112,9 @@ def _texts(card: CardChange) -> tuple[Text, Text]:
 
 
 def _spans(card: CardChange) -> Iterator[tuple[Ink, str]]:
-    """A new card's text is plain. Otherwise a thin space parts old words from new ones."""
-    last = ""
-    for ink, text in card.text:
-        if (last, ink) == ("removed", "added"):
-            yield "same", "\u2009"
+    """A new card's text is plain."""
+    for ink, text in parted(card.text):
         yield "same" if card.is_new and ink == "added" else ink, text
-        last = ink
 
 
 def _property(name: str, old: str, new: str, *, is_new: bool) -> Iterator[tuple[Ink, str]]:
@@ -136,9 +133,11 @@ def _lines(lines: list[Text]) -> Text:
     return tuple(span for line in lines for span in (line_break, *line))[1:]
 
 
-def opening(session: Session, card: CardChange, text: str, key: str = "") -> tuple[Offer, ...]:
+def opening(
+    signal: SignalInstance, card: CardChange, text: str, key: str = ""
+) -> tuple[Offer, ...]:
     """The button that opens a card, unless it is gone."""
-    opener = partial(session.card_requested.emit, card.path)
+    opener = partial(signal.emit, card.path)
     return (Offer("open", text, opener, key, about=card.path),) if card.path else ()
 
 

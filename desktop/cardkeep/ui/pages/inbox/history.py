@@ -5,7 +5,7 @@ from itertools import groupby
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from cardkeep.core.access_record import Use
 from cardkeep.core.requests import ClearActivity
@@ -27,12 +27,11 @@ from cardkeep.ui.parts.basics import (
     column,
     label,
     row,
-    styled,
     tool,
 )
+from cardkeep.ui.parts.finder import search_field
 from cardkeep.ui.session import Session
 from cardkeep.ui.state import State
-from cardkeep.ui.theme import icon
 from cardkeep.ui.words import abridged, action_name, counted, day, dotted, hour, say, tr, who
 from cardkeep.vault.file_edits import KEPT_TEXTS
 
@@ -51,9 +50,7 @@ class HistoryTab(QWidget):
         self._wanted = ActivityFilter()
         self._clients: dict[str, tuple[str, ...]] = {}
         """By the name that is shown, which several clients can share."""
-        hint = tr("Search by card name or query")
-        self.field = styled(QLineEdit(placeholderText=hint, clearButtonEnabled=True), name=hint)
-        self.field.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        self.field = search_field(tr("Search by card name or query"))
         self.agents = choices(tr("Agent"), {"": tr("Everyone")})
         self.agents.setMinimumContentsLength(14)
         kinds = {
@@ -139,7 +136,7 @@ class HistoryTab(QWidget):
         self.empty.setVisible(not found)
 
     def _change(self, card: CardChange) -> FeedItem:
-        change, offers = card.changes[0], opening(self._session, card, tr("Open"))
+        change, offers = card.changes[0], opening(self._session.card_requested, card, tr("Open"))
         if change.action in KEPT_TEXTS:
             bring = partial(bring_back, self._session, self, change.id)
             offers += (Offer("bring", tr("Bring this text back"), bring),)

@@ -18,8 +18,9 @@ from cardkeep.curation.reviewing import (
     keep_changes,
     review,
     undo_changes,
+    undoable,
 )
-from cardkeep.errors import CardkeepError, Message
+from cardkeep.errors import CardkeepError, Conflict, Message
 from cardkeep.ui.dialogs.base import Dialog
 from cardkeep.ui.pages.inbox.changes import change_row, opening, why_not_undone
 from cardkeep.ui.pages.inbox.feed import Feed
@@ -60,6 +61,7 @@ class ReviewTab(QWidget):
         self.problem = Banner(dismissible=True)
         self.done = ElidedLabel(look="muted")
         self.take_back_button = button(tr("Take back"), self.take_back, "link")
+        self._rule = rule()
         self._keys = label(look="small", wrap=False)
         self._keys.setText(tr("K keep · E edit · U undo · Space details · Shift+K keep the group"))
         agents = partial(session.page_requested.emit, "agents")
@@ -78,7 +80,7 @@ class ReviewTab(QWidget):
         policy = self.take_back_button.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.take_back_button.setSizePolicy(policy)
-        self.setLayout(column(self.feed, self.problem, rule(), foot, gap=2, grow=self.feed))
+        self.setLayout(column(self.feed, self.problem, self._rule, foot, gap=2, grow=self.feed))
         self.setFocusProxy(self.feed)
         self._comparing = QTimer(self, singleShot=True, interval=_COMPARING_PAUSE_MS)
         self._comparing.timeout.connect(self._find_pairs)
@@ -93,8 +95,7 @@ class ReviewTab(QWidget):
         return self._left(self._review.ids if self._review else ())
 
     def refresh(self) -> None:
-        known = {card.ids: card for card in self._review.cards} if self._review else {}
-        work = partial(review, limit=self._limit, known=known)
+        work = partial(review, limit=self._limit, earlier=self._review or Review())
         self._session.read(self, work, partial(self._adopt, set(self._settled)), key="review")
         self._show()
 
@@ -155,9 +156,13 @@ class ReviewTab(QWidget):
             self._leaving.difference_update(ids)
             self._refuse(error)
             self.refresh()
+            if isinstance(error, Conflict) and work is undo_changes:
+                offer = partial(self._offer_the_rest, error)
+                self._session.read(self, partial(undoable, ids=ids), offer)
 
         if ids := self._left(ids):
-            self.problem.hide()
+            self.feed.setFocus()  # The banner may have it.
+            self.problem.announce("")
             self._leaving.update(ids)
             self._show()
             self._session.write(self, lambda access: work(access, ids), succeeded, failed)
@@ -169,6 +174,11 @@ class ReviewTab(QWidget):
 
     def _refuse(self, error: CardkeepError) -> None:
         self.problem.announce(why_not_undone(error), "error")
+
+    def _offer_the_rest(self, error: Conflict, ids: Ids) -> None:
+        if ids and self.problem.isVisible():
+            text = counted("Undo the other change", "Undo the other {count} changes", len(ids))
+            self.problem.announce(why_not_undone(error), "error", (text, partial(self.undo, ids)))
 
     def _follow_vault(self, old: State, new: State) -> None:
         if old.open_vault is not new.open_vault:
@@ -223,7 +233,8 @@ class ReviewTab(QWidget):
         heading = [FeedItem("needs", tr("Needs you"), "day")] if urgent else []
         self.feed.fill([*heading, *urgent, *self._changes()])
         self.empty.setVisible(bool(self._review) and not (self.feed.items or self.ids))
-        self._keys.setVisible(bool(self.ids))
+        for foot in (self._rule, self._keys):
+            foot.setVisible(bool(self.ids))
         self.listed.emit()
 
     def _changes(self) -> Iterator[FeedItem]:
@@ -260,7 +271,7 @@ class ReviewTab(QWidget):
             self.feed,
             card,
             Offer("keep", tr("Keep"), partial(self.keep, ids, card.title), "K"),
-            *opening(self._session, card, tr("Edit"), "E"),
+            *opening(self._session.edit_requested, card, tr("Edit"), "E"),
             Offer("undo", tr("Undo"), partial(self.undo, ids, card.title), "U", about=ids),
         )
 
