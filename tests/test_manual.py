@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import msgspec
+import pytest
 
 from cardkeep.cli.commands import COMMANDS
 from cardkeep.errors import CardkeepError
@@ -66,12 +67,13 @@ def test_the_example_commands_run(installation):
     assert "Wednesdays" in installation.json("read", "Release day")["body"]
 
 
-def test_the_exchange_in_first_steps_is_what_cardkeep_says(installation):
-    calls, replies = blocks("first-steps.md", "json"), blocks("first-steps.md", "text")
+@pytest.mark.parametrize("name", ["first-steps.md", "first-steps.zh-CN.md"])
+def test_the_exchange_in_first_steps_is_what_cardkeep_says(installation, name):
+    calls, replies = blocks(name, "json"), blocks(name, "text")
     for call, reply in zip(calls, replies, strict=True):
         result = installation.pipe(name="my-agent").result(**json.loads(call))
         assert undated(result["content"][0]["text"]) == undated(reply)
-    (card,), (file,) = blocks("first-steps.md", "markdown"), installation.vault.rglob("*.md")
+    (card,), (file,) = blocks(name, "markdown"), installation.vault.rglob("*.md")
     assert undated(file.read_text("utf-8")) == undated(card)
 
 
