@@ -82,7 +82,7 @@ def make_queries(rng: random.Random, notes: Notes) -> list[dict[str, str]]:
             holders[word].add(path)
     by_start = defaultdict(set)
     for word, paths in holders.items():
-        by_start[word[:5]] |= paths
+        by_start[word[:4]] |= paths
 
     def keywords(path: str) -> str:
         words = sorted(set(_WORD.findall(notes[path])))
@@ -92,7 +92,8 @@ def make_queries(rng: random.Random, notes: Notes) -> list[dict[str, str]]:
 
     def rare_word(path: str) -> str:
         """A word that no other note has, even with another ending."""
-        return next((w for w in _WORD.findall(notes[path]) if len(by_start[w[:5]]) == 1), "")
+        words = (word for word in _WORD.findall(notes[path]) if len(word) >= 7)
+        return next((word for word in words if len(by_start[word[:4]]) == 1), "")
 
     def quotation(pattern: re.Pattern[str]) -> Callable[[str], str]:
         def of(path: str) -> str:
