@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
+from cardkeep.search.tokens import stem
 from tests.benchmarks.side_by_side import card_key
 
 PACKAGES = (
@@ -92,7 +93,7 @@ def make_queries(rng: random.Random, notes: Notes) -> list[dict[str, str]]:
 
     def rare_word(path: str) -> str:
         """A word that no other note has, even with another ending."""
-        words = (word for word in _WORD.findall(notes[path]) if len(word) >= 7)
+        words = (word for word in _WORD.findall(notes[path]) if stem(word) == word)
         return next((word for word in words if len(by_start[word[:4]]) == 1), "")
 
     def quotation(pattern: re.Pattern[str]) -> Callable[[str], str]:
