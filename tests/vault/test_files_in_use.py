@@ -33,6 +33,14 @@ def test_a_save_by_the_program_that_held_the_note_is_kept(keeper, agent, monkeyp
     assert keeper.text("Plan.md").split() == ["First.", "By", "hand.", "By", "the", "agent."]
 
 
+def test_a_note_can_be_moved_while_cardkeep_reads_it(tmp_path):
+    (note := tmp_path / "茶.md").write_bytes(b"One.\r\n\x1aTwo.")
+    with disk.open_to_read(str(note)) as file:
+        note.rename(tmp_path / "Tea.md")
+        assert file.read() == b"One.\r\n\x1aTwo."
+    assert disk.read_settled(str(note)) is None
+
+
 def test_a_denial_on_windows_names_the_likely_cause():
     with as_on("win32", errors):
         assert "another program" in str(IoFailure.because(PermissionError(13, "Denied"), "a.md"))

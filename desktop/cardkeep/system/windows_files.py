@@ -1,7 +1,8 @@
-"""What Windows keeps about a file beside its bytes: access lists, streams and the creation time."""
+"""What Python lacks for Windows' files: sharing, access lists, streams and the creation time."""
 
 import _winapi
 import ctypes
+import msvcrt
 import os
 import shutil
 import sys
@@ -13,11 +14,11 @@ assert sys.platform == "win32"
 
 from cardkeep.system.windows_api import check, kernel, security  # noqa: E402
 
-kernel.FindFirstStreamW.restype = wintypes.HANDLE
+kernel.FindFirstStreamW.restype = kernel.CreateFileW.restype = wintypes.HANDLE
 
 _ACCESS_LIST, _NOT_INHERITED = 0x4, 0x80000000
 _TOKEN_QUERY, _TOKEN_USER = 0x8, 1
-_WRITE_ATTRIBUTES, _SHARE_ALL = 0x100, 0x7
+_READ, _WRITE_ATTRIBUTES, _SHARE_ALL = 0x120089, 0x100, 0x7
 _TICKS_BEFORE_1970 = 116_444_736_000_000_000
 _INVALID_HANDLE = wintypes.HANDLE(-1).value
 
@@ -36,6 +37,19 @@ def make_private(path: str) -> None:
         check(security.SetFileSecurityW(path, _ACCESS_LIST | _NOT_INHERITED, descriptor))
     finally:
         kernel.LocalFree(descriptor)
+
+
+def open_shared(path: str, flags: int) -> int:
+    """An opener for reading that, unlike Python's, lets others rename or delete the file."""
+    return msvcrt.open_osfhandle(_handle(path, _READ), flags)
+
+
+def _handle(path: str, rights: int) -> int:
+    handle = kernel.CreateFileW(path, rights, _SHARE_ALL, None, _winapi.OPEN_EXISTING, 0, None)
+    if handle == _INVALID_HANDLE:
+        code = ctypes.get_last_error()
+        raise OSError(None, ctypes.FormatError(code), path, code)
+    return int(handle)
 
 
 def copy_details(source: str, target: str) -> None:
@@ -67,7 +81,7 @@ def _copy_creation_time(source: str, target: str) -> None:
     status = os.stat(source)
     born = getattr(status, "st_birthtime_ns", status.st_ctime_ns)
     ticks = ctypes.c_int64(born // 100 + _TICKS_BEFORE_1970)
-    file = _winapi.CreateFile(target, _WRITE_ATTRIBUTES, _SHARE_ALL, 0, _winapi.OPEN_EXISTING, 0, 0)
+    file = _handle(target, _WRITE_ATTRIBUTES)
     try:
         check(kernel.SetFileTime(wintypes.HANDLE(file), byref(ticks), None, None))
     finally:

@@ -2,6 +2,7 @@
 
 import ctypes
 import errno
+import io
 import os
 import shutil
 import signal
@@ -83,11 +84,21 @@ def rename_without_replacing(source: str, target: str) -> None:
         os.rename(source, target)
 
 
+def open_to_read(path: str) -> io.FileIO:
+    """Open a file without standing in the way of a person who moves or deletes it."""
+    opener = None
+    if sys.platform == "win32":
+        from cardkeep.system.windows_files import open_shared
+
+        opener = open_shared
+    return open(path, "rb", buffering=0, opener=opener)
+
+
 def read_settled(path: str) -> bytes | None:
     """The file's bytes once no program is writing it; None if there is no such file."""
     deadline = time.monotonic() + _WRITER_PATIENCE_SECONDS
     try:
-        with open(path, "rb", buffering=0) as file:
+        with open_to_read(path) as file:
             while _has_writer(file.fileno()):
                 if time.monotonic() > deadline:
                     raise OSError(errno.EBUSY, "Another program is writing this file", path)

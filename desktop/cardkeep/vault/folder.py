@@ -15,7 +15,7 @@ from cardkeep.limits import MAX_NOTE_BYTES, MIB
 from cardkeep.notes.names import fold, in_credentials
 from cardkeep.notes.note import Note
 from cardkeep.system.paths import inside, unlimited
-from cardkeep.vault.disk import read_settled
+from cardkeep.vault.disk import open_to_read, read_settled
 
 _LONGEST_PATH = 4096
 _PACKAGES = "node_modules"
@@ -181,7 +181,7 @@ class Folder:
                 )
             if is_offloaded(status) and not download:
                 raise IoFailure.saying(_offloaded(path))
-            with open(place, "rb", buffering=0) as file:
+            with open_to_read(place) as file:
                 # An editor that saves in place leaves the file empty for a moment.
                 return File(file.read(most) or read_settled(place) or b"", status)
         except (FileNotFoundError, NotADirectoryError):
