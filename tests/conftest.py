@@ -9,6 +9,8 @@ from tests.support.processes import Installation
 from tests.support.vaults import Keeper
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if windows := os.environ.get("WINDIR"):  # Off the screen, Qt does not ask Windows for its fonts.
+    os.environ.setdefault("QT_QPA_FONTDIR", os.path.join(windows, "Fonts"))
 
 # Variables that lead a program to the files of whoever runs the tests, wherever HOME points.
 _PERSONAL = re.compile(
