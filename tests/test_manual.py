@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from cardkeep.api import operations
 from cardkeep.cli.commands import COMMANDS
 from cardkeep.errors import CardkeepError
 from cardkeep.server.tools import TOOLS, listings
@@ -75,6 +76,12 @@ def test_the_exchange_in_first_steps_is_what_cardkeep_says(installation, name):
         assert undated(result["content"][0]["text"]) == undated(reply)
     (card,), (file,) = blocks(name, "markdown"), installation.vault.rglob("*.md")
     assert undated(file.read_text("utf-8")) == undated(card)
+
+
+def test_every_operation_is_listed_for_python_programs():
+    kind = type(operations.SAVE)
+    names = {name for name, value in vars(operations).items() if isinstance(value, kind)}
+    assert set(re.findall(r"`([A-Z_]+)`", page("python.md"))) - {"CARDKEEP_HOME"} == names
 
 
 def test_the_python_example_prints_what_the_page_says(installation):

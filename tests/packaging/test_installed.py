@@ -79,7 +79,7 @@ def log_of(app):
     return file.read_text("utf-8") if file.exists() else ""
 
 
-def test_the_program_its_installer_and_the_changelog_name_one_version(app):
+def test_the_program_the_project_and_the_changelog_name_one_version(app):
     version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
     assert app.run("--version").stdout.split() == ["Cardkeep", version]
     assert f"## {version}" in (ROOT / "CHANGELOG.md").read_text("utf-8").splitlines()
