@@ -99,7 +99,7 @@ def test_context_shows_what_an_agent_would_be_given(installation, tmp_path):
 
 
 def test_the_commands_feel_like_a_tool_for_people(installation):
-    installation.env["TZ"] = "Asia/Shanghai"
+    installation.env["TZ"] = "CST-8"
     installation.run("save", "Tea", "Green,", "no", "sugar.", "--kind", "user", "--tags", "drink")
     installation.run("save", "People/Ann.md", "Met in May.", "--properties", "age=7")
     installation.run("update", "Ann", "--properties", "age=", "--properties", "version=1.10")

@@ -76,7 +76,8 @@ def file_by_file(old, new, check):
         target.parent.mkdir(parents=True, exist_ok=True)
         file.rename(target)
         check()
-    shutil.rmtree(old)
+    # Windows keeps a deleted folder for as long as a scan is in it.
+    eventually(lambda: shutil.rmtree(old, ignore_errors=True) or not old.exists())
 
 
 def deleting_first(old, new, check):

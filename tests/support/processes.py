@@ -64,15 +64,18 @@ class Installation:
         write_settings(self.home, **{"vault": str(self.vault), "port": 0, **settings})
 
     def run(self, *arguments, stdin=""):
-        return subprocess.run(
+        done = subprocess.run(
             [*own_command(), *map(str, arguments)],
-            input=stdin,
+            input=stdin.encode(),  # As text, it would get other line ends on Windows.
             env=self.env,
             cwd=self.folder,
             capture_output=True,
-            encoding="utf-8",
             timeout=120,
         )
+        done.stdout, done.stderr = (
+            data.decode().replace(os.linesep, "\n") for data in (done.stdout, done.stderr)
+        )
+        return done
 
     def json(self, *arguments, stdin=""):
         done = self.run(*arguments, "--json", stdin=stdin)

@@ -36,6 +36,7 @@ from cardkeep.system.paths import working_directory
 from cardkeep.vault.history_file import history_problem
 
 _SECONDS = 10
+_HTTP_SECONDS = 60  # The first request loads the SDK, which is slow while a scanner checks it.
 _INDEX_SECONDS = 120
 _RESTART = "Quit Cardkeep and start it again."
 _SYNC_REQUESTS = {
@@ -128,7 +129,7 @@ def _server(home: Home) -> Check:
             "Accept": "application/json, text/event-stream",
         }
         ping = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"})
-        with closing(http.client.HTTPConnection("127.0.0.1", address.port, _SECONDS)) as web:
+        with closing(http.client.HTTPConnection("127.0.0.1", address.port, _HTTP_SECONDS)) as web:
             web.request("POST", address.path, ping, headers)
             status = web.getresponse().status
     except FileNotFoundError:
