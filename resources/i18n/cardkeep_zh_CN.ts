@@ -19,12 +19,24 @@
       <translation>帮助(&amp;H)</translation>
     </message>
     <message>
+      <source>&amp;Inbox</source>
+      <translation>收件箱(&amp;I)</translation>
+    </message>
+    <message>
       <source>&amp;View</source>
       <translation>视图(&amp;V)</translation>
     </message>
     <message>
       <source>(Copy fills in the token)</source>
       <translation>（复制时会填入令牌）</translation>
+    </message>
+    <message>
+      <source>(no longer current)</source>
+      <translation>（已不再有效）</translation>
+    </message>
+    <message>
+      <source>(no such card)</source>
+      <translation>（没有这张卡片）</translation>
     </message>
     <message>
       <source>A card cannot replace itself. Choose another one.</source>
@@ -47,8 +59,16 @@
       <translation>一个尚未推送的提交似乎含有机密（{path}）。请将它移出提交或自行推送；若尚未答复相关请求，也可以允许它。</translation>
     </message>
     <message>
+      <source>A conversation that ended earlier than this is erased.</source>
+      <translation>结束时间早于此期限的对话会被抹除。</translation>
+    </message>
+    <message>
       <source>A credential note that git already tracks</source>
       <translation>git 已在跟踪的凭据笔记</translation>
+    </message>
+    <message>
+      <source>A folder of their own keeps them apart from your notes.</source>
+      <translation>单独的文件夹可以把记忆和你的笔记分开。</translation>
     </message>
     <message>
       <source>A folder that I already have</source>
@@ -63,12 +83,20 @@
       <translation>此仓库中有未完成的 git {work}。请先完成或中止。</translation>
     </message>
     <message>
+      <source>A memory</source>
+      <translation>一条记忆</translation>
+    </message>
+    <message>
       <source>A name on huggingface.co, or a folder. It runs on this computer.</source>
       <translation>huggingface.co 上的名称，或一个文件夹。模型在本机运行。</translation>
     </message>
     <message>
+      <source>A new conversation starts with these, so the model's provider sees them.</source>
+      <translation>新对话一开始就会带上这些内容，因此模型提供商也能看到。</translation>
+    </message>
+    <message>
       <source>A new vault</source>
-      <translation>新建记忆库</translation>
+      <translation>新建笔记库</translation>
     </message>
     <message>
       <source>A note at {path} would take over the links to another of that name. Choose another.</source>
@@ -79,8 +107,8 @@
       <translation>项目名最多 {limit} 个字符。</translation>
     </message>
     <message>
-      <source>A pull would delete {count} notes, so sync waits. Answer under Approvals, or with cardkeep approvals.</source>
-      <translation>拉取会删除 {count} 篇笔记，同步已暂停。请在审批页面或用 cardkeep approvals 答复。</translation>
+      <source>A pull would delete {count} notes, so sync waits. Answer in the Inbox, or with cardkeep approvals.</source>
+      <translation>拉取会删除 {count} 篇笔记，同步已暂停。请在收件箱中或用 cardkeep approvals 答复。</translation>
     </message>
     <message>
       <source>A query has at most {limit} characters.</source>
@@ -99,12 +127,16 @@
       <translation>关于我</translation>
     </message>
     <message>
-      <source>Active</source>
-      <translation>有效</translation>
+      <source>About me file</source>
+      <translation>“关于我”文件</translation>
     </message>
     <message>
-      <source>Activity</source>
-      <translation>动态</translation>
+      <source>About you</source>
+      <translation>关于你</translation>
+    </message>
+    <message>
+      <source>Active</source>
+      <translation>有效</translation>
     </message>
     <message>
       <source>Add the server in {name}, and switch it on.</source>
@@ -119,6 +151,10 @@
       <translation>追加内容</translation>
     </message>
     <message>
+      <source>Added to {count} times</source>
+      <translation>已追加 {count} 次</translation>
+    </message>
+    <message>
       <source>Address</source>
       <translation>地址</translation>
     </message>
@@ -127,8 +163,56 @@
       <translation>添加…</translation>
     </message>
     <message>
+      <source>Advanced</source>
+      <translation>高级</translation>
+    </message>
+    <message>
+      <source>Advised card length</source>
+      <translation>建议的卡片长度</translation>
+    </message>
+    <message>
+      <source>Agent</source>
+      <translation>智能体</translation>
+    </message>
+    <message>
       <source>Agents</source>
       <translation>智能体</translation>
+    </message>
+    <message>
+      <source>Agents are no longer reminded of it. Archive it, or give it a later day.</source>
+      <translation>不会再用它提醒智能体。可以归档，或延长有效期。</translation>
+    </message>
+    <message>
+      <source>Agents are told of a pinned card in every conversation, and ask to change it</source>
+      <translation>置顶的卡片会在每次对话中告知智能体，智能体修改前须征得你同意</translation>
+    </message>
+    <message>
+      <source>Agents are told these first, and ask before changing them.</source>
+      <translation>这些记忆会最先告诉智能体，修改前须经你同意。</translation>
+    </message>
+    <message>
+      <source>Agents ask before they rewrite one of my own notes</source>
+      <translation>智能体改写我自己的笔记前，先征求我的同意</translation>
+    </message>
+    <message>
+      <source>Agents can only read these notes.</source>
+      <translation>智能体只能读取这些笔记。</translation>
+    </message>
+    <message>
+      <source>Agents can read and change these notes.</source>
+      <translation>智能体可以读取和修改这些笔记。</translation>
+    </message>
+    <message>
+      <source>Agents can read and edit it</source>
+      <translation>智能体可读取和编辑</translation>
+    </message>
+    <message>
+      <source>Agents can read it</source>
+      <translation>智能体可读取</translation>
+    </message>
+    <message>
+      <source>Agents can read it, and ask to edit</source>
+      <translation>智能体可读取，编辑须经同意</translation>
     </message>
     <message>
       <source>Agents can still read and search.</source>
@@ -139,12 +223,28 @@
       <translation>智能体不能让卡片超过此长度，你可以。</translation>
     </message>
     <message>
+      <source>Agents cannot see this folder or anything in it.</source>
+      <translation>智能体看不到此文件夹及其中的任何内容。</translation>
+    </message>
+    <message>
+      <source>Agents have used every memory.</source>
+      <translation>每条记忆都被智能体用过。</translation>
+    </message>
+    <message>
+      <source>Agents must ask to read it</source>
+      <translation>智能体须经同意才能读取</translation>
+    </message>
+    <message>
       <source>Agents now see this note unmasked.</source>
       <translation>智能体现在看到的这篇笔记不再打码。</translation>
     </message>
     <message>
       <source>Agents read these and never change them.</source>
       <translation>智能体可以读取，但不能修改。</translation>
+    </message>
+    <message>
+      <source>Agents see it masked, but the file holds it in plain text.</source>
+      <translation>智能体看到的已被遮盖，但文件中仍是明文。</translation>
     </message>
     <message>
       <source>Agents that use HTTP stop working until you give them the new one.</source>
@@ -156,11 +256,7 @@
     </message>
     <message>
       <source>Agents will see it masked, but the file holds it in plain text, and so will any copy or sync of the vault. Notes in a folder named credentials are guarded better.</source>
-      <translation>智能体看到的是打码后的内容，但文件中是明文，记忆库的副本和同步也一样。放在 credentials 文件夹中的笔记受到更好的保护。</translation>
-    </message>
-    <message>
-      <source>Agents with a hook or plugin are given this text, so the model's provider sees it. Others get the rules, and the user file and the briefing with their first result.</source>
-      <translation>有钩子或插件的智能体会得到这段文字，因此模型提供方也能看到。其他智能体会得到规则，并随第一次工具结果得到用户文件和简报。</translation>
+      <translation>智能体看到的是打码后的内容，但文件中是明文，笔记库的副本和同步也一样。放在 credentials 文件夹中的笔记受到更好的保护。</translation>
     </message>
     <message>
       <source>Agents' writes are paused</source>
@@ -171,12 +267,16 @@
       <translation>别名</translation>
     </message>
     <message>
-      <source>All cards</source>
-      <translation>全部卡片</translation>
-    </message>
-    <message>
       <source>All findings</source>
       <translation>全部问题</translation>
+    </message>
+    <message>
+      <source>All memories</source>
+      <translation>全部记忆</translation>
+    </message>
+    <message>
+      <source>All projects</source>
+      <translation>全部项目</translation>
     </message>
     <message>
       <source>Allow</source>
@@ -199,16 +299,24 @@
       <translation>允许…</translation>
     </message>
     <message>
+      <source>Also changed: {names}</source>
+      <translation>同时更改：{names}</translation>
+    </message>
+    <message>
       <source>Always</source>
       <translation>总是</translation>
     </message>
     <message>
+      <source>Always given whole</source>
+      <translation>始终提供全文</translation>
+    </message>
+    <message>
       <source>An empty folder stands where the vault {path} was. Connect its drive. To start afresh there instead, put a note or a folder into it yourself.</source>
-      <translation>记忆库 {path} 原来的位置现在是一个空文件夹。请连接它所在的磁盘。如果想在那里重新开始，请自己往里面放一篇笔记或一个文件夹。</translation>
+      <translation>笔记库 {path} 原来的位置现在是一个空文件夹。请连接它所在的磁盘。如果想在那里重新开始，请自己往里面放一篇笔记或一个文件夹。</translation>
     </message>
     <message>
       <source>An indexed vault has domains and generated index files.</source>
-      <translation>索引式记忆库按领域分类，并带有自动生成的索引文件。</translation>
+      <translation>索引式笔记库按领域分类，并带有自动生成的索引文件。</translation>
     </message>
     <message>
       <source>Another Cardkeep is syncing this repository.</source>
@@ -247,12 +355,16 @@
       <translation>应用</translation>
     </message>
     <message>
-      <source>Approvals</source>
-      <translation>审批</translation>
+      <source>Apply</source>
+      <translation>应用</translation>
     </message>
     <message>
       <source>Approved</source>
       <translation>已确认</translation>
+    </message>
+    <message>
+      <source>Archive</source>
+      <translation>归档</translation>
     </message>
     <message>
       <source>Archived</source>
@@ -275,6 +387,10 @@
       <translation>询问我</translation>
     </message>
     <message>
+      <source>Asking for the download… Untick it to go on without.</source>
+      <translation>正在查询下载… 取消勾选可跳过。</translation>
+    </message>
+    <message>
       <source>Asking for the size of {model}…</source>
       <translation>正在查询 {model} 的大小…</translation>
     </message>
@@ -291,8 +407,16 @@
       <translation>反向链接</translation>
     </message>
     <message>
+      <source>Before the change above</source>
+      <translation>在上面那次更改之前</translation>
+    </message>
+    <message>
       <source>Best match</source>
       <translation>最相关</translation>
+    </message>
+    <message>
+      <source>Both</source>
+      <translation>都对</translation>
     </message>
     <message>
       <source>Both changed the same lines in {count} place. Both versions are there, yours first, from line {lines}.</source>
@@ -311,8 +435,16 @@
       <translation>本机和远程都修改了 {path}，而它不归 Cardkeep 管理。请用 git 提交并合并。</translation>
     </message>
     <message>
+      <source>Both versions are safe. Choose one, or merge them.</source>
+      <translation>两个版本都还在。请选择其一，或将它们合并。</translation>
+    </message>
+    <message>
       <source>Briefing size</source>
       <translation>简报大小</translation>
+    </message>
+    <message>
+      <source>Bring back</source>
+      <translation>取消忽略</translation>
     </message>
     <message>
       <source>Bring back {count} card that was imported before and deleted since</source>
@@ -323,16 +455,44 @@
       <translation>找回以前导入、后来删除的 {count} 张卡片</translation>
     </message>
     <message>
+      <source>Bring in memories from another tool, after a preview.</source>
+      <translation>先预览，再从其他工具导入记忆。</translation>
+    </message>
+    <message>
       <source>Bring this text back</source>
       <translation>找回这段文字</translation>
+    </message>
+    <message>
+      <source>Bring this text back…</source>
+      <translation>找回这段文字…</translation>
     </message>
     <message>
       <source>Bring up a memory only once you have kept its latest change.</source>
       <translation>只有在你保留了一条记忆的最新修改之后，才主动提起它。</translation>
     </message>
     <message>
+      <source>Bring your memories along</source>
+      <translation>带上已有的记忆</translation>
+    </message>
+    <message>
+      <source>Brought back.</source>
+      <translation>已取消忽略。</translation>
+    </message>
+    <message>
       <source>Built with Qt, under the LGPL.</source>
       <translation>基于 Qt 构建，Qt 采用 LGPL 许可。</translation>
+    </message>
+    <message>
+      <source>By kind</source>
+      <translation>按类别</translation>
+    </message>
+    <message>
+      <source>By meaning</source>
+      <translation>语义搜索</translation>
+    </message>
+    <message>
+      <source>By project</source>
+      <translation>按项目</translation>
     </message>
     <message>
       <source>Bytes for the prompt and the index together.</source>
@@ -341,6 +501,14 @@
     <message>
       <source>Bytes of memories that each conversation starts with.</source>
       <translation>每次对话开始时带上的记忆，以字节计。</translation>
+    </message>
+    <message>
+      <source>Calling Cardkeep as {name} would…</source>
+      <translation>正在按 {name} 的方式调用 Cardkeep…</translation>
+    </message>
+    <message>
+      <source>Calls and results {count}</source>
+      <translation>调用与结果 {count}</translation>
     </message>
     <message>
       <source>Cancel</source>
@@ -359,12 +527,20 @@
       <translation>Cardkeep 会把自己加入智能体的配置，并备份原配置。</translation>
     </message>
     <message>
-      <source>Cardkeep can commit, pull and push with the vault's own git remote.</source>
-      <translation>Cardkeep 可以通过记忆库自己的 git 远程仓库提交、拉取和推送。</translation>
+      <source>Cardkeep can keep what you and your agents said, so that you and any agent can search it later. An agent's provider sees what that agent finds.</source>
+      <translation>Cardkeep 可以保留你和智能体说过的话，供你和任何智能体日后搜索。智能体搜到的内容，其模型提供商也会看到。</translation>
     </message>
     <message>
       <source>Cardkeep carries on by itself once that is put right.</source>
       <translation>问题解决后，Cardkeep 会自动恢复。</translation>
+    </message>
+    <message>
+      <source>Cardkeep does not understand {count} of {client}'s transcripts, so it keeps nothing new from them. A newer Cardkeep may.</source>
+      <translation>Cardkeep 无法识别 {client} 的 {count} 份对话记录，因此不会从中保存新内容。更新的版本也许可以。</translation>
+    </message>
+    <message>
+      <source>Cardkeep follows it by a title or an alias, but Obsidian does not.</source>
+      <translation>Cardkeep 能按标题或别名找到它，但 Obsidian 不能。</translation>
     </message>
     <message>
       <source>Cardkeep has not answered for {seconds} seconds. Resume or end its process, and then check whether the request took effect.</source>
@@ -387,8 +563,20 @@
       <translation>Cardkeep 正在退出。</translation>
     </message>
     <message>
-      <source>Cardkeep keeps what agents remember as Markdown cards in a folder of yours.</source>
-      <translation>Cardkeep 把智能体的记忆以 Markdown 卡片的形式存放在你的文件夹中。</translation>
+      <source>Cardkeep is switched off in this agent's own settings. Switch it on there.</source>
+      <translation>此智能体在自己的设置中停用了 Cardkeep。请在那里启用。</translation>
+    </message>
+    <message>
+      <source>Cardkeep keeps a copy of what you and the model said, on this computer. Any connected agent can search it, so another agent, and with it that agent's provider, may be shown these words. Tool results are left out, and secrets that Cardkeep recognises are masked.</source>
+      <translation>Cardkeep 会在这台电脑上保存一份你和模型说过的话。任何已连接的智能体都能搜索它，因此这些话可能会被另一个智能体及其模型提供商看到。工具结果不会保存，Cardkeep 能识别的机密会被遮盖。</translation>
+    </message>
+    <message>
+      <source>Cardkeep leaves this file as it is until you mend it.</source>
+      <translation>在你修复之前，Cardkeep 不会改动此文件。</translation>
+    </message>
+    <message>
+      <source>Cardkeep makes the vault a git repository. Nothing is pushed yet.</source>
+      <translation>Cardkeep 会把笔记库设为 git 仓库。此时还不会推送任何内容。</translation>
     </message>
     <message>
       <source>Cardkeep met an error that it did not expect ({name}). Your notes are safe. The log in {folder} says where it happened.</source>
@@ -400,15 +588,19 @@
     </message>
     <message>
       <source>Cardkeep will commit this vault, and sync it with the branch {branch} of {url}.</source>
-      <translation>Cardkeep 将提交此记忆库，并与 {url} 的 {branch} 分支同步。</translation>
+      <translation>Cardkeep 将提交此笔记库，并与 {url} 的 {branch} 分支同步。</translation>
+    </message>
+    <message>
+      <source>Cardkeep's copy is erased for good, and is not read in again. The agent's own transcript stays, and so do memories that came from it.</source>
+      <translation>Cardkeep 的副本将被永久抹除，也不会再次读入。智能体自己的对话记录以及由此产生的记忆仍会保留。</translation>
     </message>
     <message>
       <source>Cards</source>
       <translation>卡片</translation>
     </message>
     <message>
-      <source>Cards by kind</source>
-      <translation>各类卡片数</translation>
+      <source>Cards read</source>
+      <translation>读取卡片</translation>
     </message>
     <message>
       <source>Cards that link here</source>
@@ -423,6 +615,14 @@
       <translation>修改 {id} 已经撤销过了。</translation>
     </message>
     <message>
+      <source>Changed lately</source>
+      <translation>最近更改</translation>
+    </message>
+    <message>
+      <source>Changed with it: {names}</source>
+      <translation>一并更改：{names}</translation>
+    </message>
+    <message>
       <source>Changed, with your approval</source>
       <translation>已修改（经你同意）</translation>
     </message>
@@ -431,12 +631,20 @@
       <translation>修改</translation>
     </message>
     <message>
+      <source>Change…</source>
+      <translation>更改…</translation>
+    </message>
+    <message>
       <source>Characters in the reply to one search.</source>
       <translation>单次搜索回复的字符数。</translation>
     </message>
     <message>
       <source>Characters shown of each result.</source>
       <translation>每条结果显示的字符数。</translation>
+    </message>
+    <message>
+      <source>Check folders…</source>
+      <translation>检查文件夹…</translation>
     </message>
     <message>
       <source>Check the merged text</source>
@@ -456,15 +664,23 @@
     </message>
     <message>
       <source>Choose a folder or name a new one. Leave it empty for the top of the vault.</source>
-      <translation>选择文件夹或输入新名称。留空则移到记忆库根目录。</translation>
+      <translation>选择文件夹或输入新名称。留空则移到笔记库根目录。</translation>
     </message>
     <message>
       <source>Choose a folder, or type its whole path.</source>
       <translation>请选择文件夹，或输入完整路径。</translation>
     </message>
     <message>
+      <source>Choose a project, or type its name.</source>
+      <translation>选择一个项目，或输入项目名称。</translation>
+    </message>
+    <message>
       <source>Choose a vault…</source>
-      <translation>选择记忆库…</translation>
+      <translation>选择笔记库…</translation>
+    </message>
+    <message>
+      <source>Choose one from the list, or search for something that was said.</source>
+      <translation>从列表中选择一段，或搜索说过的话。</translation>
     </message>
     <message>
       <source>Choose one from the list, or search.</source>
@@ -477,6 +693,10 @@
     <message>
       <source>Choose…</source>
       <translation>选择…</translation>
+    </message>
+    <message>
+      <source>Claude Code's own memory</source>
+      <translation>Claude Code 自带的记忆</translation>
     </message>
     <message>
       <source>Clear the record</source>
@@ -503,8 +723,12 @@
       <translation>在你信任之前，Codex 会跳过 Cardkeep 的钩子。请在 Codex 中输入 /hooks，并逐个信任。</translation>
     </message>
     <message>
-      <source>Compare</source>
-      <translation>比较</translation>
+      <source>Commands</source>
+      <translation>命令</translation>
+    </message>
+    <message>
+      <source>Compare two cards</source>
+      <translation>比较两张卡片</translation>
     </message>
     <message>
       <source>Compare…</source>
@@ -516,7 +740,7 @@
     </message>
     <message>
       <source>Comparing with the vault…</source>
-      <translation>正在与记忆库比较…</translation>
+      <translation>正在与笔记库比较…</translation>
     </message>
     <message>
       <source>Conflict copies</source>
@@ -525,10 +749,6 @@
     <message>
       <source>Conflicts and files that are not synced</source>
       <translation>冲突和未同步的文件</translation>
-    </message>
-    <message>
-      <source>Conflicts, and files that are not synced, will be listed here.</source>
-      <translation>冲突和未同步的文件会列在这里。</translation>
     </message>
     <message>
       <source>Connect</source>
@@ -547,10 +767,6 @@
       <translation>已连接</translation>
     </message>
     <message>
-      <source>Connected. Restart it to begin.</source>
-      <translation>已连接，重启它即可使用。</translation>
-    </message>
-    <message>
       <source>Context</source>
       <translation>上下文</translation>
     </message>
@@ -561,6 +777,22 @@
     <message>
       <source>Context size</source>
       <translation>上下文大小</translation>
+    </message>
+    <message>
+      <source>Context {count}</source>
+      <translation>上下文 {count}</translation>
+    </message>
+    <message>
+      <source>Contradictions</source>
+      <translation>相互矛盾</translation>
+    </message>
+    <message>
+      <source>Conversation</source>
+      <translation>对话</translation>
+    </message>
+    <message>
+      <source>Conversations</source>
+      <translation>过往对话</translation>
     </message>
     <message>
       <source>Copied.</source>
@@ -615,6 +847,10 @@
       <translation>访问凭据需要用户同意。</translation>
     </message>
     <message>
+      <source>Current</source>
+      <translation>有效</translation>
+    </message>
+    <message>
       <source>Cut</source>
       <translation>剪切</translation>
     </message>
@@ -635,8 +871,20 @@
       <translation>历史保留天数</translation>
     </message>
     <message>
+      <source>Days of history is {count}, so these figures are incomplete.</source>
+      <translation>历史保留天数为 {count}，因此这些数字不完整。</translation>
+    </message>
+    <message>
+      <source>Days to keep</source>
+      <translation>保留天数</translation>
+    </message>
+    <message>
       <source>Dead links</source>
       <translation>失效链接</translation>
+    </message>
+    <message>
+      <source>Dead links, secrets and duplicates in your notes will be listed here.</source>
+      <translation>笔记中的失效链接、机密和重复内容会列在这里。</translation>
     </message>
     <message>
       <source>Decide later</source>
@@ -647,8 +895,24 @@
       <translation>拒绝</translation>
     </message>
     <message>
+      <source>Declining also refuses the same request for {minutes} minutes.</source>
+      <translation>拒绝后，{minutes} 分钟内相同的请求也会被拒绝。</translation>
+    </message>
+    <message>
+      <source>Declining lasts: the same request is refused until the card changes.</source>
+      <translation>拒绝会持续生效：在卡片更改之前，相同的请求都会被拒绝。</translation>
+    </message>
+    <message>
+      <source>Declining lasts: you are not asked again, but can trust the project in Settings.</source>
+      <translation>拒绝会持续生效：以后不再询问，但你可以在设置中信任此项目。</translation>
+    </message>
+    <message>
       <source>Delete them</source>
       <translation>删除这些笔记</translation>
+    </message>
+    <message>
+      <source>Delete this one…</source>
+      <translation>删除这张…</translation>
     </message>
     <message>
       <source>Delete {count} cards?</source>
@@ -661,6 +925,10 @@
     <message>
       <source>Delete…</source>
       <translation>删除…</translation>
+    </message>
+    <message>
+      <source>Details</source>
+      <translation>详情</translation>
     </message>
     <message>
       <source>Detect</source>
@@ -683,16 +951,24 @@
       <translation>关闭提示</translation>
     </message>
     <message>
+      <source>Dismiss for good</source>
+      <translation>永久忽略</translation>
+    </message>
+    <message>
+      <source>Dismissed</source>
+      <translation>已忽略</translation>
+    </message>
+    <message>
+      <source>Dismissed. The filter can bring it back.</source>
+      <translation>已忽略。可通过筛选找回。</translation>
+    </message>
+    <message>
+      <source>Done. History in the Inbox can undo it.</source>
+      <translation>已完成。可在收件箱的“历史”中撤销。</translation>
+    </message>
+    <message>
       <source>Download</source>
       <translation>下载</translation>
-    </message>
-    <message>
-      <source>Download the model</source>
-      <translation>下载模型</translation>
-    </message>
-    <message>
-      <source>Download the model (about {size})</source>
-      <translation>下载模型（约 {size}）</translation>
     </message>
     <message>
       <source>Downloading the model: {done} of {total}</source>
@@ -711,8 +987,32 @@
       <translation>重名卡片</translation>
     </message>
     <message>
+      <source>Each commit names you as {author}.</source>
+      <translation>每次提交的作者为 {author}。</translation>
+    </message>
+    <message>
+      <source>Earlier messages</source>
+      <translation>更早的消息</translation>
+    </message>
+    <message>
+      <source>Edit</source>
+      <translation>编辑</translation>
+    </message>
+    <message>
+      <source>Edit the Markdown</source>
+      <translation>编辑 Markdown</translation>
+    </message>
+    <message>
       <source>Edited</source>
       <translation>编辑</translation>
+    </message>
+    <message>
+      <source>Edited outside Cardkeep</source>
+      <translation>在 Cardkeep 之外编辑</translation>
+    </message>
+    <message>
+      <source>Erase</source>
+      <translation>抹除</translation>
     </message>
     <message>
       <source>Erase for good</source>
@@ -723,12 +1023,28 @@
       <translation>永久抹除，而不是移到回收站</translation>
     </message>
     <message>
+      <source>Erase this conversation?</source>
+      <translation>抹除这段对话？</translation>
+    </message>
+    <message>
+      <source>Erase what was kept of {name}?</source>
+      <translation>抹除已保存的 {name} 对话？</translation>
+    </message>
+    <message>
+      <source>Erase {count} conversations?</source>
+      <translation>抹除 {count} 段对话？</translation>
+    </message>
+    <message>
       <source>Erased</source>
       <translation>抹除</translation>
     </message>
     <message>
       <source>Erased.</source>
       <translation>已抹除。</translation>
+    </message>
+    <message>
+      <source>Erase…</source>
+      <translation>抹除…</translation>
     </message>
     <message>
       <source>Erasing also removes every earlier version. It cannot be undone.</source>
@@ -744,7 +1060,23 @@
     </message>
     <message>
       <source>Erasing removes Cardkeep's earlier versions and cannot be undone. The vault is in a git repository: what was committed stays in git's history, on the remote too.</source>
-      <translation>抹除会清除 Cardkeep 保存的历史版本，且无法撤销。记忆库位于 git 仓库中：已提交的内容仍会留在 git 历史里，远程仓库也一样。</translation>
+      <translation>抹除会清除 Cardkeep 保存的历史版本，且无法撤销。笔记库位于 git 仓库中：已提交的内容仍会留在 git 历史里，远程仓库也一样。</translation>
+    </message>
+    <message>
+      <source>Estimated at {count} bytes a token, counting each text once. A provider may bill it again at every turn.</source>
+      <translation>按每 {count} 字节一个 token 估算，每段文字只计一次。提供商可能在每一轮对话中重复计费。</translation>
+    </message>
+    <message>
+      <source>Every earlier state of this card</source>
+      <translation>这张卡片以前的每个版本</translation>
+    </message>
+    <message>
+      <source>Every memory is current.</source>
+      <translation>所有记忆都仍然有效。</translation>
+    </message>
+    <message>
+      <source>Everyone</source>
+      <translation>所有人</translation>
     </message>
     <message>
       <source>Everything</source>
@@ -753,6 +1085,18 @@
     <message>
       <source>Everything is saved.</source>
       <translation>所有内容都已保存。</translation>
+    </message>
+    <message>
+      <source>Exclude a project</source>
+      <translation>排除项目</translation>
+    </message>
+    <message>
+      <source>Exclude “{name}”?</source>
+      <translation>排除“{name}”？</translation>
+    </message>
+    <message>
+      <source>Excluded projects</source>
+      <translation>排除的项目</translation>
     </message>
     <message>
       <source>Expired</source>
@@ -767,20 +1111,32 @@
       <translation>补全缺失项</translation>
     </message>
     <message>
+      <source>Find a note or a command</source>
+      <translation>查找笔记或命令</translation>
+    </message>
+    <message>
+      <source>Find a note or a command (Ctrl+K)</source>
+      <translation>查找笔记或命令（Ctrl+K）</translation>
+    </message>
+    <message>
+      <source>Find a note or a command…</source>
+      <translation>查找笔记或命令…</translation>
+    </message>
+    <message>
+      <source>Find in this card</source>
+      <translation>在这张卡片中查找</translation>
+    </message>
+    <message>
       <source>Finds other words and other languages. You see the download's size first.</source>
       <translation>能找到不同说法和其他语言。下载前会先显示大小。</translation>
     </message>
     <message>
-      <source>Finish</source>
-      <translation>完成</translation>
+      <source>First known text</source>
+      <translation>最早的内容</translation>
     </message>
     <message>
       <source>Fixed</source>
       <translation>修复</translation>
-    </message>
-    <message>
-      <source>Fixed. Activity can undo it.</source>
-      <translation>已修复。可在“动态”中撤销。</translation>
     </message>
     <message>
       <source>Folder</source>
@@ -791,12 +1147,16 @@
       <translation>文件夹</translation>
     </message>
     <message>
-      <source>Folders and tags</source>
-      <translation>文件夹和标签</translation>
-    </message>
-    <message>
       <source>Folders go at most {limit} levels deep.</source>
       <translation>文件夹最多 {limit} 层。</translation>
+    </message>
+    <message>
+      <source>Folders that agents may read</source>
+      <translation>智能体可以读取的文件夹</translation>
+    </message>
+    <message>
+      <source>Folders that are hidden from agents are pushed too, and so is the trash. Whoever can read the remote can read them.</source>
+      <translation>对智能体隐藏的文件夹和回收站也会被推送。能读取远程仓库的人都能看到它们。</translation>
     </message>
     <message>
       <source>Folders that start with _ now hold cards. Agents could not see these before, so they were added to the hidden folders: {folders}.</source>
@@ -824,11 +1184,15 @@
     </message>
     <message>
       <source>For images that a card embeds from outside the vault.</source>
-      <translation>针对卡片中嵌入的记忆库之外的图片。</translation>
+      <translation>针对卡片中嵌入的笔记库之外的图片。</translation>
     </message>
     <message>
       <source>For removing much of one of your own notes, and for changing a pinned card.</source>
       <translation>适用于大量删减你自己的笔记，以及修改置顶卡片。</translation>
+    </message>
+    <message>
+      <source>Forget it</source>
+      <translation>不再保护</translation>
     </message>
     <message>
       <source>From the MCP memory server's file, a basic-memory project, or a folder of Markdown such as Claude Code's memory. The source is never changed.</source>
@@ -841,6 +1205,10 @@
     <message>
       <source>Gemini CLI will not connect in {path}, which you have not trusted. Start it there, and type /permissions.</source>
       <translation>你尚未信任 {path}，Gemini CLI 不会在其中连接。请在那里启动它，并输入 /permissions。</translation>
+    </message>
+    <message>
+      <source>General</source>
+      <translation>通用</translation>
     </message>
     <message>
       <source>Git already tracks {count} credential note: {names}. What it has committed stays in its history.</source>
@@ -879,12 +1247,16 @@
       <translation>未安装 Git，或它不在 PATH 中。</translation>
     </message>
     <message>
+      <source>Git puts these on each change, for this vault only.</source>
+      <translation>Git 会把它们记在每次更改上，仅用于此笔记库。</translation>
+    </message>
+    <message>
       <source>Git's pre-commit hook refused the commit ({reason}).</source>
       <translation>git 的 pre-commit 钩子拒绝了提交（{reason}）。</translation>
     </message>
     <message>
       <source>Give a path inside the vault, such as work/Name.md.</source>
-      <translation>请给出记忆库内的路径，例如 work/Name.md。</translation>
+      <translation>请给出笔记库内的路径，例如 work/Name.md。</translation>
     </message>
     <message>
       <source>Give an agent the memories that a message is about.</source>
@@ -899,20 +1271,44 @@
       <translation>请给出要保留的更改的编号，或使用 --all，二者选一。</translation>
     </message>
     <message>
+      <source>Give the address of a git repository, such as git@github.com:you/notes.git, or the whole path of a folder.</source>
+      <translation>请填写 git 仓库的地址（如 git@github.com:you/notes.git），或文件夹的完整路径。</translation>
+    </message>
+    <message>
       <source>Give the card's title or path.</source>
       <translation>请给出卡片的标题或路径。</translation>
+    </message>
+    <message>
+      <source>Give the ids of conversations, or one client.</source>
+      <translation>请给出对话的 ID，或一个客户端。</translation>
     </message>
     <message>
       <source>Give this card to every conversation</source>
       <translation>把这张卡片提供给每次对话</translation>
     </message>
     <message>
+      <source>Give your name and an email address. Git puts them on each commit.</source>
+      <translation>请填写你的名字和电子邮件地址。Git 会把它们记在每次提交上。</translation>
+    </message>
+    <message>
       <source>Given as context</source>
       <translation>作为上下文提供</translation>
     </message>
     <message>
+      <source>Given to every conversation</source>
+      <translation>提供给每次对话</translation>
+    </message>
+    <message>
       <source>Given to every conversation. If empty, user.md in the vault.</source>
-      <translation>会提供给每次对话。留空则为记忆库中的 user.md。</translation>
+      <translation>会提供给每次对话。留空则为笔记库中的 user.md。</translation>
+    </message>
+    <message>
+      <source>Go back</source>
+      <translation>后退</translation>
+    </message>
+    <message>
+      <source>Go forward</source>
+      <translation>前进</translation>
     </message>
     <message>
       <source>Guard secrets</source>
@@ -923,12 +1319,12 @@
       <translation>救回手动编辑</translation>
     </message>
     <message>
-      <source>Hard limit</source>
-      <translation>硬上限</translation>
+      <source>Has the same title as {path}</source>
+      <translation>与 {path} 标题相同</translation>
     </message>
     <message>
       <source>Health</source>
-      <translation>健康</translation>
+      <translation>健康检查</translation>
     </message>
     <message>
       <source>Held back, as git ignored or encrypted it until now</source>
@@ -939,8 +1335,28 @@
       <translation>已暂扣，因为似乎含有机密</translation>
     </message>
     <message>
+      <source>Held until {day}</source>
+      <translation>有效期至 {day}</translation>
+    </message>
+    <message>
+      <source>Hidden</source>
+      <translation>隐藏</translation>
+    </message>
+    <message>
       <source>Hidden folders</source>
       <translation>隐藏的文件夹</translation>
+    </message>
+    <message>
+      <source>Hidden from agents</source>
+      <translation>对智能体隐藏</translation>
+    </message>
+    <message>
+      <source>Hidden from agents, and would be pushed</source>
+      <translation>对智能体隐藏，但将被推送</translation>
+    </message>
+    <message>
+      <source>History</source>
+      <translation>历史</translation>
     </message>
     <message>
       <source>Holds until</source>
@@ -963,6 +1379,10 @@
       <translation>智能体未指定时返回的条数。</translation>
     </message>
     <message>
+      <source>How much should agents find?</source>
+      <translation>让智能体能找到多少内容？</translation>
+    </message>
+    <message>
       <source>How often a sync runs.</source>
       <translation>多久同步一次。</translation>
     </message>
@@ -971,12 +1391,20 @@
       <translation>客户端的连接方式</translation>
     </message>
     <message>
-      <source>If you cannot reach huggingface.co, give the address of a mirror:</source>
-      <translation>如果无法访问 huggingface.co，请填写镜像地址：</translation>
+      <source>If its notes are somewhere else now, check what agents may do there.</source>
+      <translation>如果其中的笔记已移到别处，请检查智能体在那里的权限。</translation>
+    </message>
+    <message>
+      <source>If only one is still true, let it replace the other. Nothing is deleted that way, and agents are given the true one.</source>
+      <translation>如果只有一张仍然成立，就让它取代另一张。这样不会删除任何内容，智能体得到的是成立的那张。</translation>
     </message>
     <message>
       <source>Import</source>
       <translation>导入</translation>
+    </message>
+    <message>
+      <source>Import a file or folder…</source>
+      <translation>导入文件或文件夹…</translation>
     </message>
     <message>
       <source>Import its own memory, after a preview</source>
@@ -991,6 +1419,10 @@
       <translation>重要性</translation>
     </message>
     <message>
+      <source>Important</source>
+      <translation>重要</translation>
+    </message>
+    <message>
       <source>Imported</source>
       <translation>导入</translation>
     </message>
@@ -1003,16 +1435,28 @@
       <translation>导入…</translation>
     </message>
     <message>
+      <source>In the trash</source>
+      <translation>在回收站中</translation>
+    </message>
+    <message>
+      <source>In the trash, and would be pushed</source>
+      <translation>在回收站中，但将被推送</translation>
+    </message>
+    <message>
       <source>In the tray, so that agents always find it.</source>
       <translation>在托盘中运行，智能体随时都能找到它。</translation>
     </message>
     <message>
       <source>In the vault {path}</source>
-      <translation>所在记忆库：{path}</translation>
+      <translation>所在笔记库：{path}</translation>
     </message>
     <message>
       <source>In {folder}, {reason}</source>
       <translation>在 {folder} 中，{reason}</translation>
+    </message>
+    <message>
+      <source>Inbox</source>
+      <translation>收件箱</translation>
     </message>
     <message>
       <source>Indexed</source>
@@ -1023,16 +1467,32 @@
       <translation>正在索引 {done} / {due}</translation>
     </message>
     <message>
-      <source>Installed</source>
-      <translation>已安装</translation>
+      <source>It appears here the moment that your agent saves it.</source>
+      <translation>智能体一保存，它就会出现在这里。</translation>
     </message>
     <message>
       <source>It did not fit. Read it in another call.</source>
       <translation>本页放不下。请另行读取。</translation>
     </message>
     <message>
+      <source>It has arrived. In the Inbox you keep, edit or undo it.</source>
+      <translation>已收到。你可以在收件箱中保留、编辑或撤销它。</translation>
+    </message>
+    <message>
+      <source>It has been settled elsewhere, or withdrawn.</source>
+      <translation>它已在别处得到处理，或已被撤回。</translation>
+    </message>
+    <message>
       <source>It is a credential. Read it alone, so that the user is asked.</source>
       <translation>这是凭据。请单独读取，以便征求用户同意。</translation>
+    </message>
+    <message>
+      <source>It is a past conversation. Read it alone.</source>
+      <translation>这是一段过往对话，请单独读取。</translation>
+    </message>
+    <message>
+      <source>It is among Obsidian's excluded files.</source>
+      <translation>它属于 Obsidian 的排除文件。</translation>
     </message>
     <message>
       <source>It is in a commit of yours, so nothing is pushed while it is there.</source>
@@ -1051,8 +1511,8 @@
       <translation>通过启动命令</translation>
     </message>
     <message>
-      <source>It synced its vault. To go on with that, turn it on under Sync.</source>
-      <translation>该插件同步过它的记忆库。如需继续，请在“同步”页开启。</translation>
+      <source>It synced its vault. To go on with that, turn it on in Settings.</source>
+      <translation>该插件同步过它的笔记库。如需继续，请在“设置”中开启。</translation>
     </message>
     <message>
       <source>It wants to search them.</source>
@@ -1063,16 +1523,60 @@
       <translation>它想访问 {path}。</translation>
     </message>
     <message>
+      <source>It was changed in two places at once, so sync kept one version as a copy. The copy goes to the trash, and text that is replaced stays in the card's history.</source>
+      <translation>它同时在两处被修改，因此同步把其中一个版本存成了副本。副本会移到回收站，被替换的内容仍保留在卡片的历史中。</translation>
+    </message>
+    <message>
+      <source>It works. Started as the settings of {name} say, Cardkeep offered {tools} tools and answered a search in {seconds} s.</source>
+      <translation>连接正常。按 {name} 的配置启动后，Cardkeep 提供了 {tools} 个工具，并在 {seconds} 秒内完成了一次搜索。</translation>
+    </message>
+    <message>
       <source>Its archived parts go with it: {names}</source>
       <translation>它的归档部分会一并处理：{names}</translation>
     </message>
     <message>
-      <source>Its connection is outdated or incomplete</source>
-      <translation>连接已过时或不完整</translation>
+      <source>Its connection is outdated or incomplete. Reconnect mends it.</source>
+      <translation>连接已过时或不完整。重新连接即可修复。</translation>
     </message>
     <message>
-      <source>Keep agents' memories apart from my notes, in the folder Memory</source>
-      <translation>把智能体的记忆放在 Memory 文件夹，与我的笔记分开</translation>
+      <source>Its name seems to hold a secret</source>
+      <translation>名称中似乎含有机密</translation>
+    </message>
+    <message>
+      <source>K keep · E edit · U undo · Space details · Shift+K keep the group</source>
+      <translation>K 保留 · E 编辑 · U 撤销 · 空格 详情 · Shift+K 保留整组</translation>
+    </message>
+    <message>
+      <source>Keep</source>
+      <translation>保留</translation>
+    </message>
+    <message>
+      <source>Keep all</source>
+      <translation>整组保留</translation>
+    </message>
+    <message>
+      <source>Keep both</source>
+      <translation>两张都保留</translation>
+    </message>
+    <message>
+      <source>Keep conversations for {count} day?</source>
+      <translation>对话只保留 {count} 天？</translation>
+    </message>
+    <message>
+      <source>Keep conversations for {count} days?</source>
+      <translation>对话只保留 {count} 天？</translation>
+    </message>
+    <message>
+      <source>Keep everything</source>
+      <translation>全部保留</translation>
+    </message>
+    <message>
+      <source>Keep history for {count} day?</source>
+      <translation>历史只保留 {count} 天？</translation>
+    </message>
+    <message>
+      <source>Keep history for {count} days?</source>
+      <translation>历史只保留 {count} 天？</translation>
     </message>
     <message>
       <source>Keep it guarded</source>
@@ -1083,28 +1587,68 @@
       <translation>留在本机</translation>
     </message>
     <message>
-      <source>Keep left</source>
-      <translation>保留左侧</translation>
-    </message>
-    <message>
       <source>Keep mine</source>
       <translation>保留我的</translation>
     </message>
     <message>
-      <source>Keep right</source>
-      <translation>保留右侧</translation>
+      <source>Keep only this one…</source>
+      <translation>只保留这一张…</translation>
+    </message>
+    <message>
+      <source>Keep past conversations from</source>
+      <translation>保存这些智能体的过往对话</translation>
+    </message>
+    <message>
+      <source>Keep the card</source>
+      <translation>保留卡片</translation>
+    </message>
+    <message>
+      <source>Keep the day</source>
+      <translation>保留当天</translation>
+    </message>
+    <message>
+      <source>Keep the group</source>
+      <translation>保留整组</translation>
     </message>
     <message>
       <source>Keep the notes</source>
       <translation>保留笔记</translation>
     </message>
     <message>
+      <source>Keep them</source>
+      <translation>保留</translation>
+    </message>
+    <message>
       <source>Keep them here</source>
       <translation>只留在本机</translation>
     </message>
     <message>
+      <source>Keep your conversations with {name}?</source>
+      <translation>保存你与 {name} 的对话？</translation>
+    </message>
+    <message>
       <source>Keeping it guarded puts the guard back on every machine, at the next sync.</source>
       <translation>如果继续保护，下次同步时所有电脑都会恢复这项保护。</translation>
+    </message>
+    <message>
+      <source>Keeping one deletes the other. You are shown first what that would break.</source>
+      <translation>保留一张会删除另一张。删除前会先显示受影响的内容。</translation>
+    </message>
+    <message>
+      <source>Keeps this vault the same on your other computers. You see what would be pushed first.</source>
+      <translation>让此笔记库在你的各台电脑上保持一致。推送前会先给你看将推送的内容。</translation>
+    </message>
+    <message>
+      <source>Kept {count} change.</source>
+      <translation>已保留 {count} 项更改。</translation>
+    </message>
+    <message>
+      <source>Kept {count} changes.</source>
+      <translation>已保留 {count} 项更改。</translation>
+    </message>
+    <message>
+      <source>Kept “{title}”.</source>
+      <translation>已保留“{title}”。</translation>
     </message>
     <message>
       <source>Keywords</source>
@@ -1127,6 +1671,10 @@
       <translation>上次尝试：{time}</translation>
     </message>
     <message>
+      <source>Later messages</source>
+      <translation>更晚的消息</translation>
+    </message>
+    <message>
       <source>Layout</source>
       <translation>布局</translation>
     </message>
@@ -1139,12 +1687,12 @@
       <translation>留空则所有项目都能看到</translation>
     </message>
     <message>
-      <source>Left empty, the vault's usual folder is used.</source>
-      <translation>留空则使用记忆库的默认文件夹。</translation>
-    </message>
-    <message>
       <source>Left out, as Cardkeep cannot use their values: {keys}</source>
       <translation>以下各项的值 Cardkeep 无法使用，已略过：{keys}</translation>
+    </message>
+    <message>
+      <source>Let agents write again</source>
+      <translation>恢复智能体写入</translation>
     </message>
     <message>
       <source>Light</source>
@@ -1155,6 +1703,14 @@
       <translation>浅色、深色或跟随系统。</translation>
     </message>
     <message>
+      <source>Line {line} seems to hold a secret</source>
+      <translation>第 {line} 行似乎含有机密</translation>
+    </message>
+    <message>
+      <source>Line {line}: {text}</source>
+      <translation>第 {line} 行：{text}</translation>
+    </message>
+    <message>
       <source>Link</source>
       <translation>链接</translation>
     </message>
@@ -1163,8 +1719,8 @@
       <translation>改用文件名链接</translation>
     </message>
     <message>
-      <source>Link {count} card to another</source>
-      <translation>把 {count} 张卡片链接到另一张</translation>
+      <source>Link this card to another</source>
+      <translation>把这张卡片链接到另一张</translation>
     </message>
     <message>
       <source>Link {count} cards to another</source>
@@ -1173,6 +1729,10 @@
     <message>
       <source>Linked</source>
       <translation>链接</translation>
+    </message>
+    <message>
+      <source>Linked from {names}</source>
+      <translation>链接来自 {names}</translation>
     </message>
     <message>
       <source>Links</source>
@@ -1191,8 +1751,16 @@
       <translation>指向它的链接会一并更新。</translation>
     </message>
     <message>
+      <source>Links were not repaired in files that cannot be read: {path} ({count} in all).</source>
+      <translation>无法读取的文件中的链接未被修复：{path}（共 {count} 个）。</translation>
+    </message>
+    <message>
       <source>Link…</source>
       <translation>链接…</translation>
+    </message>
+    <message>
+      <source>Listed by name</source>
+      <translation>列出名称</translation>
     </message>
     <message>
       <source>Lists stop after {limit} items.</source>
@@ -1211,6 +1779,10 @@
       <translation>看得见、管得住的 AI 智能体长期记忆。采用 MIT 许可。</translation>
     </message>
     <message>
+      <source>Longest card</source>
+      <translation>卡片长度上限</translation>
+    </message>
+    <message>
       <source>Looking at what would be pushed…</source>
       <translation>正在查看将要推送的内容…</translation>
     </message>
@@ -1219,8 +1791,16 @@
       <translation>恢复为有效</translation>
     </message>
     <message>
+      <source>Make a memory…</source>
+      <translation>存为记忆…</translation>
+    </message>
+    <message>
       <source>Make current again</source>
       <translation>恢复为有效</translation>
+    </message>
+    <message>
+      <source>Many additions</source>
+      <translation>追加过多</translation>
     </message>
     <message>
       <source>Mark as replaced</source>
@@ -1235,8 +1815,16 @@
       <translation>Markdown 笔记</translation>
     </message>
     <message>
+      <source>Marked as contradicting “{title}”</source>
+      <translation>被标记为与“{title}”矛盾</translation>
+    </message>
+    <message>
       <source>Marked as replaced</source>
       <translation>标记为已取代</translation>
+    </message>
+    <message>
+      <source>Matches the message</source>
+      <translation>与消息相关</translation>
     </message>
     <message>
       <source>May agents change the folder “{folder}”?</source>
@@ -1259,6 +1847,18 @@
       <translation>允许同步推送“{name}”吗？</translation>
     </message>
     <message>
+      <source>Memories</source>
+      <translation>记忆</translation>
+    </message>
+    <message>
+      <source>Memories that repeat, contradict or outlive each other will be listed here.</source>
+      <translation>重复、矛盾或过时的记忆会列在这里。</translation>
+    </message>
+    <message>
+      <source>Memory</source>
+      <translation>记忆</translation>
+    </message>
+    <message>
       <source>Memory folder</source>
       <translation>记忆文件夹</translation>
     </message>
@@ -1279,10 +1879,6 @@
       <translation>消息</translation>
     </message>
     <message>
-      <source>Mine, typed at {time}</source>
-      <translation>我的版本，输入于 {time}</translation>
-    </message>
-    <message>
       <source>Mode {mode} needs {name}.</source>
       <translation>模式 {mode} 需要 {name}。</translation>
     </message>
@@ -1299,8 +1895,20 @@
       <translation>模型镜像</translation>
     </message>
     <message>
+      <source>More</source>
+      <translation>更多</translation>
+    </message>
+    <message>
       <source>More actions</source>
       <translation>更多操作</translation>
+    </message>
+    <message>
+      <source>More agents</source>
+      <translation>更多智能体</translation>
+    </message>
+    <message>
+      <source>More has changed. Press D to see the files' differences.</source>
+      <translation>还有更多更改。按 D 查看文件差异。</translation>
     </message>
     <message>
       <source>Most recent day</source>
@@ -1347,20 +1955,56 @@
       <translation>移动…</translation>
     </message>
     <message>
+      <source>Much the same as “{title}”</source>
+      <translation>与“{title}”内容大致相同</translation>
+    </message>
+    <message>
+      <source>My notes</source>
+      <translation>我的笔记</translation>
+    </message>
+    <message>
+      <source>Needs tidying</source>
+      <translation>待整理</translation>
+    </message>
+    <message>
+      <source>Needs you</source>
+      <translation>需要你处理</translation>
+    </message>
+    <message>
+      <source>Neither search nor agents can reach it.</source>
+      <translation>搜索和智能体都访问不到它。</translation>
+    </message>
+    <message>
       <source>Never</source>
       <translation>从不</translation>
+    </message>
+    <message>
+      <source>Never used</source>
+      <translation>从未使用</translation>
     </message>
     <message>
       <source>New card</source>
       <translation>新建卡片</translation>
     </message>
     <message>
-      <source>New cards by month</source>
-      <translation>每月新增卡片</translation>
+      <source>New cards go, and the others lose what was written. History can bring it back.</source>
+      <translation>新建的卡片会被移除，其余卡片会去掉写入的内容。之后可以在“历史”中找回。</translation>
     </message>
     <message>
       <source>New card…</source>
       <translation>新建卡片…</translation>
+    </message>
+    <message>
+      <source>New memories by month</source>
+      <translation>每月新增记忆</translation>
+    </message>
+    <message>
+      <source>New memory</source>
+      <translation>新建记忆</translation>
+    </message>
+    <message>
+      <source>New note</source>
+      <translation>新建笔记</translation>
     </message>
     <message>
       <source>New title: {title}</source>
@@ -1375,8 +2019,24 @@
       <translation>下一步</translation>
     </message>
     <message>
+      <source>Next match</source>
+      <translation>下一处</translation>
+    </message>
+    <message>
       <source>No</source>
       <translation>否</translation>
+    </message>
+    <message>
+      <source>No agent has called yet</source>
+      <translation>还没有智能体调用过</translation>
+    </message>
+    <message>
+      <source>No agent has read, found or been given these in {days} days.</source>
+      <translation>{days} 天内没有智能体读取、搜到或收到过这些记忆。</translation>
+    </message>
+    <message>
+      <source>No agent is connected yet. Go back to connect one.</source>
+      <translation>还没有连接任何智能体。请返回上一步连接。</translation>
     </message>
     <message>
       <source>No agent was found on this computer.</source>
@@ -1411,16 +2071,52 @@
       <translation>还没有卡片。写一张，或让智能体记点什么。</translation>
     </message>
     <message>
+      <source>No conversation in these projects is kept.</source>
+      <translation>这些项目中的对话不会被保存。</translation>
+    </message>
+    <message>
+      <source>No conversation is open</source>
+      <translation>未打开对话</translation>
+    </message>
+    <message>
+      <source>No file</source>
+      <translation>没有文件</translation>
+    </message>
+    <message>
       <source>No link will break.</source>
       <translation>不会有链接失效。</translation>
     </message>
     <message>
-      <source>No links yet. Type [[ in the text, or choose Link in the Card menu.</source>
-      <translation>还没有链接。在正文中输入 [[，或在“卡片”菜单中选择“链接”。</translation>
+      <source>No longer true</source>
+      <translation>已不再成立</translation>
+    </message>
+    <message>
+      <source>No matches</source>
+      <translation>没有匹配</translation>
+    </message>
+    <message>
+      <source>No memories yet. Ask an agent to remember something.</source>
+      <translation>还没有记忆。让智能体记住点什么吧。</translation>
+    </message>
+    <message>
+      <source>No note has that name.</source>
+      <translation>没有叫这个名字的笔记。</translation>
+    </message>
+    <message>
+      <source>No note has this tag.</source>
+      <translation>没有笔记带此标签。</translation>
+    </message>
+    <message>
+      <source>No note or command has that name.</source>
+      <translation>没有叫这个名字的笔记或命令。</translation>
     </message>
     <message>
       <source>No preview for this kind of image.</source>
       <translation>无法预览此类图片。</translation>
+    </message>
+    <message>
+      <source>No project</source>
+      <translation>无项目</translation>
     </message>
     <message>
       <source>No request {id} is waiting. It lapses when its card changes.</source>
@@ -1432,19 +2128,31 @@
     </message>
     <message>
       <source>No vault is chosen. Pick one in Cardkeep's settings.</source>
-      <translation>尚未选择记忆库。请在 Cardkeep 的设置中选择。</translation>
+      <translation>尚未选择笔记库。请在 Cardkeep 的设置中选择。</translation>
     </message>
     <message>
       <source>No vault is open</source>
-      <translation>未打开记忆库</translation>
+      <translation>未打开笔记库</translation>
     </message>
     <message>
       <source>None</source>
       <translation>无</translation>
     </message>
     <message>
+      <source>None yet. It can be a private repository online, or a folder on a drive.</source>
+      <translation>尚未设置。可以是在线的私有仓库，也可以是磁盘上的文件夹。</translation>
+    </message>
+    <message>
+      <source>None yet. Talk to an agent, and the conversation appears here.</source>
+      <translation>还没有对话。与智能体交谈后，对话会出现在这里。</translation>
+    </message>
+    <message>
       <source>Not a secret</source>
       <translation>不是机密</translation>
+    </message>
+    <message>
+      <source>Not connected</source>
+      <translation>未连接</translation>
     </message>
     <message>
       <source>Not found on this computer</source>
@@ -1453,6 +2161,14 @@
     <message>
       <source>Not now</source>
       <translation>暂不设置</translation>
+    </message>
+    <message>
+      <source>Not reviewed</source>
+      <translation>未审阅</translation>
+    </message>
+    <message>
+      <source>Not seen yet</source>
+      <translation>尚无调用</translation>
     </message>
     <message>
       <source>Not set</source>
@@ -1467,6 +2183,10 @@
       <translation>未同步，因为它是一个独立的 git 仓库</translation>
     </message>
     <message>
+      <source>Notes</source>
+      <translation>笔记</translation>
+    </message>
+    <message>
       <source>Notes that would be deleted</source>
       <translation>将被删除的笔记</translation>
     </message>
@@ -1475,24 +2195,56 @@
       <translation>不会删除任何内容。智能体将改为得到你选的卡片。</translation>
     </message>
     <message>
+      <source>Nothing is pinned. Open a memory and choose Pin.</source>
+      <translation>还没有置顶的记忆。打开一条记忆，然后选择“置顶”。</translation>
+    </message>
+    <message>
       <source>Nothing is waiting to be pushed.</source>
       <translation>没有待推送的内容。</translation>
     </message>
     <message>
-      <source>Nothing is waiting. Agents ask here before they delete a card, rewrite one of your notes, read credentials, copy an outside image or use a project's memory.</source>
-      <translation>没有等待处理的请求。智能体在删除卡片、改写你的笔记、读取凭据、复制外部图片或使用项目记忆之前，会在这里询问。</translation>
+      <source>Nothing matches</source>
+      <translation>没有匹配的记录</translation>
+    </message>
+    <message>
+      <source>Nothing matches. Try other words.</source>
+      <translation>没有匹配的内容。请换个词试试。</translation>
+    </message>
+    <message>
+      <source>Nothing needs tidying</source>
+      <translation>没有需要整理的内容</translation>
+    </message>
+    <message>
+      <source>Nothing new is kept, but {count} conversation still is. Erasing cannot be undone.</source>
+      <translation>不会再保存新对话，但仍存有 {count} 段对话。抹除后无法撤销。</translation>
+    </message>
+    <message>
+      <source>Nothing new is kept, but {count} conversations still are. Erasing cannot be undone.</source>
+      <translation>不会再保存新对话，但仍存有 {count} 段对话。抹除后无法撤销。</translation>
     </message>
     <message>
       <source>Nothing to change: give content or a property.</source>
       <translation>没有可修改的内容：请提供正文或属性。</translation>
     </message>
     <message>
-      <source>Nothing to mend here.</source>
-      <translation>这里没有需要修复的问题。</translation>
+      <source>Nothing to mend</source>
+      <translation>没有需要修复的问题</translation>
     </message>
     <message>
-      <source>Nothing yet. What you and your agents do will be listed here.</source>
-      <translation>暂无记录。你和智能体的操作会列在这里。</translation>
+      <source>Nothing to review</source>
+      <translation>没有待审阅的内容</translation>
+    </message>
+    <message>
+      <source>Nothing was undone: “{title}” has been changed in the same place since. Undo the later change first, or edit the card.</source>
+      <translation>未撤销任何内容：“{title}”的同一处后来又被更改过。请先撤销较晚的更改，或直接编辑卡片。</translation>
+    </message>
+    <message>
+      <source>Nothing yet</source>
+      <translation>暂无记录</translation>
+    </message>
+    <message>
+      <source>Now</source>
+      <translation>当前</translation>
     </message>
     <message>
       <source>Obsidian could not be started.</source>
@@ -1513,6 +2265,14 @@
     <message>
       <source>Of the window and the tray.</source>
       <translation>窗口和托盘使用的语言。</translation>
+    </message>
+    <message>
+      <source>Older changes may no longer be undone, and the record of what agents read before then is erased.</source>
+      <translation>更早的更改可能无法再撤销，此前智能体的读取记录也会被抹除。</translation>
+    </message>
+    <message>
+      <source>On this computer</source>
+      <translation>这台电脑上</translation>
     </message>
     <message>
       <source>On this computer only. 0 picks a free one.</source>
@@ -1551,6 +2311,10 @@
       <translation>记忆文件夹中只有前 {limit} 个文件有效。</translation>
     </message>
     <message>
+      <source>Only the rules of memory so far. Pin a card, and it appears here.</source>
+      <translation>目前只有记忆规则。置顶一张卡片，它就会出现在这里。</translation>
+    </message>
+    <message>
       <source>Only the user can do that.</source>
       <translation>只有用户本人可以这样做。</translation>
     </message>
@@ -1571,6 +2335,10 @@
       <translation>只有用户能设置 defaultopen。</translation>
     </message>
     <message>
+      <source>Only this project was searched. For the rest give project "all".</source>
+      <translation>只搜索了当前项目。要搜索其余项目，请将 project 设为 "all"。</translation>
+    </message>
+    <message>
       <source>Only words are searched. {reason}</source>
       <translation>目前只按字词搜索。{reason}</translation>
     </message>
@@ -1583,6 +2351,10 @@
       <translation>本次只按字词搜索。{reason}</translation>
     </message>
     <message>
+      <source>Open</source>
+      <translation>打开</translation>
+    </message>
+    <message>
       <source>Open Cardkeep</source>
       <translation>打开 Cardkeep</translation>
     </message>
@@ -1591,16 +2363,20 @@
       <translation>打开同步页面</translation>
     </message>
     <message>
-      <source>Open card</source>
-      <translation>打开卡片</translation>
-    </message>
-    <message>
       <source>Open in Obsidian</source>
       <translation>在 Obsidian 中打开</translation>
     </message>
     <message>
+      <source>Open privacy settings</source>
+      <translation>打开隐私设置</translation>
+    </message>
+    <message>
       <source>Open that card</source>
       <translation>打开那张卡片</translation>
+    </message>
+    <message>
+      <source>Open the Inbox</source>
+      <translation>打开收件箱</translation>
     </message>
     <message>
       <source>Open the log folder</source>
@@ -1623,8 +2399,32 @@
       <translation>超长卡片</translation>
     </message>
     <message>
+      <source>Overview</source>
+      <translation>概览</translation>
+    </message>
+    <message>
       <source>Pages</source>
       <translation>页面</translation>
+    </message>
+    <message>
+      <source>Past conversations</source>
+      <translation>过往对话</translation>
+    </message>
+    <message>
+      <source>Past conversations are not kept</source>
+      <translation>未保存过往对话</translation>
+    </message>
+    <message>
+      <source>Past conversations are not kept. The user can turn that on in Cardkeep.</source>
+      <translation>未保存过往对话。用户可以在 Cardkeep 中开启。</translation>
+    </message>
+    <message>
+      <source>Past conversations are still being read, so some are missing.</source>
+      <translation>过往对话仍在读取中，因此结果还不完整。</translation>
+    </message>
+    <message>
+      <source>Past conversations have no folders or tags.</source>
+      <translation>过往对话没有文件夹或标签。</translation>
     </message>
     <message>
       <source>Past this many characters, an agent is told to split the card.</source>
@@ -1635,12 +2435,20 @@
       <translation>粘贴</translation>
     </message>
     <message>
+      <source>Paste this into the client's MCP settings. It is listed here once it calls.</source>
+      <translation>把这段内容粘贴到客户端的 MCP 设置中。它调用之后就会列在这里。</translation>
+    </message>
+    <message>
       <source>Pause agents' writes</source>
       <translation>暂停智能体写入</translation>
     </message>
     <message>
-      <source>Pin it in the briefing of agents</source>
-      <translation>在智能体的简报中置顶</translation>
+      <source>Pin</source>
+      <translation>置顶</translation>
+    </message>
+    <message>
+      <source>Pin or unpin</source>
+      <translation>置顶或取消置顶</translation>
     </message>
     <message>
       <source>Pinned</source>
@@ -1663,6 +2471,14 @@
       <translation>预览</translation>
     </message>
     <message>
+      <source>Previous match</source>
+      <translation>上一处</translation>
+    </message>
+    <message>
+      <source>Privacy</source>
+      <translation>隐私</translation>
+    </message>
+    <message>
       <source>Project</source>
       <translation>项目</translation>
     </message>
@@ -1673,6 +2489,10 @@
     <message>
       <source>Project {name}</source>
       <translation>项目 {name}</translation>
+    </message>
+    <message>
+      <source>Projects</source>
+      <translation>项目</translation>
     </message>
     <message>
       <source>Prompt position</source>
@@ -1711,12 +2531,28 @@
       <translation>退出</translation>
     </message>
     <message>
+      <source>Raw prompt</source>
+      <translation>原始提示词</translation>
+    </message>
+    <message>
       <source>Read</source>
       <translation>读取</translation>
     </message>
     <message>
+      <source>Read and write</source>
+      <translation>读取和写入</translation>
+    </message>
+    <message>
       <source>Read-only folders</source>
       <translation>只读文件夹</translation>
+    </message>
+    <message>
+      <source>Reading conversations</source>
+      <translation>正在读取对话</translation>
+    </message>
+    <message>
+      <source>Reading conversations: {done} of {due}</source>
+      <translation>正在读取对话：{done} / {due}</translation>
     </message>
     <message>
       <source>Reading for meaning: {done} of {total} cards</source>
@@ -1732,11 +2568,15 @@
     </message>
     <message>
       <source>Reading the vault…</source>
-      <translation>正在读取记忆库…</translation>
+      <translation>正在读取笔记库…</translation>
     </message>
     <message>
-      <source>Reads, searches, refusals and context</source>
-      <translation>读取、搜索、拒绝和上下文</translation>
+      <source>Reading them: {done} of {total}</source>
+      <translation>正在读取：{done} / {total}</translation>
+    </message>
+    <message>
+      <source>Reads and refusals</source>
+      <translation>读取与拒绝</translation>
     </message>
     <message>
       <source>Ready for agents</source>
@@ -1755,8 +2595,8 @@
       <translation>已接收</translation>
     </message>
     <message>
-      <source>Recent changes</source>
-      <translation>最近的修改</translation>
+      <source>Recent here</source>
+      <translation>本项目近期</translation>
     </message>
     <message>
       <source>Reconnect</source>
@@ -1779,6 +2619,10 @@
       <translation>关系</translation>
     </message>
     <message>
+      <source>Remember this in Cardkeep: I set up Cardkeep today, and I review what you save in its Inbox.</source>
+      <translation>请记到 Cardkeep 里：我今天设置好了 Cardkeep，会在它的收件箱里查看你保存的内容。</translation>
+    </message>
+    <message>
       <source>Remember unasked</source>
       <translation>主动记忆</translation>
     </message>
@@ -1787,8 +2631,8 @@
       <translation>提醒</translation>
     </message>
     <message>
-      <source>Remove</source>
-      <translation>移除</translation>
+      <source>Remote</source>
+      <translation>远程仓库</translation>
     </message>
     <message>
       <source>Remove cardkeep in the MCP settings of {name}.</source>
@@ -1797,6 +2641,10 @@
     <message>
       <source>Remove link</source>
       <translation>移除链接</translation>
+    </message>
+    <message>
+      <source>Remove {name}</source>
+      <translation>移除 {name}</translation>
     </message>
     <message>
       <source>Rename</source>
@@ -1815,6 +2663,18 @@
       <translation>重命名…</translation>
     </message>
     <message>
+      <source>Replace the other</source>
+      <translation>取代另一张</translation>
+    </message>
+    <message>
+      <source>Replaced, expired or archived. Agents are not reminded of these.</source>
+      <translation>已被取代、过期或归档。不会再用它们提醒智能体。</translation>
+    </message>
+    <message>
+      <source>Replaces: {titles}</source>
+      <translation>取代：{titles}</translation>
+    </message>
+    <message>
       <source>Reply size</source>
       <translation>回复长度</translation>
     </message>
@@ -1831,8 +2691,16 @@
       <translation>重置…</translation>
     </message>
     <message>
+      <source>Restart your agent, and paste this into a new conversation.</source>
+      <translation>重启你的智能体，然后把这句话粘贴到新对话中。</translation>
+    </message>
+    <message>
       <source>Restart {name} for this to take effect.</source>
       <translation>重启 {name} 后生效。</translation>
+    </message>
+    <message>
+      <source>Restart {name} to begin.</source>
+      <translation>重启 {name} 即可开始使用。</translation>
     </message>
     <message>
       <source>Restore</source>
@@ -1851,6 +2719,10 @@
       <translation>已恢复。</translation>
     </message>
     <message>
+      <source>Restored. The text that this replaced is still in the history.</source>
+      <translation>已恢复。被替换的内容仍在历史中。</translation>
+    </message>
+    <message>
       <source>Results</source>
       <translation>结果条数</translation>
     </message>
@@ -1863,8 +2735,20 @@
       <translation>查看…</translation>
     </message>
     <message>
+      <source>Rewriting it as one text makes it quicker for agents to take in.</source>
+      <translation>改写成一段完整的文字，智能体读起来更快。</translation>
+    </message>
+    <message>
+      <source>Same subject as “{title}”</source>
+      <translation>与“{title}”主题相同</translation>
+    </message>
+    <message>
       <source>Save</source>
       <translation>保存</translation>
+    </message>
+    <message>
+      <source>Save a first memory</source>
+      <translation>保存第一条记忆</translation>
     </message>
     <message>
       <source>Save anyway</source>
@@ -1891,8 +2775,20 @@
       <translation>另存副本</translation>
     </message>
     <message>
+      <source>Saved by {who}</source>
+      <translation>保存者：{who}</translation>
+    </message>
+    <message>
+      <source>Saved by {who} at {time}</source>
+      <translation>{who} 保存于 {time}</translation>
+    </message>
+    <message>
       <source>Search</source>
       <translation>搜索</translation>
+    </message>
+    <message>
+      <source>Search by card name or query</source>
+      <translation>按卡片名称或搜索词查找</translation>
     </message>
     <message>
       <source>Search by meaning</source>
@@ -1915,11 +2811,31 @@
       <translation>语义搜索已就绪。</translation>
     </message>
     <message>
+      <source>Search by words always works. These two are up to you.</source>
+      <translation>关键词搜索始终可用。下面两项由你决定。</translation>
+    </message>
+    <message>
+      <source>Search conversations</source>
+      <translation>搜索对话</translation>
+    </message>
+    <message>
+      <source>Search in {view}</source>
+      <translation>在“{view}”中搜索</translation>
+    </message>
+    <message>
+      <source>Search the whole vault</source>
+      <translation>搜索整个笔记库</translation>
+    </message>
+    <message>
       <source>Search your own notes for reminders too, and quote them unasked.</source>
       <translation>提醒时也搜索你自己的笔记，并主动引用其内容。</translation>
     </message>
     <message>
       <source>Searched</source>
+      <translation>搜索</translation>
+    </message>
+    <message>
+      <source>Searches</source>
       <translation>搜索</translation>
     </message>
     <message>
@@ -1931,12 +2847,20 @@
       <translation>机密</translation>
     </message>
     <message>
+      <source>See your agents</source>
+      <translation>查看智能体</translation>
+    </message>
+    <message>
       <source>Seems to hold a secret</source>
       <translation>似乎含有机密</translation>
     </message>
     <message>
       <source>Seems to hold a secret, but would not be held back</source>
       <translation>似乎含有机密，但不会被暂扣</translation>
+    </message>
+    <message>
+      <source>Select a passage to keep it.</source>
+      <translation>选中一段文字即可保存。</translation>
     </message>
     <message>
       <source>Select all</source>
@@ -1960,15 +2884,31 @@
     </message>
     <message>
       <source>Set up another vault…</source>
-      <translation>设置其他记忆库…</translation>
+      <translation>设置其他笔记库…</translation>
+    </message>
+    <message>
+      <source>Set up by hand</source>
+      <translation>手动配置</translation>
+    </message>
+    <message>
+      <source>Set up sync</source>
+      <translation>设置同步</translation>
     </message>
     <message>
       <source>Set updated to today</source>
       <translation>把 updated 设为今天</translation>
     </message>
     <message>
+      <source>Set up…</source>
+      <translation>设置…</translation>
+    </message>
+    <message>
       <source>Settings</source>
       <translation>设置</translation>
+    </message>
+    <message>
+      <source>Settings make the whole vault read-only.</source>
+      <translation>设置中已将整个笔记库设为只读。</translation>
     </message>
     <message>
       <source>Settings taken over.</source>
@@ -1983,6 +2923,10 @@
       <translation>有多个块的标识是 ^{id}。请使用 str 模式。</translation>
     </message>
     <message>
+      <source>Shorten it or split it, so that agents can read it at little cost.</source>
+      <translation>请缩短或拆分，以降低智能体的阅读成本。</translation>
+    </message>
+    <message>
       <source>Should they be pushed too, with their later changes?</source>
       <translation>要推送它们及其以后的修改吗？</translation>
     </message>
@@ -1991,8 +2935,20 @@
       <translation>显示</translation>
     </message>
     <message>
+      <source>Show more ({count})</source>
+      <translation>显示更多（{count}）</translation>
+    </message>
+    <message>
       <source>Show only installed agents</source>
       <translation>只显示已安装的智能体</translation>
+    </message>
+    <message>
+      <source>Show or hide the history</source>
+      <translation>显示或隐藏历史</translation>
+    </message>
+    <message>
+      <source>Show the files' differences…</source>
+      <translation>查看文件差异…</translation>
     </message>
     <message>
       <source>Show {count} more agent</source>
@@ -2016,15 +2972,15 @@
     </message>
     <message>
       <source>So would {count} commit of yours, with any files outside the vault that it holds.</source>
-      <translation>你的 {count} 个提交也会被推送，包括其中位于记忆库之外的文件。</translation>
+      <translation>你的 {count} 个提交也会被推送，包括其中位于笔记库之外的文件。</translation>
     </message>
     <message>
       <source>So would {count} commits of yours, with any files outside the vault that they hold.</source>
-      <translation>你的 {count} 个提交也会被推送，包括其中位于记忆库之外的文件。</translation>
+      <translation>你的 {count} 个提交也会被推送，包括其中位于笔记库之外的文件。</translation>
     </message>
     <message>
-      <source>Soft limit</source>
-      <translation>软上限</translation>
+      <source>Some past conversations are found only by their words as yet.</source>
+      <translation>部分过往对话暂时只能按关键词搜到。</translation>
     </message>
     <message>
       <source>Something went wrong</source>
@@ -2075,16 +3031,20 @@
       <translation>同步</translation>
     </message>
     <message>
-      <source>Sync holds back files that seem to contain a secret, or that git ignored until now. Answer under Approvals, or with cardkeep approvals.</source>
-      <translation>有些文件似乎含有密钥，或此前被 git 忽略，暂未同步。请在审批页面或用 cardkeep approvals 答复。</translation>
+      <source>Sync and import</source>
+      <translation>同步与导入</translation>
+    </message>
+    <message>
+      <source>Sync holds back files that seem to contain a secret, or that git ignored until now. Answer in the Inbox, or with cardkeep approvals.</source>
+      <translation>有些文件似乎含有密钥，或此前被 git 忽略，暂未同步。请在收件箱中或用 cardkeep approvals 答复。</translation>
     </message>
     <message>
       <source>Sync is for the vault in the settings, {path}. Start Cardkeep without --vault.</source>
-      <translation>同步只针对设置中的记忆库 {path}。请不带 --vault 启动 Cardkeep。</translation>
+      <translation>同步只针对设置中的笔记库 {path}。请不带 --vault 启动 Cardkeep。</translation>
     </message>
     <message>
-      <source>Sync is not working, so this vault may differ from its other copies. The Sync page and cardkeep doctor say why.</source>
-      <translation>同步未能进行，此记忆库可能与其他副本不一致。原因见同步页面或 cardkeep doctor。</translation>
+      <source>Sync is not working, so this vault may differ from its other copies. Sync in Settings and cardkeep doctor say why.</source>
+      <translation>同步未能进行，此笔记库可能与其他副本不一致。原因见设置中的同步或 cardkeep doctor。</translation>
     </message>
     <message>
       <source>Sync is off</source>
@@ -2092,7 +3052,7 @@
     </message>
     <message>
       <source>Sync is off for this vault until you turn it on.</source>
-      <translation>此记忆库的同步已关闭，需要你重新开启。</translation>
+      <translation>此笔记库的同步已关闭，需要你重新开启。</translation>
     </message>
     <message>
       <source>Sync needs git {version} or newer.</source>
@@ -2115,16 +3075,16 @@
       <translation>同步等待你确认</translation>
     </message>
     <message>
-      <source>Sync waits until you answer. Keeping the notes brings them back on every machine. You can undo deleting them under Activity.</source>
-      <translation>同步会等到你答复后再继续。如果保留，这些笔记会在所有电脑上恢复。删除后可在动态页面撤销。</translation>
+      <source>Sync waits until you answer. Keeping the notes brings them back on every machine. You can undo deleting them in the Inbox's History.</source>
+      <translation>在你答复之前，同步会一直等待。保留这些笔记会让它们在每台电脑上恢复。删除后可在收件箱的“历史”中撤销。</translation>
     </message>
     <message>
-      <source>Sync waits, because a pull would delete many notes. Answer under Approvals, or with cardkeep approvals.</source>
-      <translation>拉取会删除大量笔记，同步已暂停。请在审批页面或用 cardkeep approvals 答复。</translation>
+      <source>Sync waits, because a pull would delete many notes. Answer in the Inbox, or with cardkeep approvals.</source>
+      <translation>拉取会删除大量笔记，同步已暂停。请在收件箱中或用 cardkeep approvals 答复。</translation>
     </message>
     <message>
-      <source>Sync was turned on for another vault. To sync this one with {url}, choose Review on the Sync page, or run cardkeep sync --preview and then cardkeep sync.</source>
-      <translation>同步是为另一个记忆库开启的。要将此记忆库与 {url} 同步，请在同步页面查看并确认，或先运行 cardkeep sync --preview，再运行 cardkeep sync。</translation>
+      <source>Sync was turned on for another vault. To sync this one with {url}, choose Review in Settings, or run cardkeep sync --preview and then cardkeep sync.</source>
+      <translation>同步是为另一个笔记库开启的。要将此笔记库与 {url} 同步，请在“设置”中查看并确认，或先运行 cardkeep sync --preview，再运行 cardkeep sync。</translation>
     </message>
     <message>
       <source>Sync with git</source>
@@ -2141,6 +3101,14 @@
     <message>
       <source>Tags</source>
       <translation>标签</translation>
+    </message>
+    <message>
+      <source>Take back</source>
+      <translation>放回待审阅</translation>
+    </message>
+    <message>
+      <source>Take back the last Keep or Undo</source>
+      <translation>把上一次保留或撤销的更改放回待审阅</translation>
     </message>
     <message>
       <source>Take over</source>
@@ -2167,8 +3135,12 @@
       <translation>模板</translation>
     </message>
     <message>
-      <source>Text</source>
-      <translation>正文</translation>
+      <source>Test</source>
+      <translation>测试</translation>
+    </message>
+    <message>
+      <source>Text added</source>
+      <translation>追加内容</translation>
     </message>
     <message>
       <source>Text of the card</source>
@@ -2179,8 +3151,16 @@
       <translation>这会添加 {length} 个字符，而一次调用最多添加 {limit} 个。请减少内容。</translation>
     </message>
     <message>
+      <source>That conversation ends at exchange {last}.</source>
+      <translation>那段对话到第 {last} 轮就结束了。</translation>
+    </message>
+    <message>
       <source>That edit would remove or uncover a secret that is masked. Change the text around it and its label with mode str.</source>
       <translation>此修改会删除或暴露已打码的机密。请用 str 模式修改机密及其标签以外的文字。</translation>
+    </message>
+    <message>
+      <source>That holds until you answer the request in the Inbox.</source>
+      <translation>在你答复收件箱中的请求之前保持不变。</translation>
     </message>
     <message>
       <source>That is no day yet. Write it as YYYY-MM-DD.</source>
@@ -2212,35 +3192,67 @@
     </message>
     <message>
       <source>That would be more than the {limit} notes of a vault.</source>
-      <translation>这会超过记忆库 {limit} 篇笔记的上限。</translation>
+      <translation>这会超过笔记库 {limit} 篇笔记的上限。</translation>
     </message>
     <message>
       <source>That would change the vault's layout, which only the user does.</source>
-      <translation>这会改变记忆库的布局，只有用户可以这样做。</translation>
+      <translation>这会改变笔记库的布局，只有用户可以这样做。</translation>
     </message>
     <message>
       <source>That would leave the card empty. To delete a card, forget it.</source>
       <translation>这会清空卡片。如需删除卡片，请使用遗忘操作。</translation>
     </message>
     <message>
+      <source>The MCP memory server's file</source>
+      <translation>MCP 记忆服务器的文件</translation>
+    </message>
+    <message>
       <source>The address is for the vault {name}, which may be another. Check the card, and give its path.</source>
-      <translation>该地址指向记忆库 {name}，可能不是当前这个。请核对卡片，并给出它的路径。</translation>
+      <translation>该地址指向笔记库 {name}，可能不是当前这个。请核对卡片，并给出它的路径。</translation>
+    </message>
+    <message>
+      <source>The address of a private repository, or an empty folder on a drive or a server. For an address, git signs in with this computer's SSH key or saved login.</source>
+      <translation>填写私有仓库的地址，或磁盘、服务器上的一个空文件夹。使用地址时，git 会用这台电脑的 SSH 密钥或已保存的登录信息登录。</translation>
     </message>
     <message>
       <source>The address to download models from. If empty, huggingface.co.</source>
       <translation>下载模型的地址。留空则为 huggingface.co。</translation>
     </message>
     <message>
+      <source>The agent cannot start {program} ({reason}). Reconnect it.</source>
+      <translation>智能体无法启动 {program}（{reason}）。请重新连接。</translation>
+    </message>
+    <message>
       <source>The agent gets your user file, the briefing and reminders.</source>
       <translation>智能体会得到你的用户文件、简报和提醒。</translation>
+    </message>
+    <message>
+      <source>The agent's command did not answer within {seconds} seconds.</source>
+      <translation>智能体的命令在 {seconds} 秒内没有响应。</translation>
+    </message>
+    <message>
+      <source>The agent's command ended without an answer. {reason}</source>
+      <translation>智能体的命令没有响应就退出了。{reason}</translation>
     </message>
     <message>
       <source>The branch was switched during the sync.</source>
       <translation>同步期间切换了分支。</translation>
     </message>
     <message>
+      <source>The call was refused. {reason}</source>
+      <translation>调用被拒绝。{reason}</translation>
+    </message>
+    <message>
       <source>The card already has that title.</source>
       <translation>卡片已经是这个标题。</translation>
+    </message>
+    <message>
+      <source>The card as it is now</source>
+      <translation>卡片现在的内容</translation>
+    </message>
+    <message>
+      <source>The card has been changed, moved or deleted since the request was made.</source>
+      <translation>请求发出后，卡片已被更改、移动或删除。</translation>
     </message>
     <message>
       <source>The card has no such section. It has: {headings}.</source>
@@ -2255,8 +3267,20 @@
       <translation>卡片将达到 {length} 个字符，而硬上限是 {limit}。请保留结论，其余内容改为链接到文档或其他卡片。</translation>
     </message>
     <message>
+      <source>The clients are: {clients}.</source>
+      <translation>可用的客户端有：{clients}。</translation>
+    </message>
+    <message>
+      <source>The copy: {name}</source>
+      <translation>副本：{name}</translation>
+    </message>
+    <message>
       <source>The file name {path} is taken.</source>
       <translation>文件名 {path} 已被占用。</translation>
+    </message>
+    <message>
+      <source>The first</source>
+      <translation>第一条</translation>
     </message>
     <message>
       <source>The folder of Markdown notes that holds the cards.</source>
@@ -2268,7 +3292,15 @@
     </message>
     <message>
       <source>The git repository around the vault ignores the vault's folder.</source>
-      <translation>外层 git 仓库忽略了记忆库文件夹。</translation>
+      <translation>外层 git 仓库忽略了笔记库文件夹。</translation>
+    </message>
+    <message>
+      <source>The guarded folder “{folder}” has gone</source>
+      <translation>受保护的文件夹“{folder}”不见了</translation>
+    </message>
+    <message>
+      <source>The hidden folder “{folder}” has gone</source>
+      <translation>隐藏的文件夹“{folder}”不见了</translation>
     </message>
     <message>
       <source>The history has no change {id}.</source>
@@ -2291,6 +3323,10 @@
       <translation>{path} 中的历史由更新版本的 Cardkeep 写入。请升级。</translation>
     </message>
     <message>
+      <source>The history no longer has that version.</source>
+      <translation>历史中已没有那个版本。</translation>
+    </message>
+    <message>
       <source>The history was damaged, so a new one was begun. No card is lost, but earlier changes cannot be undone. Delete {path} to clear this notice.</source>
       <translation>历史记录已损坏，因此已开始新的记录。卡片没有丢失，但更早的更改无法撤销。删除 {path} 即可清除此提示。</translation>
     </message>
@@ -2300,11 +3336,11 @@
     </message>
     <message>
       <source>The image {path} is outside the vault and was not copied.</source>
-      <translation>图片 {path} 在记忆库之外，未被复制。</translation>
+      <translation>图片 {path} 在笔记库之外，未被复制。</translation>
     </message>
     <message>
       <source>The image {path} is outside the vault. It is copied if the user allows it.</source>
-      <translation>图片 {path} 在记忆库之外，用户允许后才会复制。</translation>
+      <translation>图片 {path} 在笔记库之外，用户允许后才会复制。</translation>
     </message>
     <message>
       <source>The image {path} was not found.</source>
@@ -2313,6 +3349,14 @@
     <message>
       <source>The images come to more than {limit} MiB. Import one subfolder at a time.</source>
       <translation>图片总计超过 {limit} MiB。请按子文件夹分批导入。</translation>
+    </message>
+    <message>
+      <source>The last 7 days</source>
+      <translation>最近 7 天</translation>
+    </message>
+    <message>
+      <source>The last conversation</source>
+      <translation>上一次对话</translation>
     </message>
     <message>
       <source>The last day on which it is true: YYYY-MM-DD</source>
@@ -2343,10 +3387,6 @@
       <translation>{folder} 中的模型未通过自检：它认不出意思相同的句子。请换一个模型。</translation>
     </message>
     <message>
-      <source>The model runs on this computer, and no note is sent anywhere. Without it, Cardkeep searches by words. You can change this later in Settings.</source>
-      <translation>模型在这台电脑上运行，不会把任何笔记发往别处。没有它，Cardkeep 会按词搜索。以后可以在设置中更改。</translation>
-    </message>
-    <message>
       <source>The model {model} cannot be loaded: {reason}</source>
       <translation>无法加载模型 {model}：{reason}</translation>
     </message>
@@ -2371,8 +3411,12 @@
       <translation>{path} 的名称不是 UTF-8。请重命名。</translation>
     </message>
     <message>
+      <source>The note of that name is in the trash.</source>
+      <translation>同名笔记在回收站中。</translation>
+    </message>
+    <message>
       <source>The notes that agents are told of. If empty, the vault.</source>
-      <translation>要告知智能体的笔记。留空则为整个记忆库。</translation>
+      <translation>要告知智能体的笔记。留空则为整个笔记库。</translation>
     </message>
     <message>
       <source>The oldest additions moved to {path}.</source>
@@ -2387,8 +3431,12 @@
       <translation>路径必须以下列之一开头：{domains}。</translation>
     </message>
     <message>
-      <source>The preview ends here. The editor has the whole text.</source>
-      <translation>预览到此为止。完整内容请看正文。</translation>
+      <source>The preview ends here. Choose Edit for the whole text.</source>
+      <translation>预览到此为止。点击“编辑”可查看全文。</translation>
+    </message>
+    <message>
+      <source>The project's folder, to see its memories</source>
+      <translation>填写项目文件夹，查看该项目的记忆</translation>
     </message>
     <message>
       <source>The projects that you have allowed.</source>
@@ -2397,6 +3445,14 @@
     <message>
       <source>The push to {url} was rejected ({reason}).</source>
       <translation>推送到 {url} 被拒绝（{reason}）。</translation>
+    </message>
+    <message>
+      <source>The query * lists where the latest conversations ended.</source>
+      <translation>查询 * 可列出最近各次对话的结尾。</translation>
+    </message>
+    <message>
+      <source>The remote cannot lie inside the vault.</source>
+      <translation>远程仓库不能位于笔记库内。</translation>
     </message>
     <message>
       <source>The remote changed during every push. The next sync tries again.</source>
@@ -2443,8 +3499,16 @@
       <translation>规则已缩短以符合预算。</translation>
     </message>
     <message>
+      <source>The second</source>
+      <translation>第二条</translation>
+    </message>
+    <message>
       <source>The section {name} is new.</source>
       <translation>{name} 是新建的小节。</translation>
+    </message>
+    <message>
+      <source>The settings of {name} do not name Cardkeep. Connect it.</source>
+      <translation>{name} 的配置中没有 Cardkeep。请先连接。</translation>
     </message>
     <message>
       <source>The source must be the full path of a file or folder.</source>
@@ -2452,7 +3516,7 @@
     </message>
     <message>
       <source>The source or the vault has changed since the preview. Preview it again.</source>
-      <translation>预览之后来源或记忆库已变动。请重新预览。</translation>
+      <translation>预览之后来源或笔记库已变动。请重新预览。</translation>
     </message>
     <message>
       <source>The template's Templater commands are in the note, and have not been run.</source>
@@ -2467,8 +3531,28 @@
       <translation>{path} 的文字含有不完整的 Unicode 代理对。请将其删除。</translation>
     </message>
     <message>
+      <source>The text is back.</source>
+      <translation>文字已找回。</translation>
+    </message>
+    <message>
+      <source>The text is the same.</source>
+      <translation>内容相同。</translation>
+    </message>
+    <message>
       <source>The text seems to hold a secret ({kind}).</source>
       <translation>文字中似乎含有机密（{kind}）。</translation>
+    </message>
+    <message>
+      <source>The text that was kept is here together with what the card says now. Where they differ, the lines are marked. Remove those that you do not want.</source>
+      <translation>这里是保留下来的文字和卡片现在的内容，不同的行已标出。请删去不需要的行。</translation>
+    </message>
+    <message>
+      <source>The top of the vault</source>
+      <translation>笔记库的顶层</translation>
+    </message>
+    <message>
+      <source>The transcript {path} cannot be read. Cardkeep keeps trying.</source>
+      <translation>无法读取对话记录 {path}。Cardkeep 会继续尝试。</translation>
     </message>
     <message>
       <source>The trash is empty.</source>
@@ -2507,44 +3591,64 @@
       <translation>用户已暂停智能体的修改。仍可读取。</translation>
     </message>
     <message>
+      <source>The usual folder</source>
+      <translation>默认文件夹</translation>
+    </message>
+    <message>
       <source>The value of {key} cannot be a property.</source>
       <translation>{key} 的值不能用作属性。</translation>
     </message>
     <message>
       <source>The vault folder {path} is missing.</source>
-      <translation>记忆库文件夹 {path} 不存在。</translation>
+      <translation>笔记库文件夹 {path} 不存在。</translation>
     </message>
     <message>
       <source>The vault has more than {limit} notes.</source>
-      <translation>记忆库的笔记超过 {limit} 篇。</translation>
+      <translation>笔记库的笔记超过 {limit} 篇。</translation>
     </message>
     <message>
       <source>The vault has no folder {folder}.</source>
-      <translation>记忆库中没有文件夹 {folder}。</translation>
+      <translation>笔记库中没有文件夹 {folder}。</translation>
     </message>
     <message>
       <source>The vault has no template {path}.</source>
-      <translation>记忆库中没有模板 {path}。</translation>
+      <translation>笔记库中没有模板 {path}。</translation>
+    </message>
+    <message>
+      <source>The vault is a git repository already. Nothing is pushed yet.</source>
+      <translation>笔记库已经是 git 仓库。此时还不会推送任何内容。</translation>
     </message>
     <message>
       <source>The vault is not in a git repository. Run git init or git clone.</source>
-      <translation>记忆库不在 git 仓库中。请运行 git init 或 git clone。</translation>
+      <translation>笔记库不在 git 仓库中。请运行 git init 或 git clone。</translation>
+    </message>
+    <message>
+      <source>The vault is part of the git repository {path}, and is synced with it.</source>
+      <translation>笔记库是 git 仓库 {path} 的一部分，会随该仓库同步。</translation>
+    </message>
+    <message>
+      <source>The vault is part of the repository {path}, whose remote Cardkeep leaves alone.</source>
+      <translation>笔记库是仓库 {path} 的一部分，Cardkeep 不会更改它的远程仓库。</translation>
     </message>
     <message>
       <source>The vault is still being indexed, so notes may be missing.</source>
-      <translation>记忆库仍在索引中，可能缺少部分笔记。</translation>
+      <translation>笔记库仍在索引中，可能缺少部分笔记。</translation>
     </message>
     <message>
       <source>The vault is still being indexed. Try again in a minute.</source>
-      <translation>记忆库仍在索引中。请一分钟后重试。</translation>
+      <translation>笔记库仍在索引中。请一分钟后重试。</translation>
     </message>
     <message>
-      <source>The vault's remote has changed. To sync with {url}, choose Review on the Sync page, or run cardkeep sync --preview and then cardkeep sync.</source>
-      <translation>记忆库的远程仓库已更改。要与 {url} 同步，请在同步页面查看并确认，或先运行 cardkeep sync --preview，再运行 cardkeep sync。</translation>
+      <source>The vault's remote has changed. To sync with {url}, choose Review in Settings, or run cardkeep sync --preview and then cardkeep sync.</source>
+      <translation>笔记库的远程仓库已更改。要与 {url} 同步，请在“设置”中查看并确认，或先运行 cardkeep sync --preview，再运行 cardkeep sync。</translation>
     </message>
     <message>
       <source>The whole path of a file or folder</source>
       <translation>文件或文件夹的完整路径</translation>
+    </message>
+    <message>
+      <source>The whole text</source>
+      <translation>全文</translation>
     </message>
     <message>
       <source>The working directory {path} is no absolute path.</source>
@@ -2563,16 +3667,24 @@
       <translation>其中的笔记都是凭据，与名为 credentials 的文件夹中的笔记一样。</translation>
     </message>
     <message>
-      <source>Theirs, saved at {time}</source>
-      <translation>对方的版本，保存于 {time}</translation>
-    </message>
-    <message>
       <source>Theme</source>
       <translation>主题</translation>
     </message>
     <message>
+      <source>Then search past conversations, which may still quote it</source>
+      <translation>之后搜索过往对话，其中可能仍有它的内容</translation>
+    </message>
+    <message>
+      <source>There are no folders of your own yet. You can hide one later, in Vault.</source>
+      <translation>还没有你自己的文件夹。以后可以在“笔记库”中隐藏文件夹。</translation>
+    </message>
+    <message>
       <source>There is no change to undo.</source>
       <translation>没有可撤销的修改。</translation>
+    </message>
+    <message>
+      <source>There is no conversation {id}.</source>
+      <translation>没有对话 {id}。</translation>
     </message>
     <message>
       <source>There is no daily note for today yet. Saving to the title today starts it.</source>
@@ -2607,28 +3719,64 @@
       <translation>没有新内容可导入。</translation>
     </message>
     <message>
+      <source>These come with its first call to Cardkeep, so the model's provider sees them. It has no hook, and so gets no reminders.</source>
+      <translation>这些内容随它对 Cardkeep 的首次调用提供，因此模型提供商也能看到。它没有钩子，所以不会收到提醒。</translation>
+    </message>
+    <message>
       <source>These links lead to no note: {links}.</source>
       <translation>这些链接没有指向任何笔记：{links}。</translation>
+    </message>
+    <message>
+      <source>These may contradict each other</source>
+      <translation>这两条可能互相矛盾</translation>
+    </message>
+    <message>
+      <source>These properties stay as they are now: {names}</source>
+      <translation>这些属性保持现状：{names}</translation>
     </message>
     <message>
       <source>They send it as a bearer token.</source>
       <translation>智能体以 Bearer 令牌的形式发送它。</translation>
     </message>
     <message>
+      <source>This agent's settings name no command, and only a command can be tested.</source>
+      <translation>此智能体的配置中没有命令，而只有命令才能测试。</translation>
+    </message>
+    <message>
+      <source>This breaks a rule of the vault's layout.</source>
+      <translation>这不符合笔记库的布局规则。</translation>
+    </message>
+    <message>
       <source>This card belongs to no project, so all projects see it.</source>
       <translation>这张卡片不属于任何项目，因此所有项目都能看到它。</translation>
     </message>
     <message>
-      <source>This card changed on disk at {theirs}. Your unsaved text is from {mine}.</source>
-      <translation>磁盘上的卡片已于 {theirs} 被修改。你未保存的文字输入于 {mine}。</translation>
+      <source>This card causes {card}.</source>
+      <translation>这张卡片导致 {card}。</translation>
+    </message>
+    <message>
+      <source>This card contradicts {card}.</source>
+      <translation>这张卡片与 {card} 矛盾。</translation>
+    </message>
+    <message>
+      <source>This card explains {card}.</source>
+      <translation>这张卡片解释了 {card}。</translation>
     </message>
     <message>
       <source>This card has expired. It held until {day}.</source>
       <translation>这张卡片已过期，有效期至 {day}。</translation>
     </message>
     <message>
+      <source>This card has no text yet.</source>
+      <translation>这张卡片还没有正文。</translation>
+    </message>
+    <message>
       <source>This card is in the trash.</source>
       <translation>这张卡片在回收站中。</translation>
+    </message>
+    <message>
+      <source>This card is linked with {card} as “{type}”.</source>
+      <translation>这张卡片与 {card} 的关系是“{type}”。</translation>
     </message>
     <message>
       <source>This card is marked as no longer true.</source>
@@ -2639,8 +3787,28 @@
       <translation>这张卡片已不再成立，已被“{title}”取代。</translation>
     </message>
     <message>
+      <source>This card is part of {card}.</source>
+      <translation>这张卡片属于 {card}。</translation>
+    </message>
+    <message>
       <source>This card is pinned, so every change to it waits for you.</source>
       <translation>这张卡片已置顶，对它的每次修改都要等你同意。</translation>
+    </message>
+    <message>
+      <source>This card is related to {card}.</source>
+      <translation>这张卡片与 {card} 相关。</translation>
+    </message>
+    <message>
+      <source>This card mentions {card}.</source>
+      <translation>这张卡片提到了 {card}。</translation>
+    </message>
+    <message>
+      <source>This card replaced {card}.</source>
+      <translation>这张卡片取代了 {card}。</translation>
+    </message>
+    <message>
+      <source>This card was changed by {who} at {theirs}, and that clashes with your unsaved text from {mine}.</source>
+      <translation>{who} 在 {theirs} 修改了这张卡片，与你在 {mine} 输入但未保存的文字冲突。</translation>
     </message>
     <message>
       <source>This card was deleted. Your unsaved text is still here.</source>
@@ -2655,12 +3823,28 @@
       <translation>将从 {source} 下载 {size}：模型 {model}。它在这台电脑上运行，不会把任何笔记发往别处。下载期间仍可按词搜索。</translation>
     </message>
     <message>
+      <source>This erases {count} kept conversation for good. The agent's own copy, if it still has one, stays.</source>
+      <translation>这将永久抹除 {count} 段已保存的对话。智能体自己的副本（如果还有）不受影响。</translation>
+    </message>
+    <message>
+      <source>This erases {count} kept conversations for good. The agents' own copies, where they still have them, stay.</source>
+      <translation>这将永久抹除 {count} 段已保存的对话。智能体自己的副本（如果还有）不受影响。</translation>
+    </message>
+    <message>
       <source>This file does not exist yet. Saving creates it.</source>
       <translation>此文件尚不存在，保存时会创建。</translation>
     </message>
     <message>
+      <source>This file has no history.</source>
+      <translation>这个文件没有历史。</translation>
+    </message>
+    <message>
       <source>This file is outside the vault. Allowing copies it in, where agents see it.</source>
-      <translation>此文件在记忆库之外。允许后会复制进来，智能体即可看到。</translation>
+      <translation>此文件在笔记库之外。允许后会复制进来，智能体即可看到。</translation>
+    </message>
+    <message>
+      <source>This folder has no notes.</source>
+      <translation>此文件夹中没有笔记。</translation>
     </message>
     <message>
       <source>This folder is new. It may be the guarded folder “{origin}” under another name, or hold notes from it, so it is guarded in the same way for now.</source>
@@ -2671,6 +3855,10 @@
       <translation>这是一张新卡片，另有同名卡片：{paths}。要向其中一张添加内容，请用 memory_update 并给出其路径。</translation>
     </message>
     <message>
+      <source>This is off. Nothing new is kept, and agents cannot see these.</source>
+      <translation>此功能已关闭。不再保留新对话，智能体也看不到这些对话。</translation>
+    </message>
+    <message>
       <source>This is one of your own notes, and it would no longer count as current.</source>
       <translation>这是你自己的笔记，修改后它将不再算作现行内容。</translation>
     </message>
@@ -2679,16 +3867,32 @@
       <translation>这是你自己的笔记，其中大量文字将被删去。</translation>
     </message>
     <message>
+      <source>This message brings up no further card.</source>
+      <translation>这条消息不会带出其他卡片。</translation>
+    </message>
+    <message>
+      <source>This note holds credentials, so its text is not shown here.</source>
+      <translation>这篇笔记含有凭据，因此这里不显示其内容。</translation>
+    </message>
+    <message>
+      <source>This project</source>
+      <translation>本项目</translation>
+    </message>
+    <message>
+      <source>This project has no memories.</source>
+      <translation>此项目没有记忆。</translation>
+    </message>
+    <message>
+      <source>This request waits no longer.</source>
+      <translation>此请求已无需答复。</translation>
+    </message>
+    <message>
       <source>This vault cannot be synced yet.</source>
-      <translation>此记忆库暂时无法同步。</translation>
+      <translation>此笔记库暂时无法同步。</translation>
     </message>
     <message>
       <source>This vault does not have the indexed layout.</source>
-      <translation>此记忆库不是索引式布局。</translation>
-    </message>
-    <message>
-      <source>This vault has no folders yet.</source>
-      <translation>此记忆库还没有文件夹。</translation>
+      <translation>此笔记库不是索引式布局。</translation>
     </message>
     <message>
       <source>This would import from {tool} into {folder}.</source>
@@ -2707,12 +3911,28 @@
       <translation>如需删除卡片，请使用 memory_forget。</translation>
     </message>
     <message>
+      <source>To review</source>
+      <translation>待审阅</translation>
+    </message>
+    <message>
+      <source>Today</source>
+      <translation>今天</translation>
+    </message>
+    <message>
       <source>Token</source>
       <translation>令牌</translation>
     </message>
     <message>
+      <source>Tokens, estimated</source>
+      <translation>Token（估算）</translation>
+    </message>
+    <message>
       <source>Too large to sync</source>
       <translation>文件过大，无法同步</translation>
+    </message>
+    <message>
+      <source>Tools and rules {count}</source>
+      <translation>工具与规则 {count}</translation>
     </message>
     <message>
       <source>Top level</source>
@@ -2727,12 +3947,24 @@
       <translation>受信任的项目</translation>
     </message>
     <message>
+      <source>Try a message, to see what it is reminded of</source>
+      <translation>试一条消息，看看它会想起什么</translation>
+    </message>
+    <message>
       <source>Try again</source>
       <translation>重试</translation>
     </message>
     <message>
-      <source>Turn off</source>
-      <translation>关闭同步</translation>
+      <source>Try other words, or fewer filters.</source>
+      <translation>试试其他词，或减少筛选条件。</translation>
+    </message>
+    <message>
+      <source>Turn it on</source>
+      <translation>开启</translation>
+    </message>
+    <message>
+      <source>Turn it on, and download the model (about {size})</source>
+      <translation>开启并下载模型（约 {size}）</translation>
     </message>
     <message>
       <source>Turn on and sync</source>
@@ -2743,8 +3975,8 @@
       <translation>开启同步？</translation>
     </message>
     <message>
-      <source>Turn on…</source>
-      <translation>开启…</translation>
+      <source>Two machines changed the same lines. Compare the versions to settle it.</source>
+      <translation>两台电脑修改了相同的行。请比较两个版本后决定。</translation>
     </message>
     <message>
       <source>Two machines changed {path} in different ways. Its conflict copy, {copy}, which is not searched, says instead: “{text}”. Only the user can settle it.</source>
@@ -2759,16 +3991,68 @@
       <translation>撤销修改</translation>
     </message>
     <message>
+      <source>Undid {count} change.</source>
+      <translation>已撤销 {count} 项更改。</translation>
+    </message>
+    <message>
+      <source>Undid {count} changes.</source>
+      <translation>已撤销 {count} 项更改。</translation>
+    </message>
+    <message>
+      <source>Undid “{title}”.</source>
+      <translation>已撤销“{title}”。</translation>
+    </message>
+    <message>
       <source>Undo</source>
       <translation>撤销</translation>
+    </message>
+    <message>
+      <source>Undo all</source>
+      <translation>整组撤销</translation>
+    </message>
+    <message>
+      <source>Undo the change</source>
+      <translation>撤销此更改</translation>
+    </message>
+    <message>
+      <source>Undo the day</source>
+      <translation>撤销当天</translation>
+    </message>
+    <message>
+      <source>Undo the day…</source>
+      <translation>撤销当天…</translation>
+    </message>
+    <message>
+      <source>Undo the group…</source>
+      <translation>撤销整组…</translation>
     </message>
     <message>
       <source>Undo the import</source>
       <translation>撤销导入</translation>
     </message>
     <message>
+      <source>Undo the other change</source>
+      <translation>撤销另一项更改</translation>
+    </message>
+    <message>
+      <source>Undo the other {count} changes</source>
+      <translation>撤销其余 {count} 项更改</translation>
+    </message>
+    <message>
       <source>Undo this change</source>
       <translation>撤销此修改</translation>
+    </message>
+    <message>
+      <source>Undo {count} change?</source>
+      <translation>撤销 {count} 项更改？</translation>
+    </message>
+    <message>
+      <source>Undo {count} changes?</source>
+      <translation>撤销 {count} 项更改？</translation>
+    </message>
+    <message>
+      <source>Undone</source>
+      <translation>已撤销</translation>
     </message>
     <message>
       <source>Undone.</source>
@@ -2777,6 +4061,10 @@
     <message>
       <source>Unlinked</source>
       <translation>取消链接</translation>
+    </message>
+    <message>
+      <source>Unpinned</source>
+      <translation>取消置顶</translation>
     </message>
     <message>
       <source>Unreadable notes</source>
@@ -2791,56 +4079,120 @@
       <translation>搁置未保存的文字</translation>
     </message>
     <message>
+      <source>Unsaved, merged with an edit by {who}</source>
+      <translation>未保存，已合并 {who} 的修改</translation>
+    </message>
+    <message>
+      <source>Untick it to go on without, or give the address of a mirror:</source>
+      <translation>取消勾选可跳过，或填写镜像地址：</translation>
+    </message>
+    <message>
       <source>Untick what is private. Notes at the top of the vault are always seen.</source>
-      <translation>请取消勾选私密的文件夹。记忆库根目录下的笔记始终可见。</translation>
+      <translation>请取消勾选私密的文件夹。笔记库根目录下的笔记始终可见。</translation>
+    </message>
+    <message>
+      <source>Untitled</source>
+      <translation>无标题</translation>
+    </message>
+    <message>
+      <source>Untitled conversation</source>
+      <translation>无标题对话</translation>
     </message>
     <message>
       <source>Updated</source>
       <translation>更新</translation>
     </message>
     <message>
+      <source>Upkeep</source>
+      <translation>维护</translation>
+    </message>
+    <message>
+      <source>Use is not recorded while the history is off.</source>
+      <translation>历史记录关闭时，不记录使用情况。</translation>
+    </message>
+    <message>
       <source>Use the .memory folders of trusted projects.</source>
       <translation>使用受信任项目的 .memory 文件夹。</translation>
+    </message>
+    <message>
+      <source>Use the copy</source>
+      <translation>改用副本</translation>
     </message>
     <message>
       <source>Use this project's memory?</source>
       <translation>使用此项目的记忆？</translation>
     </message>
     <message>
-      <source>Use this version</source>
-      <translation>使用此版本</translation>
-    </message>
-    <message>
-      <source>User file</source>
-      <translation>用户文件</translation>
+      <source>Uses the vault {path}</source>
+      <translation>使用笔记库 {path}</translation>
     </message>
     <message>
       <source>Vault</source>
-      <translation>记忆库</translation>
+      <translation>笔记库</translation>
     </message>
     <message>
       <source>Vault folder</source>
-      <translation>记忆库文件夹</translation>
+      <translation>笔记库文件夹</translation>
     </message>
     <message>
-      <source>Versions</source>
-      <translation>版本</translation>
+      <source>Views</source>
+      <translation>视图</translation>
     </message>
     <message>
-      <source>Views of the card</source>
-      <translation>卡片视图</translation>
+      <source>Waiting for the first memory…</source>
+      <translation>正在等待第一条记忆…</translation>
+    </message>
+    <message>
+      <source>Welcome. Cardkeep keeps what your agents remember as Markdown cards, in a folder of yours that it calls the vault.</source>
+      <translation>欢迎。Cardkeep 把智能体记住的内容存为 Markdown 卡片，放在你自己的文件夹里，这个文件夹称为笔记库。</translation>
+    </message>
+    <message>
+      <source>What Restore would change</source>
+      <translation>恢复后会有的变化</translation>
+    </message>
+    <message>
+      <source>What agents are told unasked</source>
+      <translation>主动告诉智能体的内容</translation>
+    </message>
+    <message>
+      <source>What agents can see</source>
+      <translation>智能体能看到什么</translation>
+    </message>
+    <message>
+      <source>What agents know about you in every project.</source>
+      <translation>智能体在每个项目中都知道的关于你的事。</translation>
     </message>
     <message>
       <source>What agents may do</source>
       <translation>智能体的权限</translation>
     </message>
     <message>
+      <source>What agents save or change appears here, for you to keep or undo. Try telling one: “Remember that I prefer short answers.”</source>
+      <translation>智能体保存或更改的内容会出现在这里，由你决定保留还是撤销。试着对智能体说：“记住我喜欢简短的回答。”</translation>
+    </message>
+    <message>
+      <source>What an agent's search returns</source>
+      <translation>智能体的搜索结果</translation>
+    </message>
+    <message>
       <source>What changed</source>
       <translation>修改内容</translation>
     </message>
     <message>
-      <source>What the agent is given</source>
-      <translation>智能体收到的内容</translation>
+      <source>What changed then</source>
+      <translation>当时的更改</translation>
+    </message>
+    <message>
+      <source>What it is told</source>
+      <translation>它会被告知什么</translation>
+    </message>
+    <message>
+      <source>What it would be told</source>
+      <translation>连接后它会被告知什么</translation>
+    </message>
+    <message>
+      <source>What may agents do there?</source>
+      <translation>智能体可以在其中做什么？</translation>
     </message>
     <message>
       <source>What the import adds</source>
@@ -2859,8 +4211,16 @@
       <translation>将要修改的内容</translation>
     </message>
     <message>
-      <source>What you might say, to see its reminders</source>
-      <translation>输入你可能说的话，查看会触发的提醒</translation>
+      <source>What you and your agents do will be listed here.</source>
+      <translation>你和智能体的操作会列在这里。</translation>
+    </message>
+    <message>
+      <source>Whatever is kept beyond this limit is erased for good. Now that is nothing.</source>
+      <translation>超出此限制的对话会被永久抹除。目前没有这样的对话。</translation>
+    </message>
+    <message>
+      <source>Whatever they write shows in your Inbox, and can be undone.</source>
+      <translation>它们写的一切都会出现在收件箱中，并且可以撤销。</translation>
     </message>
     <message>
       <source>Whatever you have written there since stays. You can undo it afterwards.</source>
@@ -2868,19 +4228,27 @@
     </message>
     <message>
       <source>Where agents' new memories go. If empty, the top of the vault.</source>
-      <translation>智能体的新记忆存放的位置。留空则为记忆库的顶层。</translation>
+      <translation>智能体的新记忆存放的位置。留空则为笔记库的顶层。</translation>
     </message>
     <message>
       <source>Where it stands in DSH's prompt. Higher is later.</source>
       <translation>在 DSH 提示词中的位置，数值越大越靠后。</translation>
     </message>
     <message>
+      <source>Where memories go</source>
+      <translation>记忆存放在哪里</translation>
+    </message>
+    <message>
       <source>Where should memories live?</source>
       <translation>把记忆存放在哪里？</translation>
     </message>
     <message>
-      <source>Where the agent works, for its project's memory</source>
-      <translation>智能体的工作位置，用于查找项目记忆</translation>
+      <source>Where to sync to</source>
+      <translation>同步到哪里</translation>
+    </message>
+    <message>
+      <source>Where you left off</source>
+      <translation>上次停在这里</translation>
     </message>
     <message>
       <source>Which card replaces these {count}?</source>
@@ -2891,8 +4259,8 @@
       <translation>哪张卡片取代了它？</translation>
     </message>
     <message>
-      <source>Which folders may agents see?</source>
-      <translation>智能体可以看到哪些文件夹？</translation>
+      <source>Which is still true?</source>
+      <translation>哪一条仍然成立？</translation>
     </message>
     <message>
       <source>Whichever you choose, the other text is kept.</source>
@@ -2903,16 +4271,16 @@
       <translation>能读取远程仓库的人都会看到你推送的内容，git 的历史也会一直保留它。</translation>
     </message>
     <message>
+      <source>Whole vault</source>
+      <translation>整个笔记库</translation>
+    </message>
+    <message>
       <source>Why</source>
       <translation>原因</translation>
     </message>
     <message>
-      <source>With a small model, “my car” finds the card about your Tesla, and “coffee” finds 咖啡. Agents are reminded of the right card far more often.</source>
-      <translation>有了一个小模型，搜“我的车”能找到关于特斯拉的卡片，搜“咖啡”能找到 coffee。智能体也更容易想起该用的卡片。</translation>
-    </message>
-    <message>
-      <source>With the vault's own remote. You see what would be pushed first.</source>
-      <translation>使用记忆库自己的远程仓库。开启前会先显示将要推送的内容。</translation>
+      <source>Windows denies access to {path}. If another program has it open, close it there and try again.</source>
+      <translation>Windows 拒绝访问 {path}。如果另一个程序正打开着它，请先在那里关闭，然后重试。</translation>
     </message>
     <message>
       <source>Words that remind an agent of this card</source>
@@ -2935,6 +4303,10 @@
       <translation>用 Markdown 书写。输入 [[ 可链接其他卡片。</translation>
     </message>
     <message>
+      <source>Writes</source>
+      <translation>写入</translation>
+    </message>
+    <message>
       <source>Writing the cards…</source>
       <translation>正在写入卡片…</translation>
     </message>
@@ -2947,12 +4319,20 @@
       <translation>是</translation>
     </message>
     <message>
+      <source>Yesterday</source>
+      <translation>昨天</translation>
+    </message>
+    <message>
       <source>You</source>
       <translation>你</translation>
     </message>
     <message>
-      <source>You asked for this.</source>
-      <translation>此操作由你发起。</translation>
+      <source>You can change all of this later, in Vault and in Settings.</source>
+      <translation>这些以后都可以在“笔记库”和“设置”中更改。</translation>
+    </message>
+    <message>
+      <source>You have no notes of your own here. What agents save is in Memory.</source>
+      <translation>这里还没有你自己的笔记。智能体保存的内容在“记忆”中。</translation>
     </message>
     <message>
       <source>You have not seen all of {path} as it is now (version {version}). Read the rest with memory_read from offset {offset}, then try again. It begins:
@@ -2983,12 +4363,36 @@
       <translation>写入之前，你会先看到将添加的内容。</translation>
     </message>
     <message>
+      <source>Your email address</source>
+      <translation>你的电子邮件地址</translation>
+    </message>
+    <message>
+      <source>Your name</source>
+      <translation>你的名字</translation>
+    </message>
+    <message>
+      <source>Your note</source>
+      <translation>你的笔记</translation>
+    </message>
+    <message>
       <source>Your other files sync meanwhile, and this one does once the secret is gone.</source>
       <translation>其他文件照常同步；去掉机密后，这个文件也会同步。</translation>
     </message>
     <message>
       <source>Your other files sync meanwhile.</source>
       <translation>其他文件照常同步。</translation>
+    </message>
+    <message>
+      <source>Your own note</source>
+      <translation>你自己的笔记</translation>
+    </message>
+    <message>
+      <source>Your preference</source>
+      <translation>你的偏好</translation>
+    </message>
+    <message>
+      <source>Your profile</source>
+      <translation>你的简介</translation>
     </message>
     <message>
       <source>Your text was kept in a copy beside the file.</source>
@@ -2999,20 +4403,44 @@
       <translation>你的文字已另存为副本。</translation>
     </message>
     <message>
-      <source>Your text was set aside. Activity can bring it back.</source>
-      <translation>你的文字已搁置，可在“动态”中找回。</translation>
+      <source>Your text was set aside. History can bring it back.</source>
+      <translation>你的文字已搁置，可在“历史”中找回。</translation>
+    </message>
+    <message>
+      <source>Your text, typed at {time}</source>
+      <translation>你的文字，输入于 {time}</translation>
     </message>
     <message>
       <source>[[{target}]] is no file's name</source>
       <translation>[[{target}]] 不是任何文件的名称</translation>
     </message>
     <message>
+      <source>[[{target}]] leads nowhere</source>
+      <translation>[[{target}]] 没有指向任何笔记</translation>
+    </message>
+    <message>
       <source>a kb note needs a source</source>
       <translation>kb 笔记需要 source</translation>
     </message>
     <message>
+      <source>about {count} tokens</source>
+      <translation>约 {count} 个 token</translation>
+    </message>
+    <message>
+      <source>agents may write {limit} at most</source>
+      <translation>智能体最多可写 {limit} 个</translation>
+    </message>
+    <message>
       <source>and {count} more</source>
       <translation>还有 {count} 个</translation>
+    </message>
+    <message>
+      <source>another computer</source>
+      <translation>另一台电脑</translation>
+    </message>
+    <message>
+      <source>another editor</source>
+      <translation>其他编辑器</translation>
     </message>
     <message>
       <source>as a prompt</source>
@@ -3033,6 +4461,10 @@
     <message>
       <source>as the rules of memory</source>
       <translation>作为记忆规则</translation>
+    </message>
+    <message>
+      <source>basic-memory's notes</source>
+      <translation>basic-memory 的笔记</translation>
     </message>
     <message>
       <source>by the hook</source>
@@ -3067,8 +4499,20 @@
       <translation>矛盾</translation>
     </message>
     <message>
+      <source>d MMMM yyyy</source>
+      <translation>yyyy年M月d日</translation>
+    </message>
+    <message>
       <source>domain is {domain}, but the folder is {top}</source>
       <translation>domain 为 {domain}，但文件夹是 {top}</translation>
+    </message>
+    <message>
+      <source>edited by {who}</source>
+      <translation>修改者：{who}</translation>
+    </message>
+    <message>
+      <source>edited {when}</source>
+      <translation>{when}编辑</translation>
     </message>
     <message>
       <source>explained by</source>
@@ -3099,18 +4543,6 @@
       <translation>包含</translation>
     </message>
     <message>
-      <source>has the same title as {path}</source>
-      <translation>与 {path} 标题相同</translation>
-    </message>
-    <message>
-      <source>holds a secret, which agents see masked</source>
-      <translation>含有机密，智能体看到的是打码内容</translation>
-    </message>
-    <message>
-      <source>is marked as contradicting {path}</source>
-      <translation>被标记为与 {path} 矛盾</translation>
-    </message>
-    <message>
       <source>just now</source>
       <translation>刚刚</translation>
     </message>
@@ -3121,10 +4553,6 @@
     <message>
       <source>keywords needs at least {count} items</source>
       <translation>keywords 至少需要 {count} 项</translation>
-    </message>
-    <message>
-      <source>limits {soft} and {hard}</source>
-      <translation>上限 {soft} / {hard}</translation>
     </message>
     <message>
       <source>line {line}</source>
@@ -3143,8 +4571,16 @@
       <translation>链接将失效</translation>
     </message>
     <message>
+      <source>long for a memory</source>
+      <translation>作为记忆偏长</translation>
+    </message>
+    <message>
       <source>model_mirror must be an address such as https://example.org, without a password.</source>
       <translation>model_mirror 必须是 https://example.org 这样的地址，且不含密码。</translation>
+    </message>
+    <message>
+      <source>never used</source>
+      <translation>从未使用</translation>
     </message>
     <message>
       <source>not set</source>
@@ -3163,14 +4599,6 @@
       <translation>超出预算</translation>
     </message>
     <message>
-      <source>over the hard limit of {limit}</source>
-      <translation>超过硬上限 {limit}</translation>
-    </message>
-    <message>
-      <source>over the soft limit of {limit}</source>
-      <translation>超过软上限 {limit}</translation>
-    </message>
-    <message>
       <source>part of</source>
       <translation>属于</translation>
     </message>
@@ -3183,16 +4611,16 @@
       <translation>私钥</translation>
     </message>
     <message>
+      <source>read once</source>
+      <translation>被读取 1 次</translation>
+    </message>
+    <message>
+      <source>read {count} times</source>
+      <translation>被读取 {count} 次</translation>
+    </message>
+    <message>
       <source>related</source>
       <translation>相关</translation>
-    </message>
-    <message>
-      <source>says much the same as {path}</source>
-      <translation>与 {path} 内容相近</translation>
-    </message>
-    <message>
-      <source>seems to be about the same subject as {path}</source>
-      <translation>似乎与 {path} 是同一主题</translation>
     </message>
     <message>
       <source>semantic_model is {value}. Give a name such as owner/model, or a folder's absolute path.</source>
@@ -3232,7 +4660,7 @@
     </message>
     <message>
       <source>settings.toml: {key} names {folder}, which is no folder as seen from the vault.</source>
-      <translation>settings.toml: {key} 中的 {folder} 不是记忆库内的文件夹。</translation>
+      <translation>settings.toml: {key} 中的 {folder} 不是笔记库内的文件夹。</translation>
     </message>
     <message>
       <source>settings.toml: {reason}. Text needs straight quotes, and single ones if it holds a backslash.</source>
@@ -3291,16 +4719,16 @@
       <translation>type 必须是模板的名称。</translation>
     </message>
     <message>
-      <source>undone</source>
-      <translation>已撤销</translation>
+      <source>used {when}</source>
+      <translation>{when}用过</translation>
     </message>
     <message>
       <source>with a tool's result</source>
       <translation>随工具结果</translation>
     </message>
     <message>
-      <source>{action}: {subject}</source>
-      <translation>{action}：{subject}</translation>
+      <source>you</source>
+      <translation>你</translation>
     </message>
     <message>
       <source>{agent} asks to change “{title}”</source>
@@ -3327,12 +4755,44 @@
       <translation>{agent} 请求使用某个项目的记忆</translation>
     </message>
     <message>
+      <source>{agent} wrote here in the conversation {title}</source>
+      <translation>{agent} 在这次对话中写入：{title}</translation>
+    </message>
+    <message>
+      <source>{agent}, {time}</source>
+      <translation>{agent}，{time}</translation>
+    </message>
+    <message>
+      <source>{card} causes this card.</source>
+      <translation>{card} 导致这张卡片。</translation>
+    </message>
+    <message>
+      <source>{card} explains this card.</source>
+      <translation>{card} 解释了这张卡片。</translation>
+    </message>
+    <message>
+      <source>{card} is part of this card.</source>
+      <translation>{card} 属于这张卡片。</translation>
+    </message>
+    <message>
+      <source>{card} mentions this card.</source>
+      <translation>{card} 提到了这张卡片。</translation>
+    </message>
+    <message>
       <source>{count} added to</source>
       <translation>{count} 张追加内容</translation>
     </message>
     <message>
       <source>{count} already in the vault</source>
-      <translation>{count} 条已在记忆库中</translation>
+      <translation>{count} 条已在笔记库中</translation>
+    </message>
+    <message>
+      <source>{count} call refused</source>
+      <translation>{count} 次调用被拒绝</translation>
+    </message>
+    <message>
+      <source>{count} calls refused</source>
+      <translation>{count} 次调用被拒绝</translation>
     </message>
     <message>
       <source>{count} card</source>
@@ -3345,6 +4805,22 @@
     <message>
       <source>{count} cards selected</source>
       <translation>已选择 {count} 张卡片</translation>
+    </message>
+    <message>
+      <source>{count} change</source>
+      <translation>{count} 项更改</translation>
+    </message>
+    <message>
+      <source>{count} change to review</source>
+      <translation>{count} 项更改待审阅</translation>
+    </message>
+    <message>
+      <source>{count} changes</source>
+      <translation>{count} 项更改</translation>
+    </message>
+    <message>
+      <source>{count} changes to review</source>
+      <translation>{count} 项更改待审阅</translation>
     </message>
     <message>
       <source>{count} character</source>
@@ -3371,12 +4847,24 @@
       <translation>{count} 个提交待推送</translation>
     </message>
     <message>
+      <source>{count} conversations selected</source>
+      <translation>已选 {count} 段对话</translation>
+    </message>
+    <message>
       <source>{count} day ago</source>
       <translation>{count} 天前</translation>
     </message>
     <message>
       <source>{count} days ago</source>
       <translation>{count} 天前</translation>
+    </message>
+    <message>
+      <source>{count} exchange</source>
+      <translation>{count} 轮</translation>
+    </message>
+    <message>
+      <source>{count} exchanges</source>
+      <translation>{count} 轮</translation>
     </message>
     <message>
       <source>{count} file seems to hold a secret. It stays on this computer unless you tick the box below.</source>
@@ -3399,6 +4887,10 @@
       <translation>现在将推送 {count} 个文件。</translation>
     </message>
     <message>
+      <source>{count} findings selected</source>
+      <translation>已选 {count} 个问题</translation>
+    </message>
+    <message>
       <source>{count} h ago</source>
       <translation>{count} 小时前</translation>
     </message>
@@ -3408,7 +4900,7 @@
     </message>
     <message>
       <source>{count} image stays in the vault unused: {names}</source>
-      <translation>{count} 张图片将留在记忆库中且不再被使用：{names}</translation>
+      <translation>{count} 张图片将留在笔记库中且不再被使用：{names}</translation>
     </message>
     <message>
       <source>{count} images</source>
@@ -3416,15 +4908,27 @@
     </message>
     <message>
       <source>{count} images stay in the vault unused: {names}</source>
-      <translation>{count} 张图片将留在记忆库中且不再被使用：{names}</translation>
+      <translation>{count} 张图片将留在笔记库中且不再被使用：{names}</translation>
+    </message>
+    <message>
+      <source>{count} kept</source>
+      <translation>已保存 {count} 段</translation>
     </message>
     <message>
       <source>{count} link will lead nowhere.</source>
       <translation>{count} 个链接将失效。</translation>
     </message>
     <message>
+      <source>{count} link will lead to another card of that name.</source>
+      <translation>{count} 个链接将指向另一张同名卡片。</translation>
+    </message>
+    <message>
       <source>{count} links will lead nowhere.</source>
       <translation>{count} 个链接将失效。</translation>
+    </message>
+    <message>
+      <source>{count} links will lead to another card of that name.</source>
+      <translation>{count} 个链接将指向另一张同名卡片。</translation>
     </message>
     <message>
       <source>{count} min ago</source>
@@ -3459,36 +4963,36 @@
       <translation>{count} 张新卡片</translation>
     </message>
     <message>
-      <source>{count} note was changed on both sides. Both versions are kept: see Sync.</source>
-      <translation>{count} 篇笔记在两边都被修改。两个版本均已保留，请见“同步”页。</translation>
+      <source>{count} note was changed on both sides. Both versions are kept: see the Inbox.</source>
+      <translation>{count} 篇笔记在两边都被修改过。两个版本都已保留，请查看收件箱。</translation>
     </message>
     <message>
       <source>{count} notes share the keyword “{keyword}”, which brings up three at most.</source>
       <translation>{count} 篇笔记共用关键词“{keyword}”，而它最多带出三篇。</translation>
     </message>
     <message>
-      <source>{count} notes were changed on both sides. Both versions are kept: see Sync.</source>
-      <translation>{count} 篇笔记在两边都被修改。两个版本均已保留，请见“同步”页。</translation>
-    </message>
-    <message>
-      <source>{count} reminder</source>
-      <translation>{count} 条提醒</translation>
-    </message>
-    <message>
-      <source>{count} reminders</source>
-      <translation>{count} 条提醒</translation>
-    </message>
-    <message>
-      <source>{count} request is waiting</source>
-      <translation>{count} 个请求等待处理</translation>
-    </message>
-    <message>
-      <source>{count} requests are waiting</source>
-      <translation>{count} 个请求等待处理</translation>
+      <source>{count} notes were changed on both sides. Both versions are kept: see the Inbox.</source>
+      <translation>{count} 篇笔记在两边都被修改过。两个版本都已保留，请查看收件箱。</translation>
     </message>
     <message>
       <source>{count} skipped</source>
       <translation>跳过 {count} 条</translation>
+    </message>
+    <message>
+      <source>{count} sync conflict</source>
+      <translation>{count} 个同步冲突</translation>
+    </message>
+    <message>
+      <source>{count} sync conflicts</source>
+      <translation>{count} 个同步冲突</translation>
+    </message>
+    <message>
+      <source>{count} thing needs you</source>
+      <translation>{count} 件事需要你处理</translation>
+    </message>
+    <message>
+      <source>{count} things need you</source>
+      <translation>{count} 件事需要你处理</translation>
     </message>
     <message>
       <source>{field} holds a secret ({kind}). Leave the value out, and note where it is kept.</source>
@@ -3511,8 +5015,8 @@
       <translation>在 Cardkeep 中允许项目 {root} 或将其加入 trusted_projects 之前，不会使用 {folder}。</translation>
     </message>
     <message>
-      <source>{folder} may hold the notes of {origin}, so it is guarded in the same way until you answer under Approvals.</source>
-      <translation>{folder} 中可能有 {origin} 的笔记，因此在你到“审批”中答复之前，它受到同样的保护。</translation>
+      <source>{folder} may hold the notes of {origin}, so it is guarded in the same way until you answer in the Inbox.</source>
+      <translation>{folder} 中可能有 {origin} 的笔记，因此在你到收件箱中答复之前，它受到同样的保护。</translation>
     </message>
     <message>
       <source>{keys} has changed in {path} since the agent asked. Decline the request.</source>
@@ -3528,7 +5032,7 @@
     </message>
     <message>
       <source>{key} names {folder}, but the vault has no such folder.</source>
-      <translation>{key} 中列有 {folder}，但记忆库中没有该文件夹。</translation>
+      <translation>{key} 中列有 {folder}，但笔记库中没有该文件夹。</translation>
     </message>
     <message>
       <source>{length} characters</source>
@@ -3587,6 +5091,10 @@
       <translation>{source} 中有 {notes} 篇笔记和 {folders} 个文件夹因超出预算（max_context_bytes）而未列出。</translation>
     </message>
     <message>
+      <source>{number} of {total}</source>
+      <translation>{number} / {total}</translation>
+    </message>
+    <message>
       <source>{path} adds {size} bytes to every conversation. Consider splitting it.</source>
       <translation>{path} 会给每次对话增加 {size} 字节。建议拆分。</translation>
     </message>
@@ -3605,6 +5113,10 @@
     <message>
       <source>{path} belongs to the project {project}. Save under a title, or name that project.</source>
       <translation>{path} 属于项目 {project}。请用标题保存，或指明该项目。</translation>
+    </message>
+    <message>
+      <source>{path} cannot be used: {reason}.</source>
+      <translation>无法使用 {path}：{reason}。</translation>
     </message>
     <message>
       <source>{path} counts as archived: it expired after {day}, and today is {today}.</source>
@@ -3783,12 +5295,16 @@
       <translation>{path} 不在回收站中。</translation>
     </message>
     <message>
-      <source>{path} is only in iCloud, so it is left out. Download it.</source>
-      <translation>{path} 只在 iCloud 中，已跳过。请先下载。</translation>
+      <source>{path} is not in this vault.</source>
+      <translation>{path} 不在此笔记库中。</translation>
+    </message>
+    <message>
+      <source>{path} is only in the cloud. Download it, and keep it here.</source>
+      <translation>{path} 仅存于云端。请下载它，并保留在本机。</translation>
     </message>
     <message>
       <source>{path} is outside the vault.</source>
-      <translation>{path} 在记忆库之外。</translation>
+      <translation>{path} 在笔记库之外。</translation>
     </message>
     <message>
       <source>{path} is over the limit of {limit} MiB for a note, so Cardkeep cannot open, change or delete it. Split or delete it with another program.</source>
@@ -3800,7 +5316,7 @@
     </message>
     <message>
       <source>{path} is part of the vault already.</source>
-      <translation>{path} 已是记忆库的一部分。</translation>
+      <translation>{path} 已是笔记库的一部分。</translation>
     </message>
     <message>
       <source>{path} is read-only.</source>
@@ -3812,7 +5328,7 @@
     </message>
     <message>
       <source>{path} leads through a link or out of the vault.</source>
-      <translation>{path} 经过符号链接或指向记忆库之外。</translation>
+      <translation>{path} 经过符号链接或指向笔记库之外。</translation>
     </message>
     <message>
       <source>{path} links to {target}, which is no note or image and is not copied.</source>
@@ -3935,8 +5451,28 @@
       <translation>{size} / {budget} 字节</translation>
     </message>
     <message>
+      <source>“My car” then finds the card about your Tesla, and “coffee” finds 咖啡. A small model runs on this computer, and no note is sent anywhere.</source>
+      <translation>开启后，搜“我的车”能找到关于特斯拉的卡片，搜“咖啡”能找到 coffee。小模型在这台电脑上运行，不会向外发送任何笔记。</translation>
+    </message>
+    <message>
+      <source>“{folder}” above it is set to {level}.</source>
+      <translation>上级文件夹“{folder}”已设为“{level}”。</translation>
+    </message>
+    <message>
       <source>“{title}” is back, as another machine edited it. Delete it again?</source>
       <translation>另一台电脑编辑过“{title}”，所以它又回来了。要再次删除吗？</translation>
+    </message>
+    <message>
+      <source>“{title}” is marked as replaced. History can undo it.</source>
+      <translation>“{title}”已标记为被取代。可在“历史”中撤销。</translation>
+    </message>
+    <message>
+      <source>“{title}” was changed on two devices</source>
+      <translation>“{title}”在两台设备上都被修改过</translation>
+    </message>
+    <message>
+      <source>… Copy gives all of it.</source>
+      <translation>… 点“复制”可获得全部内容。</translation>
     </message>
   </context>
 </TS>
