@@ -18,7 +18,7 @@ import os, sys, threading
 from cardkeep.api import Actor, Call, open_home, operations, requests
 
 def progress(stage, done, total):
-    if (stage, done) == ("writing", int(sys.argv[2])):
+    if stage == "writing" and done >= int(sys.argv[2]):
         save = (Call(manager, Actor("agent")), requests.Save("Tea", "Green."))
         (thread := threading.Thread(target=operations.SAVE.run, args=save)).start()
         thread.join(20)
@@ -38,9 +38,9 @@ def meanwhile(moments):
     """A progress callback that runs each action once, on another thread, and waits for it."""
 
     def progress(stage, done, total):
-        if stage == "writing" and done in moments:
+        if stage == "writing" and moments and done >= min(moments):
             pool = ThreadPoolExecutor(1)
-            pool.submit(moments.pop(done)).result(20)
+            pool.submit(moments.pop(min(moments))).result(20)
             pool.shutdown()
 
     return progress
