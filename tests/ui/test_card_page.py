@@ -182,7 +182,7 @@ def test_a_card_that_is_edited_and_renamed_outside_is_followed(app, keeper, stay
     app.type(" Soon.")
     if not stays_open:
         app.open("Other.md")
-    file.write_text("Sail north by the coast, in May.\nBuy rope.\nMend the sail.")
+    file.write_bytes(b"Sail north by the coast, in May.\nBuy rope.\nMend the sail.")
     file.rename(keeper.vault / "Voyage.md")
     if not stays_open:
         app.until(lambda: keeper.open_vault.catalog.get("Voyage.md"))
