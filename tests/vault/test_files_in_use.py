@@ -12,6 +12,8 @@ from cardkeep.vault import disk
 from tests.support.systems import WINDOWS, as_on, locked, only_on_windows
 from tests.support.vaults import Refused, eventually, write_settings
 
+CREDENTIAL = "---\ntype: credential\n---\nThe blue folder.\n"
+
 
 def test_a_save_by_the_program_that_held_the_note_is_kept(keeper, agent, monkeypatch):
     note, replace = keeper.write("Plan.md", "First.\n"), os.replace
@@ -122,3 +124,24 @@ def test_a_scanner_in_the_cache_does_not_cost_the_index(keeper, agent, monkeypat
     keeper.restart()
     assert keeper.agent().found("dive") == ["Otter.md"]
     assert "index" not in caplog.text
+
+
+def test_a_credential_stays_one_while_it_is_locked(keeper, agent):
+    note = keeper.write("Quokka bank.md", CREDENTIAL)
+    assert agent.found("quokka") == []
+    with locked(note):
+        keeper.open_vault.indexer.reread("Quokka bank.md")
+        assert agent.found("quokka") == []
+        assert keeper.open_vault.indexer.unread == {"Quokka bank.md"}
+
+
+def test_the_generated_files_name_no_note_that_could_not_be_read(keeper, agent):
+    keeper.use("indexed")
+    agent.stats()
+    (note := keeper.vault / "life" / "Quokka bank.md").write_bytes(CREDENTIAL.encode())
+    with locked(note):
+        keeper.rescan()
+        agent.write(path="life/Ferns.md", text="Water them weekly.")
+
+    assert "Ferns" in keeper.text("INDEX.md")
+    assert "Quokka" not in keeper.text("INDEX.md") + keeper.text("MEMORY.md")

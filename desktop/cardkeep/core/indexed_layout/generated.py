@@ -157,8 +157,8 @@ def _document(title: str, count: int, blocks: list[str]) -> bytes:
 
 
 def _listed(entries: list[Entry]) -> list[Entry]:
-    """The entries that may be named. Credential notes are only counted."""
-    return [entry for entry in entries if not entry.credential]
+    """The entries that may be named. A credential is only counted, as is an unread file."""
+    return [entry for entry in entries if entry.version and not entry.credential]
 
 
 def _line(text: str) -> str:

@@ -86,7 +86,7 @@ class Indexes:
     def apply(self, digests: list[Digest]) -> None:
         with self._lock:
             olds = [self.catalog.get(digest.path) for digest in digests]
-            stored = {old.version for old in olds if old and not old.credential}
+            stored = {old.version for old in olds if old and old.version and not old.credential}
             for read, old in zip(digests, olds, strict=True):
                 digest = with_earlier_moment(read, old)
                 new = digest.entry
@@ -94,7 +94,9 @@ class Indexes:
                     # A change of links, a successor's among them, needs no new date.
                     is_dated = old.updated != new.updated or old.links != new.links
                     dated = old.dated if old.version == new.version else is_dated
-                    new = msgspec.structs.replace(new, dated=dated)
+                    # Only its text can say that a note is a credential no more.
+                    credential = new.credential or (old.credential and not new.version)
+                    new = msgspec.structs.replace(new, dated=dated, credential=credential)
                 if old and old.is_live:
                     self._words_for(old).remove(old.path)
                 if new and digest.words:
