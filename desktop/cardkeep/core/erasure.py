@@ -138,7 +138,7 @@ def _vanished(history: History, exists: Callable[[str], bool]) -> list[Lineage]:
     return [file for file in history.lineages() if not (file.placed and exists(file.path))]
 
 
-def is_part_of(part: Note, memory: Note, paths: Iterable[str]) -> bool:
+def was_archived_from(part: Note, memory: Note, paths: Iterable[str]) -> bool:
     """Whether a note is an archived part of a memory that has had these paths."""
     is_named = bool(part.archive_of) and name_key(part.archive_of) in map(name_key, paths)
     return is_named and part.created == memory.created
@@ -147,7 +147,7 @@ def is_part_of(part: Note, memory: Note, paths: Iterable[str]) -> bool:
 def _was_part(history: History, file: Lineage, memory: Note, paths: set[str]) -> bool:
     if not has_md(file.path):
         return False
-    return is_part_of(parse_note(history.content(file.key), file.path), memory, paths)
+    return was_archived_from(parse_note(history.content(file.key), file.path), memory, paths)
 
 
 def _became(history: History, file: Lineage, note: Note) -> bool:

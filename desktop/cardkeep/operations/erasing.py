@@ -6,7 +6,7 @@ import posixpath
 from cardkeep.conversations.service import Conversations
 from cardkeep.core.access import Access
 from cardkeep.core.changes import commit, writing
-from cardkeep.core.erasure import ERASE, erase_traces, is_part_of, names_and_keys, past_of
+from cardkeep.core.erasure import ERASE, erase_traces, names_and_keys, past_of, was_archived_from
 from cardkeep.core.indexed_layout.generated import changelog_without, generated_edits
 from cardkeep.errors import Ambiguous, Conflict
 from cardkeep.notes.names import fold, has_md, original_of, without_md
@@ -69,7 +69,7 @@ def parts_left_by(access: Access, memory: Note) -> list[str]:
         for entry in catalog.entries()
         if entry.archive_of and not catalog.resolve(entry.archive_of, entry.path, everything)
     )
-    return sorted(path for path in orphans if is_part_of(access.load(path), memory, paths))
+    return sorted(path for path in orphans if was_archived_from(access.load(path), memory, paths))
 
 
 @writing
