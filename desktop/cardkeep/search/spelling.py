@@ -146,7 +146,7 @@ def _near(word: str, words: Iterable[str], edits: int) -> list[tuple[str, int]]:
 
     scorer: Any = distance.OSA.distance
     found = process.extract(word, words, scorer=scorer, score_cutoff=edits, limit=None)
-    return [(other, int(distance)) for other, distance, _ in found]
+    return [(other, int(count)) for other, count, _ in found]
 
 
 def _with_another_start(word: str) -> list[str]:
