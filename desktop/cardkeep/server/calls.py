@@ -27,6 +27,7 @@ from cardkeep.operations.read import Reading
 from cardkeep.server.actors import Actors
 from cardkeep.server.context import HOOK, REMIND, ContextCall, answer_context_call, context_call
 from cardkeep.server.early_answers import stored_tools
+from cardkeep.server.greeting import META_CLIENT
 from cardkeep.server.replies import Reply, as_data, failure
 from cardkeep.server.sessions import HostSession
 from cardkeep.server.stdio_output import INTERNAL_ERROR, INVALID_PARAMS
@@ -39,7 +40,6 @@ CONVERSATION = "cardkeep/conversation"
 """A key in a call's `_meta`, by which a host tells its conversations apart."""
 _THREAD = "threadId"
 """The same, as Codex sends it."""
-_CLIENT_INFO = "io.modelcontextprotocol/clientInfo"
 
 
 def failure_text(error: CardkeepError) -> str:
@@ -103,7 +103,7 @@ class Caller:
 
     def actor(self, meta: Mapping[str, Any], fallback_name: str = "") -> Actor:
         """The conversation that a request with this `_meta` belongs to."""
-        info, home = meta.get(_CLIENT_INFO), self.manager.home
+        info, home = meta.get(META_CLIENT), self.manager.home
         name = info.get("name") if isinstance(info, dict) else None
         name = str(name or self.name or fallback_name)[:200]
         named = str(meta.get(CONVERSATION) or meta.get(_THREAD) or "")[:180]

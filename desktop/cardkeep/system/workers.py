@@ -23,9 +23,6 @@ T = TypeVar("T")
 STOPPED = (OSError, EOFError, pickle.UnpicklingError)
 """What `send` and `receive` raise once the worker has ended."""
 
-# Parsing makes many objects and few cycles, so frequent collections find nothing.
-_OBJECTS_PER_COLLECTION = 50_000
-
 
 class Worker:
     """A process that runs functions, one at a time. It starts with the first."""
@@ -76,7 +73,6 @@ class Worker:
 
 def work() -> None:
     """The worker's side: answer until the parent is gone."""
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
         while True:
             function, arguments = pickle.load(sys.stdin.buffer)
