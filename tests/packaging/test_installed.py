@@ -101,7 +101,7 @@ def test_it_holds_every_committed_resource(installed):
 def test_its_translation_loads(installed):
     translator = QTranslator()
     assert translator.load(str(next(installed[1].glob("**/i18n/cardkeep_zh_CN.qm"))))
-    assert translator.translate("Cardkeep", "All cards") == "全部卡片"
+    assert translator.translate("Cardkeep", "Inbox") == "收件箱"
 
 
 def test_the_window_opens_and_serves_an_agent(app):
