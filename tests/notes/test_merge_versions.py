@@ -72,6 +72,15 @@ def test_time_zones_are_allowed_for_and_a_day_has_one_heading_in_any_language():
     assert body.count("## ") == 1
 
 
+def test_a_new_addition_is_no_edit_of_an_archived_one_from_the_same_second():
+    base = added(memory(), "archived", 1)
+    emptied = memory(earlier_additions="[[Plan (archive 1)]]")
+
+    body = merged(base, added(emptied, "here", 1), added(emptied, "there", 1)).body
+
+    assert sorted(re.findall("archived|t?here", body)) == ["here", "there"]
+
+
 def test_an_edited_addition_keeps_its_place_and_an_undone_one_stays_away():
     kept = added(memory(), "Port 80.\n\nHost a.", 1)
     base = added(kept, "A mistake.", 2)

@@ -12,7 +12,7 @@ from cardkeep.notes.edit_links import line_removals
 from cardkeep.notes.links import Relation
 from cardkeep.notes.markdown import closed
 from cardkeep.notes.merge import join, merge
-from cardkeep.notes.note import Note
+from cardkeep.notes.note import EARLIER_KEY, Note
 from cardkeep.notes.relation_lines import relation_lines
 from cardkeep.notes.sections import headings, section_under
 from cardkeep.notes.text import as_body, spliced
@@ -54,7 +54,8 @@ def merge_bodies(base: Note, earlier: Note, later: Note, winner: int) -> tuple[s
     bodies = [_without_other_relations(note.body, relations, declared) for note in notes]
     new: list[_Item] = []
     if any(note.is_marked_memory or STAMP.search(note.body) for note in notes):
-        bodies, new = _lifted(bodies, declared)
+        archived = [note.prop(EARLIER_KEY) != base.prop(EARLIER_KEY) for note in (earlier, later)]
+        bodies, new = _lifted(bodies, declared, archived)
     body, disputed = _merged_lines(bodies, winner)
     for item in new:
         body = _with_item(body, item)
@@ -84,15 +85,18 @@ def _merged_lines(bodies: Sequence[str], winner: int) -> tuple[str, bool]:
     return as_body(text.rstrip() + gap + below), disputed or bool(closing.clashes)
 
 
-def _lifted(bodies: list[str], declared: _Declared) -> tuple[list[str], list[_Item]]:
+def _lifted(
+    bodies: list[str], declared: _Declared, archived: list[bool]
+) -> tuple[list[str], list[_Item]]:
     """The three bodies without the additions that a side has made or removed, and those made.
 
-    An addition that was edited stays in place, unless the other side has removed it.
+    An addition that was edited stays in place, unless the other side has removed it. If a side has
+    `archived` some, one with the stamp of a missing one is no edit, but is of the same second.
     """
     was, *sides = (Counter(_items(body, declared)) for body in bodies)
     gone: Counter[_Item] = Counter()
-    for side in sides:
-        edited = {item.label for item in side - was}
+    for side, has_archived in zip(sides, archived, strict=True):
+        edited = set() if has_archived else {item.label for item in side - was}
         gone |= Counter({item: n for item, n in (was - side).items() if item.label not in edited})
     made = []
     for side in sides:
