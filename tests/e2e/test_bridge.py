@@ -212,8 +212,9 @@ def test_a_stopped_or_hung_cardkeep_fails_no_turn(installation, dsh_home):
         assert "Call me Ann." in system_prompt(hung.requests[0])
 
         eventually(lambda: installation.endpoint().get("pid") not in (None, server.pid), 60)
-        turn = dsh.turn("字体 teapot", [Reply(calls=[SEARCH])])
-        assert not turn.tool_results[0]["is_error"]
+        # The bridge asks for context again once the pipe has answered, as it has after a call.
+        assert not dsh.turn("Search.", [Reply(calls=[SEARCH])]).tool_results[0]["is_error"]
+        turn = dsh.turn("字体 teapot")
         assert "- topics/tea.md" in news(turn.requests[0])
         assert "- topics/fonts.md" not in news(turn.requests[0])
 

@@ -69,4 +69,5 @@ def test_dsh_keeps_memories_and_forgets_only_at_the_persons_click(app, keeper, q
     assert (keeper.vault / "_trashed/03-Knowledge/Old script.md").read_bytes() == before
     kept = keeper.text("02-Projects/发布流程.md")
     assert kept.endswith("每周三发布。\n\n> contradicts: [[Old script]]\n")
+    app.visit("memory")
     app.until(lambda: app.titles == ["发布流程"])
