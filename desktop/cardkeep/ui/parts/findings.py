@@ -44,7 +44,6 @@ class FindingsView(QWidget):
         self._empty = EmptyState("tidy" if memories else "health")
         self._all = button("", self._dismiss)
         self._empty.buttons.addWidget(self._all)
-        self._all.hide()
         self._right = QStackedWidget()
         self._right.addWidget(self._empty)
         self._right.addWidget(self.pane)

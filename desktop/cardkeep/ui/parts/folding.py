@@ -49,7 +49,7 @@ class ShortList(QWidget, Generic[T]):
         self._most = _ROWS_AT_FIRST
         self._more = button("", self._show_more, "link")
         self.setLayout(column(self.view, row(self._more, None), gap=0))
-        self.hide()
+        self.fill([])
 
     def fill(self, rows: list[Row[T]]) -> None:
         """Show these rows. Without any, the list is hidden."""
