@@ -7,6 +7,7 @@ import pytest
 
 from cardkeep.core.requests import Forget, ListApprovals, ListHistory
 from cardkeep.errors import NoVault
+from tests.support.systems import deletes_watched_folder
 from tests.support.vaults import Refused, eventually, snapshot
 
 
@@ -68,6 +69,7 @@ def test_a_vault_whose_notes_were_all_deleted_goes_on(keeper, tea):
     assert keeper.agent().save(title="Tea", content="Black.")["path"] == tea
 
 
+@deletes_watched_folder
 def test_the_person_starts_afresh_by_putting_something_in(keeper, agent):
     with unmounted(keeper.vault):
         (keeper.vault / "Notes").mkdir()

@@ -6,6 +6,7 @@ import unicodedata
 
 import pytest
 
+from tests.support.systems import needs_byte_names
 from tests.support.vaults import SAMPLES, Refused, copy_vault, outside_sample, snapshot
 
 NOTES = json.loads((SAMPLES / "odd-notes.json").read_text("utf-8"))["notes"]
@@ -61,6 +62,7 @@ def test_a_conflict_copy_is_no_second_card(keeper, agent):
     assert (agent.stats()["total"], agent.stats()["duplicates"]) == (20, [])
 
 
+@needs_byte_names
 def test_a_name_in_a_legacy_encoding_is_reported_and_fails_nothing(keeper, agent):
     keeper.write("Good.md", "Findable.")
     with open(os.fsencode(keeper.vault) + "/旧.md".encode("gbk"), "w") as file:

@@ -15,7 +15,7 @@ from cardkeep.operations.save import save
 from cardkeep.operations.search import search
 from cardkeep.search.indexer import workers
 from tests.support.sizes import size
-from tests.support.systems import needs_git
+from tests.support.systems import deletes_watched_folder, needs_git, not_on_windows, not_on_wine
 from tests.support.vaults import Refused, eventually, snapshot
 
 
@@ -47,6 +47,7 @@ def test_editors_that_save_in_place_by_rename_or_like_vim(vault, agent):
     assert agent.found("alpaca badger coyote") == []
 
 
+@not_on_wine("Wine does not watch inside a folder that was moved in")
 def test_folders_renamed_moved_out_and_moved_in(vault, agent, tmp_path):
     (vault / "Work").rename(vault / "Job")
     finds(agent, "alpaca", ["Job/Plan.md"])
@@ -105,7 +106,7 @@ def test_lost_events_cause_a_scan(keeper, vault, agent):
     assert agent.found("badger") == ["Work/Plan.md"]
 
 
-@pytest.mark.parametrize("how", ["renamed", "deleted"])
+@pytest.mark.parametrize("how", ["renamed", pytest.param("deleted", marks=deletes_watched_folder)])
 def test_a_vault_that_vanishes_is_not_empty_and_is_followed_on_return(vault, agent, tmp_path, how):
     away = tmp_path / "away"
     if how == "renamed":
@@ -126,6 +127,7 @@ def test_a_vault_that_vanishes_is_not_empty_and_is_followed_on_return(vault, age
     finds(agent, "coyote", ["Work/Plan.md"])
 
 
+@deletes_watched_folder
 def test_a_vault_replaced_in_an_instant_is_still_followed(vault, agent):
     shutil.rmtree(vault)
     vault.mkdir()
@@ -178,6 +180,7 @@ def test_a_damaged_index_rebuilds_itself(keeper, vault, damage):
     assert snapshot(vault) == before
 
 
+@not_on_windows("Windows does not delete an index that is open")
 def test_an_index_deleted_while_running_comes_back(keeper, vault, agent):
     keeper.open_vault.indexer.save()
     shutil.rmtree(keeper.home.cache)

@@ -1,6 +1,5 @@
 """Real agents, set up by `cardkeep connect` alone, and what their model is sent."""
 
-import os
 import re
 from contextlib import closing
 from dataclasses import replace
@@ -8,14 +7,11 @@ from dataclasses import replace
 import pytest
 
 from cardkeep.api.operations import SAVE
-from tests.support.agents import Agents, Script
-from tests.support.clients import CLAUDE_CODE, CLIENTS, CODEX, TASK, installed
+from tests.support.agents import Agents, Script, needs_agents
+from tests.support.clients import CLAUDE_CODE, CLIENTS, CODEX, TASK
 from tests.support.git import repository
 
-pytestmark = pytest.mark.skipif(
-    not (installed() or "CARDKEEP_CLIENTS" in os.environ),
-    reason="the real agents are not installed; `sh packaging/clients.sh` does that, with npm",
-)
+pytestmark = needs_agents
 
 # Codex treats its default model, the others on its list and unknown ones differently.
 RUNS = {client.name: client for client in CLIENTS} | {

@@ -7,18 +7,15 @@ from dataclasses import replace
 import pytest
 
 from cardkeep.transcripts.readers import READERS
-from tests.support.agents import Agents, Script
-from tests.support.clients import CLAUDE_CODE, CODEX, GEMINI_CLI, OPENCODE, TASK, installed
+from tests.support.agents import Agents, Script, needs_agents
+from tests.support.clients import CLAUDE_CODE, CODEX, GEMINI_CLI, OPENCODE, TASK
 from tests.support.dsh import Dsh
 from tests.support.git import repository
 from tests.support.protocols import Call, Reply
 from tests.support.transcripts import found, talk, uses
 from tests.support.vaults import eventually
 
-pytestmark = pytest.mark.skipif(
-    not (installed() or "CARDKEEP_CLIENTS" in os.environ),
-    reason="the real agents are not installed; `sh packaging/clients.sh` does that, with npm",
-)
+pytestmark = needs_agents
 
 ASKED = "Wash the teapot, 洗茶壶."
 ANSWERED = "It is rinsed, 好了."

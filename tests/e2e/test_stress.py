@@ -6,13 +6,16 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from itertools import count
 
 import pytest
 
 from cardkeep.notes.note import parse_note
+from cardkeep.system.home import patiently
 from cardkeep.vault.history import History
 from tests.support.sizes import size
+from tests.support.systems import WINDOWS, read_patiently
 from tests.support.vaults import Refused
 
 pytestmark = pytest.mark.timeout(3600)
@@ -112,20 +115,28 @@ def test_agents_and_an_editor_on_one_card_lose_nothing(installation, editor):
     lines = size(20, full=200)
     finished, saves, lost = threading.Event(), [], []
 
+    def appended(agent, text):
+        try:
+            return agent.update(title="Shared", mode="append", content=text)
+        except Refused as refusal:
+            if not str(refusal).startswith("conflict"):
+                raise
+
     def append(number):
         for line in range(lines):
-            agents[number].update(title="Shared", mode="append", content=f"agent-{number}-{line}")
+            while not appended(agents[number], f"agent-{number}-{line}"):
+                assert WINDOWS  # There the editor can be quicker than each of a call's tries.
 
     def edit():
         """As careless as a real editor: it saves over whatever came since it read."""
         while not finished.wait(0.01):
-            text = card.read_text()
+            text = read_patiently(card).decode()
             lost.extend(save for save in saves[-1:] if save not in text.split())
             saves.append(f"hand-{len(saves)}")
             target = card if editor == "in place" else card.with_name(".draft")
-            target.write_text(f"{text}{saves[-1]}\n")
+            patiently(partial(target.write_bytes, f"{text}{saves[-1]}\n".encode()))
             if target != card:
-                target.replace(card)
+                patiently(partial(target.replace, card))
 
     with ThreadPoolExecutor(10) as pool:
         editing = pool.submit(edit)

@@ -5,6 +5,7 @@ import pytest
 
 from cardkeep.core.requests import Undo, Update
 from cardkeep.server.calls import CONVERSATION
+from tests.support.systems import not_on_wine
 from tests.support.vaults import Refused, snapshot
 
 TODAY = date.today().isoformat()
@@ -168,6 +169,7 @@ def test_a_rename_onto_a_taken_name_is_refused(keeper, agent):
             agent.update(title="Plan", mode="rename", newTitle=title)
 
 
+@not_on_wine("Wine ignores a rename that changes only letter case")
 def test_a_rename_may_change_only_the_case(keeper, agent):
     keeper.write("Index.md", "[[Plan]]")
     agent.update(title="Plan", mode="rename", newTitle="PLAN")

@@ -8,13 +8,25 @@ from contextlib import contextmanager, suppress
 from subprocess import DEVNULL, PIPE
 from tempfile import TemporaryFile
 
-from tests.support.clients import CODEX, FOLDER
+import pytest
+
+from tests.support.clients import CODEX, FOLDER, installed
 from tests.support.model import RefusingProxy, ScriptedModel
 from tests.support.protocols import Call, Reply
+from tests.support.systems import not_on_windows
 
 _PROGRAMS = FOLDER / "node_modules" / ".bin"
 _SECONDS = 240
 _DONE = Reply("Done.")
+
+needs_agents = [
+    # Wine would run Linux's builds, and without the home that points them at the scripted model.
+    not_on_windows("the real agents are set up for POSIX systems only"),
+    pytest.mark.skipif(
+        not (installed() or "CARDKEEP_CLIENTS" in os.environ),
+        reason="the real agents are not installed; `sh packaging/clients.sh` does that, with npm",
+    ),
+]
 
 
 class Script:

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from cardkeep.system.home import Home, own_command
 from tests.support.messages import hello
+from tests.support.systems import read_patiently
 from tests.support.vaults import Tools, eventually, write_settings
 
 
@@ -91,12 +92,14 @@ class Installation:
 
     def endpoint(self):
         with suppress(FileNotFoundError):
-            return json.loads(self.home.endpoint_file.read_text())
+            return json.loads(read_patiently(self.home.endpoint_file))
         return {}
 
     def serve(self, *arguments, **options):
+        # Its process id does not tell: on Windows, an installed command starts a second process.
+        self.home.endpoint_file.unlink(missing_ok=True)
         process = self.start("serve", *arguments, **options)
-        eventually(lambda: self.endpoint().get("pid") == process.pid or process.poll(), 60)
+        eventually(lambda: self.endpoint() or process.poll(), 60)
         assert process.poll() is None
         return process
 

@@ -12,6 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from cardkeep.system.home import patiently
+
 WINDOWS = sys.platform == "win32"
 WINE = WINDOWS and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
 HAS_GIT = bool(shutil.which("git"))
@@ -40,6 +42,7 @@ needs_links = pytest.mark.skipif(not _can_link(), reason="needs symbolic links")
 needs_modes = not_on_windows("needs file modes")
 needs_shell = not_on_windows("needs a POSIX shell")
 needs_signals = not_on_windows("needs POSIX signals")
+deletes_watched_folder = not_on_windows("Windows keeps a deleted folder while it is watched")
 needs_byte_names = pytest.mark.skipif(sys.platform != "linux", reason="needs names of any bytes")
 
 
@@ -80,6 +83,13 @@ def as_on(platform, *modules):
         for module in modules:
             patch.setattr(module, "sys", System())
         yield patch
+
+
+def read_patiently(file):
+    """A file's bytes. Windows refuses a reader at the instant that the file is being replaced."""
+    found = []
+    patiently(lambda: found.append(file.read_bytes()))
+    return found[0]
 
 
 def respell(path, name):

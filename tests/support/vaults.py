@@ -18,6 +18,7 @@ from cardkeep.server.calls import Caller
 from cardkeep.system.home import Home
 from cardkeep.vault import versions
 from tests.support.git import repository
+from tests.support.systems import read_patiently
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 SHARED = Path(__file__).parents[3] / "shared"
@@ -173,7 +174,7 @@ class Keeper:
         return file
 
     def text(self, path):
-        return (self.vault / path).read_bytes().decode()
+        return read_patiently(self.vault / path).decode()
 
     def rescan(self):
         self.open_vault.indexer.mark_dirty([""])

@@ -142,7 +142,8 @@ def test_open_in_obsidian(app, keeper, monkeypatch):
     keeper.write("a/B & C.md", "text")
     app.start().open("a/B & C.md")
     app.cards.commands["obsidian"].trigger()
-    assert bytes(opened[0].toEncoded().data()).endswith(b"%2Fa%2FB%20%26%20C.md")
+    link = bytes(opened[0].toEncoded().data()).replace(b"%5C", b"%2F")  # Windows' separator.
+    assert link.endswith(b"%2Fa%2FB%20%26%20C.md")
 
 
 def test_enter_waits_for_the_results_of_what_was_typed(app, keeper, qtbot):

@@ -10,6 +10,7 @@ from cardkeep.curation.drafts import Drafts
 from cardkeep.ui.dialogs.comparing import MergeReview
 from cardkeep.ui.dialogs.deleting import ask_to_delete
 from cardkeep.ui.theme import icon
+from tests.support.systems import WINDOWS
 from tests.support.window import offscreen_remarks, words_in
 
 pytestmark = offscreen_remarks
@@ -36,7 +37,7 @@ def clash(app, keeper):
     keeper.write("Plan.md", "one\ntwo\nthree")
     app.start().open("Plan.md")
     app.type(" mine")
-    (keeper.vault / "Plan.md").write_text(THEIRS)
+    (keeper.vault / "Plan.md").write_bytes(THEIRS.encode())
     app.until(lambda: "clashes with" in words_in(app.editor.banner))
     return app
 
@@ -145,8 +146,9 @@ def test_an_erasure_takes_the_draft_and_the_open_text_with_it(app, keeper):
     app.start().open("credentials/Bank.md")
     app.type(" zebra9")
     app.until(keeper.open_vault.service(Drafts).paths)
-    stored = keeper.home.data.rglob("*.draft")
-    assert [(f.stat().st_mode & 0o77, b"Bank" in bytes(f)) for f in stored] == [(0, False)]
+    (stored,) = keeper.home.data.rglob("*.draft")
+    assert "Bank" not in stored.name
+    assert WINDOWS or not stored.stat().st_mode & 0o77
     keeper.person(Forget("Bank", confirm=True, permanent=True))
     app.until(lambda: not app.note.path)
     app.stop()

@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -76,7 +77,8 @@ def test_from_an_empty_home_to_a_first_memory(app, keeper, account, start, monke
 def test_obsidians_vault_is_offered_and_saved_only_with_its_guards(app, keeper, account, start):
     (keeper.vault / "Diary").mkdir()
     (keeper.vault / "Diary/Monday.md").write_text("x")
-    (listing := account / ".config/obsidian").mkdir(parents=True)
+    settings = {"win32": "AppData/Roaming", "darwin": "Library/Application Support"}
+    (listing := account / settings.get(sys.platform, ".config") / "obsidian").mkdir(parents=True)
     vaults = {"a": {"path": str(keeper.vault), "ts": 1}, "b": {"path": str(account / "gone")}}
     (listing / "obsidian.json").write_text(json.dumps({"vaults": vaults}))
     page = start()

@@ -9,6 +9,7 @@ from cardkeep.ui.pages.settings import SettingsPage
 from cardkeep.ui.parts.rows import RowList
 from cardkeep.ui.words import tr
 from tests.support.git import git, publish
+from tests.support.systems import needs_git
 from tests.support.window import offscreen_remarks, words_in
 
 pytestmark = [offscreen_remarks, pytest.mark.usefixtures("either_language")]
@@ -54,6 +55,7 @@ def test_nothing_is_pushed_before_the_preview_is_accepted(app, keeper, remote, t
     assert tr("Sync is off for this vault until you turn it on.") in words_in(app.window)
 
 
+@needs_git
 def test_sync_is_set_up_without_a_terminal_and_the_preview_names_what_is_hidden(
     app, keeper, tmp_path
 ):

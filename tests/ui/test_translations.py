@@ -7,6 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.support.systems import not_on_wine
+
 tool = SimpleNamespace(**runpy.run_path(Path(__file__).parents[2] / "packaging/translations.py"))
 
 
@@ -26,6 +28,7 @@ def test_translations_name_the_same_facts():
     assert [source for source, text in pairs if text and facts(text) != facts(source)] == []
 
 
+@not_on_wine("its environment has no launchers for Qt's tools")
 def test_the_compiled_file_is_current(tmp_path):
     tool.compile_to(tmp_path / "fresh.qm")
     assert (tmp_path / "fresh.qm").read_bytes() == tool.CATALOGUE.with_suffix(".qm").read_bytes()
