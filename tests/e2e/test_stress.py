@@ -20,6 +20,8 @@ from tests.support.vaults import Refused
 
 pytestmark = pytest.mark.timeout(3600)
 REFERRERS = 8
+# Stretches the time between kills and between an editor's saves, so that a write fits into it.
+PACE = 15 if WINDOWS else 1
 
 
 class Work:
@@ -94,7 +96,7 @@ def test_kills_at_random_moments_lose_nothing(installation):
         if kills_left:
             worker = threading.Thread(target=work.go_on, args=(agent,))
             worker.start()
-            time.sleep(moments.uniform(0.01, 0.15))
+            time.sleep(moments.uniform(0.01, 0.15) * PACE)
             agent.process.kill()  # First, so that it starts no server of its own.
             server.kill()
             server.wait()
@@ -129,7 +131,7 @@ def test_agents_and_an_editor_on_one_card_lose_nothing(installation, editor):
 
     def edit():
         """As careless as a real editor: it saves over whatever came since it read."""
-        while not finished.wait(0.01):
+        while not finished.wait(0.01 * PACE):
             text = read_patiently(card).decode()
             lost.extend(save for save in saves[-1:] if save not in text.split())
             saves.append(f"hand-{len(saves)}")

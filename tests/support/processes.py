@@ -97,9 +97,9 @@ class Installation:
 
     def serve(self, *arguments, **options):
         # Its process id does not tell: on Windows, an installed command starts a second process.
-        self.home.endpoint_file.unlink(missing_ok=True)
+        stale = self.endpoint()
         process = self.start("serve", *arguments, **options)
-        eventually(lambda: self.endpoint() or process.poll(), 60)
+        eventually(lambda: self.endpoint() not in ({}, stale) or process.poll(), 60)
         assert process.poll() is None
         return process
 

@@ -10,6 +10,7 @@ from cardkeep.context.preview import preview
 from cardkeep.ui.dialogs.importing import ImportDialog
 from cardkeep.ui.pages.agents import AgentsPage
 from cardkeep.ui.words import tr
+from tests.support.systems import read_patiently
 from tests.support.transcripts import transcript
 from tests.support.vaults import SAMPLES, copy_vault
 from tests.support.window import offscreen_remarks, words_in
@@ -22,7 +23,7 @@ def test_an_agent_of_another_copy_is_reconnected_to_its_own_vault(app, account):
     server = {"command": "/old/cardkeep", "args": ["mcp", "--vault", "/other notes"]}
     file.write_text(json.dumps({"mcpServers": {"cardkeep": server}}))
     app.click(app.start().go(AgentsPage, "cursor"), tr("Reconnect"))
-    app.until(lambda: "/old/" not in file.read_text())
+    app.until(lambda: b"/old/" not in read_patiently(file))
     arguments = json.loads(file.read_text())["mcpServers"]["cardkeep"]["args"]
     assert arguments[-2:] == ["--vault", "/other notes"]
 
@@ -97,7 +98,7 @@ def test_an_agent_is_connected_tested_seen_and_disconnected(app, keeper, account
     page.refresh()
     app.click(page, tr("Reconnect"))
     app.click(page, tr("Disconnect"))
-    app.until(lambda: "cardkeep" not in json.loads(file.read_text())["mcpServers"])
+    app.until(lambda: "cardkeep" not in json.loads(read_patiently(file))["mcpServers"])
 
 
 def test_installed_agents_come_first_and_a_wait_for_trust_is_told(

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QScrollArea, QSplitter, QWidget
 from cardkeep.ui.pages.welcome import WelcomePage
 from cardkeep.ui.window import PAGES
 from cardkeep.ui.words import tr
+from tests.support.systems import read_patiently
 from tests.support.vaults import Refused, write_settings
 from tests.support.window import offscreen_remarks, words_in
 
@@ -117,4 +118,4 @@ def test_a_new_indexed_vault_is_clean_and_health_shows_its_lint(app, keeper, acc
     assert not health.list.rows
     (note := account / "Cardkeep/work/plan.md").write_text("# Plan\n\nNo properties.\n")
     app.click(health, tr("Fill in what is missing"))
-    app.until(lambda: "domain: work" in note.read_text())
+    app.until(lambda: b"domain: work" in read_patiently(note))
