@@ -201,16 +201,18 @@ def test_a_new_kind_moves_the_card_with_its_links(keeper, agent):
 
 def test_an_agents_rename_leaves_links_where_it_may_not_write(keeper, agent):
     keeper.set(read_only_folders=["Archive"], hidden_folders=["Private"])
-    for folder in ("Archive", "Private"):
-        keeper.write(f"{folder}/Index.md", "[[Plan]]")
+    # The notes differ, or one folder would be held as a copy of the other.
+    paths = ("Archive/Index.md", "Private/Diary.md")
+    for path in paths:
+        keeper.write(path, f"{path}: [[Plan]]")
 
     renamed = agent.update(title="Plan", mode="rename", newTitle="Goal")
 
     assert renamed["referrerFailures"] == ["Archive/Index.md"]
-    assert keeper.text("Archive/Index.md") == keeper.text("Private/Index.md") == "[[Plan]]"
+    assert all(keeper.text(path) == f"{path}: [[Plan]]" for path in paths)
     keeper.person(Update("Goal", "rename", new_title="Plan"))
     keeper.person(Update("Plan", "rename", new_title="Aim"))
-    assert keeper.text("Archive/Index.md") == keeper.text("Private/Index.md") == "[[Aim]]"
+    assert all(keeper.text(path) == f"{path}: [[Aim]]" for path in paths)
 
 
 def test_the_version_of_one_page_opens_nothing_for_another_client(keeper, agent):
