@@ -139,7 +139,7 @@ def search_quality(options):
         with closing(open_pipe(installation)) as client:
 
             def search(text):
-                results = client.call("memory_search", {"query": text}).data["results"]
+                results = client.call("memory_search", {"query": text, "limit": 10}).data["results"]
                 return [hit["path"] for hit in results]
 
             rows = quality.scores(sets, search)
