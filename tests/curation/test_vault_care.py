@@ -10,6 +10,7 @@ from cardkeep.curation.editing import read_disk, save_over, save_text
 from cardkeep.curation.health import fix, report
 from cardkeep.curation.new_vault import start_vault
 from cardkeep.curation.organising import templates
+from cardkeep.curation.retiring import mark_replaced
 from cardkeep.errors import Conflict, Invalid
 from tests.support.vaults import snapshot
 
@@ -21,6 +22,13 @@ def do(keeper):
 
 def findings(do):
     return [found.finding for found in do(report, memories=False, seconds=60).found]
+
+
+def test_a_card_cannot_be_marked_as_replaced_by_itself(keeper, do):
+    keeper.write("A.md", "draft")
+    with pytest.raises(Invalid, match="cannot replace itself"):
+        do(mark_replaced, paths=["A.md"], successor="A.md")
+    assert keeper.text("A.md") == "draft"
 
 
 def test_saving_over_an_outside_edit_is_refused(keeper, do):

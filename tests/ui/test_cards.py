@@ -57,6 +57,7 @@ def test_new_link_rename_move_delete_and_restore(app, keeper, qtbot):
 
     app.cards.commands["link"].trigger()
     dialog = app.dialog()
+    assert [row.key for row in app.until(lambda: dialog.finder.list.rows)] == ["Other.md"]
     qtbot.keyClicks(dialog.finder.field, "other")
     app.settle()
     qtbot.keyClick(dialog.finder.field, Qt.Key.Key_Return)
@@ -164,10 +165,9 @@ def test_a_card_is_marked_as_replaced_and_made_current_again(app, keeper, agent,
     assert not app.cards.commands["revive"].isEnabled()
     app.cards.commands["replace"].trigger()
     dialog = app.dialog()
-    for text in ("celery", "arq"):
-        dialog.finder.field.setText(text)
-        qtbot.keyClick(dialog.finder.field, Qt.Key.Key_Return)
-        app.until(lambda: "cannot replace itself" in words_in(dialog))
+    assert [row.key for row in app.until(lambda: dialog.finder.list.rows)] == [new]
+    dialog.finder.field.setText("arq")
+    qtbot.keyClick(dialog.finder.field, Qt.Key.Key_Return)
 
     app.until(lambda: "“Move to arq” replaces it" in words_in(app.editor))
     assert agent.read(title="Queue")["successor"] == new

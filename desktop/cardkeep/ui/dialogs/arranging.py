@@ -48,6 +48,13 @@ def _folder_box(session: Session, chosen: str) -> QComboBox:
     return box
 
 
+def _finder_of_others(session: Session, paths: list[str]) -> Finder:
+    """A finder of the card that these will point to. Of several, that may be one of them."""
+    finder = Finder(session)
+    finder.left_out = paths[0] if len(paths) == 1 else ""
+    return finder
+
+
 def _warn_of_stale_links(session: Session, results: list[Updated]) -> None:
     if left := [path for result in results for path in result.referrer_failures]:
         text = tr("Links in these notes could not be updated: {paths}", paths="; ".join(left[:5]))
@@ -140,7 +147,7 @@ class LinkDialog(Dialog):
         super().__init__(parent, heading)
         self.resize(480, 500)
         self._session, self._paths = session, paths
-        self.finder = Finder(session)
+        self.finder = _finder_of_others(session, paths)
         self.kind = choices(tr("Relation"), {k: relation_name(k) for k in get_args(LinkType)})
         self.why = styled(QLineEdit(placeholderText=tr("Optional")), name=tr("Why"))
         self.content.addWidget(self.finder, 1)
@@ -158,7 +165,8 @@ class LinkDialog(Dialog):
         target = self.finder.list.selected[0].path
         requests = [
             LinkCards(path, target, self.kind.currentData(), None, self.why.text(), remove)
-            for path in [path for path in self._paths if path != target] or self._paths
+            for path in self._paths
+            if path != target
         ]
         self.carry_out(self._session, lambda access: [link(access, each) for each in requests])
 
@@ -173,7 +181,7 @@ class ReplaceDialog(Dialog):
         super().__init__(parent, heading)
         self.resize(480, 460)
         self._session, self._paths = session, paths
-        self.finder = Finder(session)
+        self.finder = _finder_of_others(session, paths)
         self.content.addWidget(self.finder, 1)
         advice = tr("Nothing is deleted. Agents are given the card that you choose instead.")
         self.content.addWidget(label(advice, "muted"))

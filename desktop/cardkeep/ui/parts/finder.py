@@ -40,8 +40,10 @@ class Finder(QWidget):
         self._session = session
         self.card_filter = CardFilter()
         self.order: Order = "best"
+        self.left_out = ""
+        """The path of a card that is never listed."""
         self.when_empty = tr("No cards yet. Write one, or ask an agent to remember something.")
-        self._limit, self._total = _FIRST_CARDS, 0
+        self._limit, self._has_more = _FIRST_CARDS, False
         self._listed_text = ""
         self._entered: str | None = None
         """The text at which Enter was pressed before its results had come."""
@@ -92,14 +94,16 @@ class Finder(QWidget):
                 self.list.opened.emit()
 
     def _more(self) -> None:
-        if self._total > len(self.list.rows) >= self._limit:
-            self._limit *= 2
+        if self._has_more:
+            self._limit, self._has_more = 2 * self._limit, False
             self.refresh()
 
     def _fill(self, text: str, listing: Listing) -> None:
-        self._listed_text, self._total = text, listing.total
+        self._listed_text = text
+        self._has_more = listing.total > len(listing.cards) >= self._limit
+        cards = [card for card in listing.cards if card.entry.path != self.left_out]
         self.list.placeholder = self._why_empty()
-        self.list.fill([card_row(card, self.card_filter) for card in listing.cards])
+        self.list.fill([card_row(card, self.card_filter) for card in cards])
         self.listed.emit(listing)
         self._open_if_listed()
 
