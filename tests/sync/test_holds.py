@@ -252,6 +252,18 @@ def test_a_secret_in_the_persons_own_commit_holds_the_push(machine, remote, plac
     assert KEY in everything_in(remote)
 
 
+@pytest.mark.parametrize(
+    "message", ["Set up the router\n\nDevice: hall\n{}", "memory: sync\n\n{}\n\nDevice: desk"]
+)
+def test_a_message_that_names_a_device_is_checked_too(desk, remote, message):
+    commit(desk, message.format(KEY))
+
+    with pytest.raises(SecretCommitted):
+        desk.sync()
+
+    assert KEY not in everything_in(remote)
+
+
 def test_taking_it_out_of_the_commit_lets_the_rest_go(desk, remote):
     desk.write("Api.md", f"{KEY}\n")
     desk.write("New.md", "new\n")

@@ -20,6 +20,8 @@ PLAIN, EXECUTABLE, SUBMODULE = "100644", "100755", "160000"
 _BATCH_BYTES = 32 * MIB
 _RAW = ("--raw", "-r", "-z", "--no-renames", "--no-abbrev")
 _NO_IDENTITY = re.compile("tell me who you are|empty ident|auto-detect")
+_SYNC_MESSAGE = re.compile(r"memory: .*\n\nDevice:.*\n")
+"""The whole message of a sync's commit, whose subject has been masked."""
 
 
 @dataclass(frozen=True)
@@ -91,15 +93,10 @@ class Objects:
         """The short id and the message of each such commit that no sync has made."""
         if self.repository.contains(without, commit):
             return []
-        options = (
-            "-z",
-            "--format=%h %B",
-            "--no-show-signature",
-            "--invert-grep",
-            "--grep=^Device: ",
-        )
+        options = ("-z", "--format=%h %B", "--no-show-signature")
         log = self.git.run("log", *options, *span(commit, without), "--").fields
-        return [(id_, message) for id_, _, message in (entry.partition(" ") for entry in log)]
+        entries = (entry.partition(" ") for entry in log)
+        return [(id_, text) for id_, _, text in entries if not _SYNC_MESSAGE.fullmatch(text)]
 
     def entry_at(self, commit: str, path: str) -> TreeEntry | None:
         if not commit:
