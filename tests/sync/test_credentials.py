@@ -146,6 +146,20 @@ def test_a_conflict_keeps_both_and_adds_no_copy_to_git(desk, laptop, answer):
 
 
 @pytest.mark.usefixtures("tracked")
+def test_a_copy_names_this_machine_as_its_commits_do(desk, laptop, monkeypatch):
+    monkeypatch.setattr("platform.node", lambda: "laptop.example.org")
+    laptop.set(sync_credentials="yes")
+    laptop.write(ROUTER, "mine\n")
+    desk.write(ROUTER, "theirs\n")
+    desk.push_by_hand()
+
+    laptop.sync()
+
+    [copy] = laptop.copies()
+    assert "(Conflicted copy laptop 2" in copy
+
+
+@pytest.mark.usefixtures("tracked")
 @pytest.mark.parametrize("answer", ["ask", "yes"])
 def test_forgetting_a_tracked_one_neither_untracks_nor_adds(desk, answer):
     desk.set(sync_credentials=answer)

@@ -4,7 +4,6 @@ Git's own merge takes two short cards for one renamed card, because their proper
 and follows an edit into the trash. Both would put text where nobody looks for it.
 """
 
-import platform
 import posixpath
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,7 +14,7 @@ from cardkeep.notes.merge_parts import is_part_of, settled_parts
 from cardkeep.notes.names import fold, has_md
 from cardkeep.notes.note import EARLIER_KEY, Note, parse_note
 from cardkeep.sync.git.failures import file_or_folder, foreign_conflict
-from cardkeep.sync.git.objects import PLAIN, Difference, Objects, TreeEntry
+from cardkeep.sync.git.objects import PLAIN, Difference, Objects, TreeEntry, this_device
 from cardkeep.sync.git.plain_files import PlainFiles, check_in
 from cardkeep.sync.git.texts import MergedFile, copy_path, merge_text
 
@@ -175,7 +174,7 @@ class _Merge:
             return
         if self._rules.is_private(name, here) or self._rules.is_private(name, there):
             self._texts[path] = there
-            self._copies.append(Copy(name, platform.node(), here))
+            self._copies.append(Copy(name, this_device(), here))
         else:
             # The copy differs from the note only where the two sides disagree.
             other = self._rules.merge(name, was, there, here, ours_first=not first).data

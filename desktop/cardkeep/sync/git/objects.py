@@ -152,7 +152,7 @@ class Objects:
         options = [part for parent in parents if parent for part in ("-p", parent)]
         if self.repository.setting("commit.gpgSign", "--bool") == "true":
             options.append("-S")
-        message = f"{subject}\n\nDevice: {platform.node().partition('.')[0]}\n"
+        message = f"{subject}\n\nDevice: {this_device()}\n"
         reply = self.git.attempt("commit-tree", *options, tree, feed=message.encode())
         if reply.code and _NO_IDENTITY.search(reply.errors):
             raise no_identity()
@@ -167,6 +167,11 @@ class Objects:
             "log", "-1", "--no-show-signature", shape, commit, "--", f":(literal){path}"
         )
         return last.text.partition("\n")[0]
+
+
+def this_device() -> str:
+    """The name that commits and conflict copies give this machine."""
+    return platform.node().partition(".")[0]
 
 
 def _ids(items: list[TreeEntry]) -> bytes:
