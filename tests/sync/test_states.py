@@ -8,6 +8,7 @@ import pytest
 
 from cardkeep.errors import IoFailure
 from cardkeep.sync.git import remote as remote_module
+from cardkeep.sync.git.command import Git
 from cardkeep.sync.git.failures import NoRepository, SyncFailure
 from cardkeep.sync.rules import MAX_SYNCED_BYTES
 from cardkeep.sync.syncer import Syncer
@@ -189,6 +190,12 @@ def test_a_file_that_is_being_written_holds_up_no_other(edited):
         assert edited.sync().unreadable == ["recording.ogg"]
 
     assert edited.git("ls-files").splitlines() == ["New.md", "Plan.md"]
+
+
+def test_a_failed_command_is_named_and_not_its_option(desk):
+    program = Git(desk.top, threading.Event())
+    with pytest.raises(SyncFailure, match="git cat-file failed"):
+        program.run("-c", "filter.x.required=true", "cat-file", "blob", "0")
 
 
 def test_a_file_marked_to_be_added_counts_as_staged(edited):

@@ -99,7 +99,8 @@ class Git:
         options = ("-c", "core.fsmonitor=") if tree else ()
         reply = self.attempt(*options, *arguments, feed=feed, variables=variables)
         if reply.code:
-            raise failure_of(arguments[0], reply)
+            # Each setting before the command is a `-c` and its value.
+            raise failure_of(next(word for word in arguments[::2] if word != "-c"), reply)
         return reply
 
     def attempt(
