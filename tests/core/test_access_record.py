@@ -86,6 +86,18 @@ def test_context_is_recorded_by_the_names_of_its_cards_and_once(keeper, agent):
     ]
 
 
+def test_a_user_file_that_is_left_out_is_not_recorded_as_given(keeper, agent):
+    keeper.write("user.md", "word " * 8000)
+    request = agent.caller.context_request(agent.actor)
+
+    agent.search(query="tea")
+    answer_context_call(request, "cardkeep/hook", {"starting": True})
+    answer_context_call(request, "cardkeep/context", {})
+
+    given = [use for use in record(keeper) if use[0] == "context"]
+    assert given == [("context", "result"), ("context", "hook"), ("context", "plugin")]
+
+
 def test_a_call_does_not_write_the_record_itself(keeper, agent):
     agent.search(query="tea")
     assert not file_of(keeper).exists()

@@ -52,15 +52,16 @@ def build_prompt(
 ) -> tuple[str, list[Message], str]:
     """The prompt, its notices and the vault path of its user file. Takes its size from `budget`.
 
-    If room is short, the rules are shortened before the user file is left out.
+    If room is short, the rules are shortened before the user file is left out. The path is then
+    empty.
     """
     full = rules_for(settings, indexed=access.layout.indexed) if access else UNAVAILABLE
     brief = BRIEF_RULES if access else UNAVAILABLE
     user = _user_file(access, settings, cache)
     notices = [user.problem] if user.problem else []
-    words = user.text and _USER_HEADING + user.text
+    words, given = user.text and _USER_HEADING + user.text, user.path
     if not _has_room(budget, words, brief):
-        words = user_file_left_out(user.path)
+        words, given = user_file_left_out(user.path), ""
         notices.append(
             Message.of(
                 "The user file ({size} bytes) is left out, as it is over the budget. Shorten it, "
@@ -76,7 +77,7 @@ def build_prompt(
     prompt = "\n\n".join(filter(None, (rules, words)))
     if not budget.take(prompt):
         budget.size = 0
-    return prompt, notices, user.path
+    return prompt, notices, given
 
 
 def split_prompt(prompt: str) -> tuple[str, str]:
