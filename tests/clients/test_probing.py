@@ -1,9 +1,10 @@
 import sys
+from pathlib import Path
 
 import pytest
 
 from cardkeep.clients import agents, probing
-from cardkeep.errors import CardkeepError, Invalid
+from cardkeep.errors import CardkeepError, Invalid, Unreadable
 from cardkeep.server.server import Server
 
 
@@ -24,6 +25,15 @@ def test_a_call_goes_through_each_form_of_entry_and_does_not_pass_for_the_agent(
     assert probing.probe(agents.configured_server(home, id_)).tools == 7
     assert agents.find_agent(home, id_).last_seen is None
     assert agents.other_agents(home) == {}
+
+
+@pytest.mark.parametrize("id_", ["cursor", "codex"])
+def test_a_file_that_was_broken_since_is_named(home, id_):
+    file = Path(agents.connect(home, id_).changed[0])
+    file.write_text("{ = [")
+
+    with pytest.raises(Unreadable, match="cannot be parsed"):
+        agents.configured_server(home, id_)
 
 
 def test_a_vault_that_has_gone_fails_the_test(home, tmp_path):

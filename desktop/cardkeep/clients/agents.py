@@ -14,7 +14,15 @@ import msgspec
 
 from cardkeep.clients import jsonc
 from cardkeep.clients.entries import NAME, Former, JsonServer, TomlServer
-from cardkeep.clients.files import ClientEntry, Rewrite, adding, backup_of, read_text, removing
+from cardkeep.clients.files import (
+    ClientEntry,
+    Rewrite,
+    adding,
+    backup_of,
+    parsing,
+    read_text,
+    removing,
+)
 from cardkeep.clients.insertions import insertions, insertions_file, presumed, taken_out
 from cardkeep.clients.known import KnownAgent, known_agents
 from cardkeep.clients.last_seen import forget_seen, last_seen
@@ -236,9 +244,11 @@ def _state(known: KnownAgent, home: Home, seen: dict[str, float], cwd: str) -> A
 def _written_servers(known: KnownAgent) -> list[Any]:
     """Cardkeep's entries as they stand in the agent's files, with None where there is none."""
     entries = [entry.entry if isinstance(entry, Former) else entry for entry in known.entries]
-    servers = [
-        e.written(read_text(e.path)) for e in entries if isinstance(e, JsonServer | TomlServer)
-    ]
+    servers = []
+    for entry in entries:
+        if isinstance(entry, JsonServer | TomlServer):
+            with parsing(entry.path):
+                servers.append(entry.written(read_text(entry.path)))
     if known.plugin:
         with suppress(ValueError):
             servers.append(jsonc.load(read_text(known.plugin.launch_file)))
