@@ -16,7 +16,7 @@ from cardkeep.notes.secret_shapes import shaped_secrets
 from cardkeep.notes.secret_values import is_random
 from cardkeep.notes.secrets import find_secrets
 from cardkeep.notes.text import to_lf, version_of
-from cardkeep.sync.git.failures import Stopped
+from cardkeep.sync.git.failures import stopped
 
 Findings = dict[str, str]
 """Each value that seems to be a secret, with its kind."""
@@ -58,7 +58,7 @@ def findings_in(path: str, data: bytes, stop: threading.Event | None = None) -> 
     deadline = time.thread_time() + _LONGEST_SECONDS
     for number, piece in enumerate(_pieces(text)):
         if stop and stop.is_set():
-            raise Stopped("Cardkeep stopped during the sync. The next one completes it.")
+            raise stopped()
         if number and time.thread_time() > deadline:
             # Without what was found so far, which would differ from one scan to the next.
             return {version_of(data): "too long to be checked"}

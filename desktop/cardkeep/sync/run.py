@@ -19,7 +19,7 @@ from cardkeep.sync.consent import give_consent, require_consent
 from cardkeep.sync.deletions import Deletions, HeldPull
 from cardkeep.sync.git import advancing
 from cardkeep.sync.git.advancing import Advance
-from cardkeep.sync.git.failures import Rejected, SyncFailure
+from cardkeep.sync.git.failures import Rejected, branch_switched
 from cardkeep.sync.git.filters import naming_failed_filters
 from cardkeep.sync.git.locks import exclusive_run, require_free
 from cardkeep.sync.git.merging import merge
@@ -141,7 +141,7 @@ class SyncRun:
 
     def _head(self) -> str:
         if self._repository.branch() != self._branch:
-            raise SyncFailure("The branch was switched during the sync.")
+            raise branch_switched()
         return self._repository.commit_at(self._branch)
 
     def _take_guards(self, ours: str, theirs: str) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from cardkeep.sync.git.command import terminated
-from cardkeep.sync.git.failures import SyncFailure
+from cardkeep.sync.git.failures import SyncFailure, branch_switched
 from cardkeep.sync.git.locks import claiming, lock_of, locked
 from cardkeep.sync.git.objects import Objects
 from cardkeep.sync.git.outside_files import OutsideChanges
@@ -58,7 +58,7 @@ def complete(objects: Objects, advance: Advance) -> None:
     repository = objects.repository
     announce(objects, msgspec.structs.replace(advance, awaits=""))
     if repository.branch() != advance.branch:
-        raise SyncFailure("The branch was switched during the sync.")
+        raise branch_switched()
     if advance.merge:
         OutsideChanges(objects, advance.old, advance.new).carry_out()
     index, lock = repository.git_dir / "index", lock_of(repository, "index")

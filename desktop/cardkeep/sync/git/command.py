@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cardkeep.notes.secrets import mask
-from cardkeep.sync.git.failures import NoGit, Stopped, SyncFailure
+from cardkeep.sync.git.failures import NoGit, SyncFailure, stopped
 from cardkeep.sync.git.stalls import StallWatch
 
 LOCAL_SECONDS = 120.0
@@ -150,7 +150,7 @@ class Git:
                 return
             if watch.has_stalled():
                 raise GitTimeout("A git command took too long and was stopped.")
-        raise Stopped("Cardkeep stopped during the sync. The next one completes it.")
+        raise stopped()
 
 
 def failure_of(command: str, reply: GitReply) -> SyncFailure:

@@ -122,6 +122,14 @@ class Stopped(SyncFailure):
     state = "waiting"
 
 
+def stopped() -> Stopped:
+    return Stopped("Cardkeep stopped during the sync. The next one completes it.")
+
+
+def branch_switched() -> SyncFailure:
+    return SyncFailure("The branch was switched during the sync.")
+
+
 def no_identity() -> NoIdentity:
     return NoIdentity("Git does not know who you are. Set its user.name and user.email.")
 
