@@ -112,7 +112,7 @@ class Outgoing:
                 continue
             # An old attachment in Git LFS could be a long download, and tells nothing here.
             if old and edited.committed and path in filters and has_md(path):
-                old = smudged(self._objects, self._place(path), edited.committed)
+                old = smudged(self._objects, self._in_repository(path), edited.committed)
             if self._stays(edited, old, new):
                 self._keep_back(edited, new or old)
             elif new is not None and _leaves_its_filter(path, origins[path], filters):
@@ -146,7 +146,7 @@ class Outgoing:
                 if data == old:
                     return None
         held = self._check.held(path, data, self._earlier_versions(edited))
-        if held and not (filtered and encrypts(self._objects, self._place(path), data)):
+        if held and not (filtered and encrypts(self._objects, self._in_repository(path), data)):
             self._hold(held, edited, data)
             return None
         self._sent.add(path)
@@ -166,17 +166,19 @@ class Outgoing:
         """The committed texts that a file may have come from, the likeliest first."""
         head = self._repository.commit_at("HEAD")
         for path in (edited.path, *origins_of(self.vault, edited.path)):
-            yield from self._committed(path, self._objects.entry_at(head, self._place(path)))
+            yield from self._committed(
+                path, self._objects.entry_at(head, self._in_repository(path))
+            )
         for path, entry in self._gone_entries.items():  # It may have been renamed.
             yield from self._committed(path, entry)
 
     def _committed(self, path: str, entry: TreeEntry | None) -> Iterator[tuple[str, bytes]]:
         if entry and entry not in self._texts:
-            self._texts[entry] = readable(self._objects, self._place(path), entry)
+            self._texts[entry] = readable(self._objects, self._in_repository(path), entry)
         if entry:
             yield path, self._texts[entry]
 
-    def _place(self, path: str) -> str:
+    def _in_repository(self, path: str) -> str:
         return self._repository.prefix + path
 
     @cached_property

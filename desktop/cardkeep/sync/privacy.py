@@ -25,11 +25,11 @@ class GitRules:
         self._repository, self._prefix = repository, repository.prefix
 
     def filters(self, paths: Iterable[str]) -> dict[str, str]:
-        found = filters_of(self._repository, self._places(paths))
+        found = filters_of(self._repository, self._in_repository(paths))
         return {path.removeprefix(self._prefix): name for path, name in found.items()}
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
-        found = ignored(self._repository, self._places(paths))
+        found = ignored(self._repository, self._in_repository(paths))
         return {path.removeprefix(self._prefix) for path in found}
 
     def encrypted(self, paths: Iterable[str]) -> set[str]:
@@ -39,7 +39,7 @@ class GitRules:
     def private(self, paths: set[str]) -> set[str]:
         return self.ignored(paths) | self.encrypted(paths)
 
-    def _places(self, paths: Iterable[str]) -> list[str]:
+    def _in_repository(self, paths: Iterable[str]) -> list[str]:
         """Those that stay within the vault. Git refuses a whole list for one that does not."""
         plain = (p for p in paths if not {"", ".."} & set(p.split("/")) and "\0" not in p)
         return [self._prefix + path for path in plain]

@@ -53,7 +53,7 @@ class SyncCheckpoint(msgspec.Struct, frozen=True):
     change: int = 0
     """The newest entry of the history that the commit included."""
     credentials: frozenset[str] = frozenset()
-    """Hashes of the credential notes that were kept back."""
+    """Hashes of the credential notes, and of the generated files' lines, that stay for good."""
     quotes: frozenset[str] = frozenset()
     """Hashes of the generated files' lines that wait for their note."""
 
@@ -96,7 +96,7 @@ class SyncRun:
     def run(self, *, push: bool, by_request: bool) -> None:
         with exclusive_run(self._repository):
             require_free(self._repository, "index")
-            incoming.last_change(self._vault)
+            incoming.last_change(self._vault)  # Recovers a change that a kill interrupted.
             if advancing.resume(self._objects, self._branch, self._was_brought):
                 incoming.rebuild(self._access())
             remote = Remote.of(self._repository, self._branch)
@@ -221,7 +221,12 @@ class SyncRun:
         files = incoming.Incoming(vault, objects, self._rules, ours, merged)
         require_free(self._repository, "index", "HEAD", self._branch)
         advance = Advance(
-            self._branch, ours, merged.commit, True, incoming.mark(vault), files.ignored
+            self._branch,
+            ours,
+            merged.commit,
+            merge=True,
+            awaits=incoming.mark(vault),
+            ignored=files.ignored,
         )
         self._uncovered.expect(objects.differences(ours, merged.commit))
         advancing.announce(objects, advance)
