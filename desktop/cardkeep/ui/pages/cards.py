@@ -64,14 +64,14 @@ class CardsPage(Page):
         self._empty = EmptyState("cards")
         self._right = QStackedWidget()
         self._right.addWidget(self._empty)
-        self._right.addWidget(self.editor)
         self._pane = list_pane(self.heading, *above, self.finder)
         self._browser = split(self._pane, self._right, LIST_WIDTH)
         self.splitter = self._browser
         self._views: dict[str, QWidget] = {}
         self._stack = QStackedWidget()
-        self._stack.addWidget(self._browser)
         self.setLayout(column(self._stack))
+        self._stack.addWidget(self._browser)
+        self._right.addWidget(self.editor)  # Last, as each new ancestor restyles all its widgets.
         self.commands: dict[str, QAction] = {}
         self.menu = self._card_menu()
         self.editor.more.setMenu(self.menu)
