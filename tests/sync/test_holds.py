@@ -5,7 +5,7 @@ import json
 import pytest
 
 from cardkeep.core.requests import AllowSecret, Forget, Save, Sync
-from cardkeep.sync import holds
+from cardkeep.sync import holds, subjects
 from cardkeep.sync.git.failures import SecretCommitted
 from tests.sync.machines import everything_in, git
 
@@ -253,7 +253,13 @@ def test_a_secret_in_the_persons_own_commit_holds_the_push(machine, remote, plac
 
 
 @pytest.mark.parametrize(
-    "message", ["Set up the router\n\nDevice: hall\n{}", "memory: sync\n\n{}\n\nDevice: desk"]
+    "message",
+    [
+        "Set up the router\n\nDevice: hall\n{}",
+        "memory: sync\n\n{}\n\nDevice: desk",
+        "memory: sync with {}\n\nDevice: desk",
+        "memory: sync\n\nDevice: {}",
+    ],
 )
 def test_a_message_that_names_a_device_is_checked_too(desk, remote, message):
     commit(desk, message.format(KEY))
@@ -262,6 +268,22 @@ def test_a_message_that_names_a_device_is_checked_too(desk, remote, message):
         desk.sync()
 
     assert KEY not in everything_in(remote)
+
+
+def test_the_machines_name_does_not_hold_the_push(desk, monkeypatch):
+    monkeypatch.setattr("platform.node", lambda: OTHER)
+    desk.write("Plan.md", "plan\n")
+
+    assert desk.sync().sent == 1
+
+
+def test_nor_does_a_subject_that_sync_has_worded(desk, monkeypatch):
+    # No ordinary wording is known to pass for a secret, but the rules for secrets may change.
+    monkeypatch.setattr(subjects, "_WRITE", (OTHER, OTHER))
+    desk.agent().save(title="Plan", content="A plan.")
+
+    assert desk.sync().sent == 1
+    assert desk.git("log", "-1", "--format=%s").strip() == "memory: sync"
 
 
 def test_taking_it_out_of_the_commit_lets_the_rest_go(desk, remote):

@@ -3,7 +3,7 @@
 from cardkeep.core.open_vault import OpenVault
 from cardkeep.notes.names import has_md
 from cardkeep.notes.note import parse_note
-from cardkeep.notes.secrets import mask
+from cardkeep.notes.secrets import find_secrets, mask
 from cardkeep.sync.incoming import ACTION
 from cardkeep.sync.rules import names_credential
 from cardkeep.system.language import system_is_chinese
@@ -57,7 +57,9 @@ def subject_of(vault: OpenVault, after: int, paths: set[str]) -> str:
     notes = [path for path in last if has_md(path) and path not in moved] or list(last)
     more = (f" and {len(notes) - 1} more", f" 等 {len(notes)} 篇")[language] * (len(notes) > 1)
     name = " ".join(mask(notes[0]).split())
-    return f"memory: {_word(history, last[notes[0]], notes[0])[language]} {name}{more}"
+    subject = f"memory: {_word(history, last[notes[0]], notes[0])[language]} {name}{more}"
+    # Every unpushed message is checked for secrets, and a sync's own must not hold the push.
+    return _UNRECORDED[language] if find_secrets(subject) else subject
 
 
 def _language(vault: OpenVault) -> int:

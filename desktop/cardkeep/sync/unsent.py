@@ -42,7 +42,7 @@ class Unsent:
                 detail = "; ".join(dict.fromkeys([last.detail, found.detail]))
                 held[found.path] = Held(found.path, last.values | found.values, detail, True)
         self.held = list(held.values())
-        for id_, message in objects.messages_by_hand(ours, theirs):
+        for id_, message in objects.messages(ours, theirs):
             if found := check.held(f"commit {id_}", os.fsencode(message), [], committed=True):
                 self.held.append(found)
 

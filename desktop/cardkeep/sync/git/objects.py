@@ -20,8 +20,6 @@ PLAIN, EXECUTABLE, SUBMODULE = "100644", "100755", "160000"
 _BATCH_BYTES = 32 * MIB
 _RAW = ("--raw", "-r", "-z", "--no-renames", "--no-abbrev")
 _NO_IDENTITY = re.compile("tell me who you are|empty ident|auto-detect")
-_SYNC_MESSAGE = re.compile(r"memory: .*\n\nDevice:.*\n")
-"""The whole message of a sync's commit, whose subject has been masked."""
 
 
 @dataclass(frozen=True)
@@ -89,14 +87,14 @@ class Objects:
             dict.fromkeys(_parsed(self.git.run("diff-tree", *options, feed=commits).fields))
         )
 
-    def messages_by_hand(self, commit: str, without: str) -> list[tuple[str, str]]:
-        """The short id and the message of each such commit that no sync has made."""
+    def messages(self, commit: str, without: str) -> list[tuple[str, str]]:
+        """The short id and the message of each such commit, without this machine's name."""
         if self.repository.contains(without, commit):
             return []
         options = ("-z", "--format=%h %B", "--no-show-signature")
         log = self.git.run("log", *options, *span(commit, without), "--").fields
         entries = (entry.partition(" ") for entry in log)
-        return [(id_, text) for id_, _, text in entries if not _SYNC_MESSAGE.fullmatch(text)]
+        return [(id_, text.removesuffix(_device_trailer())) for id_, _, text in entries]
 
     def entry_at(self, commit: str, path: str) -> TreeEntry | None:
         if not commit:
@@ -152,7 +150,7 @@ class Objects:
         options = [part for parent in parents if parent for part in ("-p", parent)]
         if self.repository.setting("commit.gpgSign", "--bool") == "true":
             options.append("-S")
-        message = f"{subject}\n\nDevice: {this_device()}\n"
+        message = subject + _device_trailer()
         reply = self.git.attempt("commit-tree", *options, tree, feed=message.encode())
         if reply.code and _NO_IDENTITY.search(reply.errors):
             raise no_identity()
@@ -172,6 +170,10 @@ class Objects:
 def this_device() -> str:
     """The name that commits and conflict copies give this machine."""
     return platform.node().partition(".")[0]
+
+
+def _device_trailer() -> str:
+    return f"\n\nDevice: {this_device()}\n"
 
 
 def _ids(items: list[TreeEntry]) -> bytes:
