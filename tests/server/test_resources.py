@@ -7,7 +7,8 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.shared.exceptions import MCPError
 
-from cardkeep.server.resources import LISTED_CARDS
+from cardkeep.errors import NoVault
+from cardkeep.server.resources import LISTED_CARDS, Resources
 from cardkeep.system.home import own_command
 from tests.support.vaults import SAMPLES, copy_vault
 
@@ -126,3 +127,38 @@ def test_a_subscriber_hears_of_another_vault(installation, tmp_path):
         assert type(event).__name__ == "ToolsListChanged"
 
     talk(installation, story)
+
+
+def read_context(agent):
+    Resources(agent.caller).read(agent.actor, "cardkeep://context")
+
+
+def get_context_prompt(agent):
+    Resources(agent.caller).prompt(agent.actor, "context", {})
+
+
+def next_result(agent):
+    return str(agent.caller.call_tool(agent.actor, "memory_stats", {}))
+
+
+@pytest.mark.parametrize("ask", [read_context, get_context_prompt])
+@pytest.mark.parametrize("state", ["ready", "indexing", "unavailable"])
+def test_what_the_context_lacked_comes_with_a_tool_result(keeper, agent, monkeypatch, ask, state):
+    keeper.write("user.md", "Call me Ann.")
+    keeper.write("Allergy.md", "---\npinned: true\n---\nNo peanuts.")
+    agent.actor.given.clear()
+
+    def away(*arguments):
+        raise NoVault("The vault is away.")
+
+    with monkeypatch.context() as patch:
+        if state == "indexing":
+            patch.setattr(keeper.open_vault.indexer, "wait_until_current", lambda *_, **__: False)
+        elif state == "unavailable":
+            patch.setattr(keeper.manager, "open", away)
+        ask(agent)
+
+    assert keeper.open_vault.indexer.wait_until_current(20)
+    result = next_result(agent)
+    assert ("No peanuts" in result) == (state != "ready")
+    assert ("Call me Ann" in result) == (state == "unavailable")

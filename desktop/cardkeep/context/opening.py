@@ -20,6 +20,13 @@ class Opening(NamedTuple):
     cards: list[str]
 
 
+def settled_by(context: Context) -> frozenset[str]:
+    """The `PARTS` that it has in full: none without a vault, and no briefing during indexing."""
+    if not context.access:
+        return frozenset()
+    return PARTS if context.access.complete else PARTS - {BRIEFING}
+
+
 def opening(
     context: Context, due: frozenset[str], fits: Callable[[str], bool], *, with_rules: bool
 ) -> Opening:
@@ -37,7 +44,7 @@ def opening(
         choices = (_joined(start, end) for end in (user, pointer) for start in (full, brief))
         prompt = next(filter(fits, choices), "")
         cards = [context.user_file] if user in prompt else []
-    parts = due if context.access.complete else due - {BRIEFING}
+    parts = due & settled_by(context)
     briefing = context.briefing if BRIEFING in parts else Briefing()
     briefing = briefing.cut_to(lambda text: fits(_joined(prompt, text)))
     cards += [card.path for card in briefing.cards]

@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 from cardkeep.context.conversation import ConversationState, ask_about_projects, remind
 from cardkeep.context.gathering import ContextRequest, gathered
 from cardkeep.context.listing import description_of
-from cardkeep.context.opening import PARTS
+from cardkeep.context.opening import settled_by
 from cardkeep.context.rules import CONTEXT_URI, UNAVAILABLE, instructions_for
 from cardkeep.core.access import Access
 from cardkeep.core.actor import Actor
@@ -112,7 +112,7 @@ class Resources:
                 self._caller.context_request(actor), self._caller.call(actor).cwd
             ) as context:
                 context.record("resource")
-                actor.given |= PARTS
+                actor.given |= settled_by(context)
                 text = f"{context.prompt}\n\n{context.index}".strip()
         elif uri.startswith(_CARD):
             path = self._caller.real_name(unquote(uri.removeprefix(_CARD)))
@@ -136,7 +136,6 @@ class Resources:
             text, _ = tidy_prompt(request, cwd)
         else:
             text = _context_prompt(request, cwd, arguments.get("message", ""))
-            actor.given |= PARTS
         self._caller.record_size(actor, "context", text)
         return {"messages": [{"role": "user", "content": {"type": "text", "text": text}}]}
 
@@ -157,4 +156,5 @@ def _context_prompt(request: ContextRequest, cwd: str, message: str) -> str:
         context.record("prompt")
         messages, _ = remind(context, ConversationState(), message)
     ask_about_projects(context, ConversationState())
+    request.actor.given.update(settled_by(context))
     return "\n\n".join(filter(None, (context.prompt, context.index, *messages)))
