@@ -1,12 +1,16 @@
 """The errors that MCP names are the same on stdio and HTTP. A tool's refusal is none of them."""
 
+import io
+import json
 from contextlib import closing
 
 import httpx2
 import pytest
 
+from cardkeep.limits import MAX_REQUEST_BYTES
 from cardkeep.server.greeting import META_CAPABILITIES, META_VERSION
 from cardkeep.server.ipc.connection import connect
+from cardkeep.server.stdio_proxy import StdioProxy
 from tests.support.messages import STATELESS, hello, line
 
 STATS = {"name": "memory_stats"}
@@ -86,3 +90,19 @@ def test_a_client_may_fall_back_on_the_handshake(stdio):
     assert "error" in stdio("server/discover", {"_meta": STATELESS | {META_VERSION: "2099-01-01"}})
     assert "result" in stdio(**hello())
     assert not stdio("tools/call", STATS)["result"]["isError"]
+
+
+@pytest.mark.parametrize(
+    ("written", "id_"),
+    [(b"7", 7), (b'"seven"', "seven"), (b"007", None), (b'"a\tb"', None), (b'"\xff"', None)],
+)
+def test_the_proxy_outlives_an_oversized_line(keeper, monkeypatch, capfd, written, id_):
+    oversized = b'{"id": %s, "padding": "%s"}\n' % (written, b"x" * MAX_REQUEST_BYTES)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(oversized + b"next\n")))
+
+    assert StdioProxy(keeper.home, "").run() == 0
+
+    refusal, following = map(json.loads, capfd.readouterr().out.splitlines())
+    assert refusal.get("id") == id_
+    assert refusal["error"]["message"].startswith("too_long")
+    assert "not JSON" in following["error"]["message"]

@@ -108,4 +108,8 @@ def _refuse_oversized(start: bytes) -> None:
     found = _ID.search(start[:1000]) or _ID.search(start[-1000:] + end)
     method = "tools/call" if b'"tools/call"' in start[:1000] + start[-1000:] + end else ""
     text = f"too_long: a request has at most {MAX_REQUEST_BYTES // MIB} MiB. Send less."
-    _refuse(json.loads(found[1]) if found else None, method, text)
+    try:
+        id_ = json.loads(found[1]) if found else None
+    except ValueError:  # It only looks like an id, as 007 does.
+        id_ = None
+    _refuse(id_, method, text)
