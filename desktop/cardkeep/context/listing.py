@@ -101,10 +101,8 @@ class FolderListing:
         return self._opened[path]
 
     def notices(self) -> list[Message]:
-        notices = [self._troubles[path] for path in heapq.nsmallest(MOST_NOTICES, self._troubles)]
-        if more := len(self._troubles) - len(notices):
-            notices.append(Message.of("{count} more notes have such faults.", count=more))
-        return notices
+        first = [self._troubles[path] for path in heapq.nsmallest(MOST_NOTICES, self._troubles)]
+        return with_rest_counted(first, len(self._troubles))
 
     def _counts(self, entry: Entry) -> bool:
         return entry.is_live and not entry.credential and self._admits(entry.path)
@@ -158,6 +156,13 @@ class FolderListing:
             self._opened.pop(path, None)
             if not self.standing.pop(path, None):
                 del self.listed[bisect.bisect_left(self.listed, path)]
+
+
+def with_rest_counted(first: list[Message], total: int) -> list[Message]:
+    """The first of `total` notices about notes, and one that counts the others."""
+    if more := total - len(first):
+        return [*first, Message.of("{count} more notes have such faults.", count=more)]
+    return first
 
 
 def description_of(entry: Entry) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import msgspec
 
 from cardkeep.context.budget import Budget, size_of
-from cardkeep.context.listing import MOST_NOTICES, described
+from cardkeep.context.listing import MOST_NOTICES, described, with_rest_counted
 from cardkeep.context.sources import ContextSource
 from cardkeep.context.vetting import Vetting
 from cardkeep.core.access import Access
@@ -187,9 +187,7 @@ class _Block:
 
     def notices(self, *, left_out: bool) -> list[Message]:
         notes, folders = self._unlisted()
-        notices = self._notices[:MOST_NOTICES]
-        if more := len(self._notices) - len(notices):
-            notices.append(Message.of("{count} more notes have such faults.", count=more))
+        notices = with_rest_counted(self._notices[:MOST_NOTICES], len(self._notices))
         notices += self._listing.notices()
         if left_out or (notes and self._is_over_budget) or folders:
             notices.append(
