@@ -66,14 +66,15 @@ class VaultGuards(msgspec.Struct, frozen=True):
     """The vaults' rules, for files that are reached by a real path and not through a vault."""
 
     hidden: tuple[tuple[Path, tuple[str, ...]], ...]
-    """The root of each vault, with its hidden folders."""
+    """The root of each vault, with its hidden and credential folders."""
 
     @classmethod
     def of(cls, access: Access | None, settings: Settings) -> "VaultGuards":
         root = access.folder.root if access else None
-        hidden = [(access.folder.root, access.vault.hidden(settings))] if access else []
+        hidden = []
         if access:
-            hidden = [(root, (*shut, *access.folder.credential_folders)) for root, shut in hidden]
+            withheld = (*access.vault.hidden(settings), *access.folder.credential_folders)
+            hidden.append((access.folder.root, withheld))
         if main := other_vault(settings, root):
             of_main = access.vault.settings_file.shared.current if access else settings
             hidden.append((main, (*of_main.hidden_folders, *of_main.credential_folders)))
