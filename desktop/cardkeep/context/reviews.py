@@ -11,7 +11,7 @@ from cardkeep.core.inbox import Inbox
 from cardkeep.core.open_vault import OpenVault, VaultService
 from cardkeep.notes.names import fold
 from cardkeep.search.catalog import Entry, name_key
-from cardkeep.vault.history import Authorship
+from cardkeep.vault.history_queries import Authorship
 
 _FROM_ONE_CONVERSATION = 5
 _MOST_REMEMBERED = 10_000

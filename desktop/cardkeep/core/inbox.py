@@ -9,7 +9,7 @@ from cardkeep.core.actor import is_agent_name
 from cardkeep.core.open_vault import OpenVault, VaultService
 from cardkeep.errors import CardkeepError, NotFound
 from cardkeep.system.state_file import StateFile
-from cardkeep.vault.history import Authorship, Change, ChangeHead
+from cardkeep.vault.history_queries import Authorship, Change, ChangeHead
 
 log = logging.getLogger(__name__)
 

@@ -14,7 +14,7 @@ from cardkeep.curation.card_changes import CardChange, Known, card_changes
 from cardkeep.notes.inline_data import without_data
 from cardkeep.notes.merge import Line, diff
 from cardkeep.operations.history import show_change
-from cardkeep.vault.history import ChangeHead
+from cardkeep.vault.history_queries import ChangeHead
 
 MOST_FILES = 50
 

@@ -12,7 +12,8 @@ from cardkeep.notes.names import has_md
 from cardkeep.notes.note import Note, parse_note
 from cardkeep.notes.word_diff import Span, word_diff
 from cardkeep.vault.folder import is_under
-from cardkeep.vault.history import ChangeHead, History
+from cardkeep.vault.history import History
+from cardkeep.vault.history_queries import ChangeHead
 from cardkeep.vault.lineage import Lineage, Recorded
 
 _MOST_CHARACTERS = 4000

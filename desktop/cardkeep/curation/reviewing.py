@@ -22,7 +22,7 @@ from cardkeep.operations.similar import described
 from cardkeep.operations.tidying import open_pairs
 from cardkeep.operations.undo import undo
 from cardkeep.search.catalog import Entry
-from cardkeep.vault.history import ChangeHead
+from cardkeep.vault.history_queries import ChangeHead
 
 _LEAST_STRENGTH = 3.0
 """Weaker pairs often only share a word. They are left to the list of what needs tidying."""

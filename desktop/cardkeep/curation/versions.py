@@ -11,7 +11,7 @@ from cardkeep.notes.edit import with_properties
 from cardkeep.notes.note import Note, parse_note
 from cardkeep.operations.restore import Restored, put_back
 from cardkeep.vault.file_edits import KEPT_TEXTS
-from cardkeep.vault.history import Step
+from cardkeep.vault.history_queries import Step
 
 OTHER_PROGRAM = "editor"
 """The history's name for whoever writes to the vault's files directly."""

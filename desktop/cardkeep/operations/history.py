@@ -6,7 +6,7 @@ from cardkeep.core.access import Access
 from cardkeep.core.hand_moves import follow_hand_moves
 from cardkeep.core.requests import ListHistory, ShowChange
 from cardkeep.notes.note import parse_note
-from cardkeep.vault.history import Change
+from cardkeep.vault.history_queries import Change
 
 
 class FileChange(msgspec.Struct, frozen=True):

@@ -10,7 +10,7 @@ from cardkeep.core.inbox import Inbox
 from cardkeep.core.recording import Recorder
 from cardkeep.core.requests import ClearActivity, Keep, ListActivity, ListInbox
 from cardkeep.errors import Invalid
-from cardkeep.vault.history import Change
+from cardkeep.vault.history_queries import Change
 
 
 class Kept(msgspec.Struct, frozen=True):

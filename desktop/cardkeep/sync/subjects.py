@@ -7,7 +7,8 @@ from cardkeep.notes.secrets import find_secrets, mask
 from cardkeep.sync.incoming import ACTION
 from cardkeep.sync.rules import names_credential
 from cardkeep.system.language import system_is_chinese
-from cardkeep.vault.history import Change, History
+from cardkeep.vault.history import History
+from cardkeep.vault.history_queries import Change
 
 _ENGLISH, _CHINESE = 0, 1
 _UNRECORDED = ("memory: sync", "memory: 自动同步")

@@ -9,7 +9,7 @@ from cardkeep.operations.restore import Restored
 from cardkeep.operations.review import Accessed, Cleared, Kept
 from cardkeep.operations.undo import Undone
 from cardkeep.server.wording.lines import Lines, counted, lines_of, listed, local_time
-from cardkeep.vault.history import Change
+from cardkeep.vault.history_queries import Change
 
 
 @lines_of.register
