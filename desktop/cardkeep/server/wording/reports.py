@@ -43,7 +43,7 @@ def _statistics(stats: Statistics, for_agent: bool) -> Lines:
 @lines_of.register
 def _health(report: HealthReport, for_agent: bool) -> Lines:
     counts = ", ".join(f"{domain} {count}" for domain, count in report.counts.items())
-    yield f"{report.notes} notes ({counts}), {report.problems} problems."
+    yield f"{counted(report.notes, 'note')} ({counts}), {counted(report.problems, 'problem')}."
     yield from report.samples
     yield from lines_of(report.sync, for_agent)
 
@@ -52,8 +52,8 @@ def _health(report: HealthReport, for_agent: bool) -> Lines:
 def _maintained(done: Maintained, for_agent: bool) -> Lines:
     coverage = "changed" if done.coverage else "unchanged"
     yield {
-        "index": f"Rebuilt the index of {done.notes} notes; coverage {coverage}.",
-        "lint": f"{done.notes} notes, {done.problem_count} problems.",
+        "index": f"Rebuilt the index of {counted(done.notes, 'note')}; coverage {coverage}.",
+        "lint": f"{counted(done.notes, 'note')}, {counted(done.problem_count, 'problem')}.",
         "new": f"Created {done.path}; index {done.index}.",
     }[done.op]
     yield from done.problems

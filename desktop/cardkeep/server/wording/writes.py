@@ -77,7 +77,8 @@ def _linked(linked: Linked, for_agent: bool) -> Lines:
 @lines_of.register
 def _forgotten(card: Forgotten, for_agent: bool) -> Lines:
     if card.state == "preview":
-        yield f"Preview, nothing has changed: {card.title} ({card.path}) has {card.links} links."
+        links = counted(card.links, "link")
+        yield f"Preview, nothing has changed: {card.title} ({card.path}) has {links}."
         yield listed("Cards that link to it", card.referrers) or "No card links to it."
         yield listed("Its archived parts go with it", card.parts)
         yield listed("Its conflict copies go with it", card.copies)
