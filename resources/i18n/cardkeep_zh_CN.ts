@@ -1751,6 +1751,10 @@
       <translation>指向它的链接会一并更新。</translation>
     </message>
     <message>
+      <source>Links were not repaired in files that cannot be read.</source>
+      <translation>无法读取的文件中的链接未被修复。</translation>
+    </message>
+    <message>
       <source>Links were not repaired in files that cannot be read: {path} ({count} in all).</source>
       <translation>无法读取的文件中的链接未被修复：{path}（共 {count} 个）。</translation>
     </message>
@@ -5173,6 +5177,10 @@
     <message>
       <source>{path} holds programs' packages, so it is left out.</source>
       <translation>{path} 存放程序的软件包，已跳过。</translation>
+    </message>
+    <message>
+      <source>{path} holds the lines of both texts. Remove those that you do not want.</source>
+      <translation>{path} 现在含有两份文本的所有行。请删去不需要的行。</translation>
     </message>
     <message>
       <source>{path} is a dot file or in a dot folder.</source>

@@ -6,7 +6,7 @@ import pytest
 
 from cardkeep.core.requests import Forget, ListHistory, Restore, Undo
 from cardkeep.errors import Conflict, Invalid, NotFound
-from cardkeep.vault.file_edits import RESCUE, FileEdit
+from cardkeep.vault.file_edits import KEPT_TEXTS, RESCUE, FileEdit
 from tests.support.vaults import Refused, snapshot
 
 BASIL = "---\nwater: 2 # litres\nsun: true\ntags: [herb]\n---\nOn Mondays.\nLight soil.\n"
@@ -150,6 +150,28 @@ def test_since_brings_no_rescued_text_back(keeper, agent):
     edit = FileEdit("Lost.md", b"Rescued.", None)
     keeper.open_vault.history.begin("editor", RESCUE, [edit], [], phase="done")
     assert keeper.person(Undo(since="1h")).ids == [1]
+
+
+@pytest.mark.parametrize("action", KEPT_TEXTS)
+@pytest.mark.parametrize("later", ["", "Written later.\n"])
+def test_a_kept_text_comes_back_beside_what_the_note_says(keeper, action, later):
+    theirs, mine = BASIL + "By the agent.\n", BASIL.replace("water: 2", "water: 3") + "Typed.\n"
+    keeper.write("Basil.md", theirs + later)
+    edit = FileEdit("Basil.md", mine.encode(), theirs.encode())
+    keeper.open_vault.history.begin("editor", action, [edit], [], phase="done")
+
+    lines, properties = map(str, keeper.person(Undo()).warnings)
+
+    assert keeper.text("Basil.md") == BASIL + "Typed.\nBy the agent.\n" + later
+    assert "both texts" in lines
+    assert properties.endswith("water")
+
+
+def test_a_kept_text_brings_its_deleted_note_back(keeper):
+    edit = FileEdit("Lost.md", b"Rescued.", None)
+    keeper.open_vault.history.begin("editor", RESCUE, [edit], [], phase="done")
+    keeper.person(Undo())
+    assert keeper.text("Lost.md") == "Rescued."
 
 
 @pytest.mark.parametrize("request_", [Undo(since="soon"), Undo(ids=(1,), client="tester")])

@@ -88,7 +88,7 @@ def test_saving_in_a_conflict_compares_and_writes_nothing(clash, keeper):
     ("choice", "text", "after_undo"),
     [
         ("Keep mine", "one\ntwo\nthree mine", THEIRS),
-        ("Take theirs", THEIRS, "one\ntwo\nthree mine"),
+        ("Take theirs", THEIRS, "one\nONE\ntwo\nthree mine\nthree theirs"),
     ],
 )
 def test_no_choice_loses_text(clash, keeper, choice, text, after_undo):
@@ -318,7 +318,7 @@ def test_a_card_that_takes_a_deleted_ones_name_does_not_overwrite_its_unsaved_te
     keeper.person(Update("B.md", "rename", new_title="A"))
     app.until(lambda: keeper.open_vault.service(Drafts).get("A.md").text == "b second")
     keeper.person(Undo())
-    assert keeper.text("A.md") == "a first"
+    assert keeper.text("A.md") == "a first\nb"
 
 
 def test_the_form_sets_and_clears_the_project_and_the_last_day(app, keeper, agent, qtbot):

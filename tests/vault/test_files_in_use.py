@@ -5,6 +5,7 @@ import os
 import pytest
 
 from cardkeep import errors
+from cardkeep.core.requests import ShowContext, Stats
 from cardkeep.errors import IoFailure
 from cardkeep.search.index import IndexDamaged, TextIndex
 from cardkeep.system import home
@@ -76,7 +77,8 @@ def test_a_rename_repairs_a_file_that_was_locked_or_warns_of_it(keeper, agent, n
     (file := keeper.vault / name).write_bytes(text.encode())
     with locked(file):
         [warning] = agent.update(title="Side", mode="rename", newTitle="Edge")["warnings"]
-    assert name in warning
+    assert "not repaired" in warning
+    assert (name in warning) == name.endswith(".canvas")
 
     assert agent.update(title="Hub", mode="rename", newTitle="Centre")["warnings"] == []
     assert keeper.text(name) == text.replace("Hub", "Centre")
@@ -133,6 +135,25 @@ def test_a_credential_stays_one_while_it_is_locked(keeper, agent):
         keeper.open_vault.indexer.reread("Quokka bank.md")
         assert agent.found("quokka") == []
         assert keeper.open_vault.indexer.unread == {"Quokka bank.md"}
+
+
+def test_no_agent_is_told_the_name_of_a_note_that_is_locked_from_the_start(keeper):
+    keeper.write("Otter.md", "Otters float.")
+    (note := keeper.vault / "Quokka bank.md").write_bytes(CREDENTIAL.encode())
+    with locked(note):
+        keeper.restart()
+        agent = keeper.agent()
+        with pytest.raises(Refused) as missing:
+            agent.read(title="Quoka bank")
+        told = [
+            missing.value,
+            agent.stats(),
+            *(agent.found(query) for query in ("quokka", "Quokka bank", "")),
+            agent.update(title="Otter", mode="rename", newTitle="Sea otter"),
+            keeper.person(ShowContext()).text,
+        ]
+        assert [note.path for note in keeper.person(Stats()).unreadable] == ["Quokka bank.md"]
+    assert "Quokka" not in str(told)
 
 
 def test_the_generated_files_name_no_note_that_could_not_be_read(keeper, agent):

@@ -105,7 +105,7 @@ class FolderListing:
         return with_rest_counted(first, len(self._troubles))
 
     def _counts(self, entry: Entry) -> bool:
-        return entry.is_live and not entry.credential and self._admits(entry.path)
+        return entry.is_live and not entry.may_be_credential and self._admits(entry.path)
 
     def _place(self, path: str) -> tuple[str, bool] | None:
         """The name under `top` that leads to this path, and whether it is a folder's."""

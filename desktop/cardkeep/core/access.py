@@ -174,7 +174,7 @@ class Access:
 
     def listable(self, entry: Entry) -> bool:
         """Whether to bring an entry up unasked, in a suggestion, a backlink or a report."""
-        return self.visible(entry) and not (entry.credential and self.is_agent)
+        return self.visible(entry) and not (self.is_agent and entry.may_be_credential)
 
     def resolve(self, target: str, source: str) -> ResolvedLink | None:
         return self.catalog.resolve(target, source, self.visible)

@@ -137,14 +137,16 @@ def write_card(
     edits = commit(access, action or move.action, edits)
     images.ask_for_the_rest(final)
     warnings = list(images.warnings)
-    if move.unread:
+    if named := list(filter(access.listable, move.unread)):
         warnings.append(
             Message.of(
                 "Links were not repaired in files that cannot be read: {path} ({count} in all).",
-                path=move.unread[0],
+                path=named[0].path,
                 count=len(move.unread),
             )
         )
+    elif move.unread:
+        warnings.append(Message.of("Links were not repaired in files that cannot be read."))
     if archived:
         warnings.append(Message.of("The oldest additions moved to {path}.", path=archived[0].path))
     elif is_memory and text is not None:

@@ -40,7 +40,7 @@ class Move(msgspec.Struct, frozen=True):
     repairs: list[FileEdit] = msgspec.field(default_factory=list)
     left: list[str] = msgspec.field(default_factory=list)
     """Referrers that the actor may not write, or that cannot be edited."""
-    unread: list[str] = msgspec.field(default_factory=list)
+    unread: list[Entry] = msgspec.field(default_factory=list)
     """Files that cannot be read just now, so that their links are unknown."""
 
     @property
@@ -103,14 +103,14 @@ def plan_move(access: Access, note: Note, title: str, kind: str) -> Move:
     return Move(note.path, moved, changed, *repair.referrers(), unread)
 
 
-def _still_unread(access: Access) -> list[str]:
+def _still_unread(access: Access) -> list[Entry]:
     """Try the files that could not be read once more, as any of them may hold a link."""
     indexer = access.vault.indexer
     if indexer.unread:
         indexer.mark_dirty(indexer.unread)
         indexer.wait_until_current(_REREADING_SECONDS, cancellable=True)
     entries = filter(None, map(access.catalog.get, sorted(indexer.unread)))
-    return [entry.path for entry in entries if access.listable(entry)]
+    return [entry for entry in entries if access.visible(entry)]
 
 
 def following(access: Access, card: Note, moved: Note) -> Callable[[Note], Note]:

@@ -14,14 +14,15 @@ from cardkeep.errors import CardkeepError, Conflict, Message, NotFound
 from cardkeep.limits import MAX_IMAGE_BYTES, MAX_NOTE_BYTES
 from cardkeep.notes.additions import additions, with_day_headings, without_stamps
 from cardkeep.notes.canvas import is_canvas
-from cardkeep.notes.edit import with_body
+from cardkeep.notes.edit import with_body, with_text
 from cardkeep.notes.likeness import own_lines
 from cardkeep.notes.merge_notes import with_edit
+from cardkeep.notes.merge_typing import join_versions
 from cardkeep.notes.names import fold, has_md
 from cardkeep.notes.note import Note, parse_note
 from cardkeep.notes.roles import Role
 from cardkeep.search.catalog import everything
-from cardkeep.vault.file_edits import FileEdit
+from cardkeep.vault.file_edits import KEPT_TEXTS, FileEdit
 from cardkeep.vault.history import Transaction
 
 
@@ -47,9 +48,12 @@ class UndoPlan:
         self._new: list[_File] = []
         self._kept: list[_File] = []
         self._missing: list[str] = []
+        self._joined: list[Message] = []
 
     def take_back(self, change: Transaction) -> None:
         """Add a change to the plan. Raises `Conflict`."""
+        if change.action in KEPT_TEXTS and self._join(change.id, change.edits[0]):
+            return
         for edit in reversed(change.edits):
             if not edit.derived and not self._take_back(change.id, edit):
                 raise Conflict(
@@ -78,14 +82,39 @@ class UndoPlan:
         return edits + [FileEdit(f.path, None, f.data) for f in self._new if f.data is not None]
 
     def warnings(self) -> list[Message]:
-        return [
+        kept = [
             Message.of("{path} stays, with what was written there later.", path=file.path)
             for file in self._kept
             if file.data is not None
-        ] + [
+        ]
+        missing = [
             Message.of("{path} is gone, or cannot be told under another name.", path=path)
             for path in self._missing
         ]
+        return kept + missing + self._joined
+
+    def _join(self, change: int, edit: FileEdit) -> bool:
+        """Add a kept text to what its note says now. False if they are not two readable notes."""
+        file = self._find(change, edit) if has_md(edit.path) else None
+        if not (file and file.data):
+            return False
+        now, kept = (parse_note(data or b"", file.path) for data in (file.data, edit.before))
+        if now.fatal_problem or kept.fatal_problem:
+            return False
+        joined, keys = join_versions(now, kept)
+        file.data, file.is_merged = with_text(now, joined.text).data, True
+        if joined.clashes:
+            self._joined.append(
+                Message.of(
+                    "{path} holds the lines of both texts. Remove those that you do not want.",
+                    path=file.path,
+                )
+            )
+        if keys:
+            self._joined.append(
+                Message.of("These properties stay as they are now: {names}", names=", ".join(keys))
+            )
+        return True
 
     def _take_back(self, change: int, edit: FileEdit) -> bool:
         if edit.after is None:

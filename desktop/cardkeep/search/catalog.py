@@ -72,6 +72,8 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc
     """For a card that goes by its file's time, a checksum of all but its links."""
     additions: int = 0
     """How many additions a memory has."""
+    locked: bool = False
+    """Whether the note is on this disk, and the system refused to open it."""
 
     @property
     def day(self) -> str:
@@ -81,6 +83,11 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc
     @property
     def is_live(self) -> bool:
         return self.role is Role.CARD and self.status != "deleted"
+
+    @property
+    def may_be_credential(self) -> bool:
+        """Whether it is a credential, or a note that could not be opened to tell."""
+        return self.credential or self.locked
 
     @property
     def is_expired(self) -> bool:

@@ -180,13 +180,13 @@ class Folder:
                     "{path} is larger than the limit of {limit} MiB.", path=path, limit=limit // MIB
                 )
             if is_offloaded(status) and not download:
-                raise IoFailure.saying(_offloaded(path))
+                raise Offloaded.saying(_offloaded(path))
             with open_to_read(place) as file:
                 # An editor that saves in place leaves the file empty for a moment.
                 return File(file.read(most) or read_settled(place) or b"", status)
         except (FileNotFoundError, NotADirectoryError):
             if self.has_stand_in(path):
-                raise IoFailure.saying(_offloaded(path)) from None
+                raise Offloaded.saying(_offloaded(path)) from None
             raise NotFound("There is no file {path}.", path=path) from None
         except OSError as error:
             raise IoFailure.because(error, path) from error
@@ -240,6 +240,10 @@ class Folder:
 
 class LeftOut(Message):
     """The reason for skipping something on purpose, as opposed to a failure to read it."""
+
+
+class Offloaded(IoFailure):
+    """A file that a cloud drive has not downloaded."""
 
 
 def _offloaded(path: str) -> LeftOut:

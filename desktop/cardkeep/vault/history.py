@@ -27,6 +27,7 @@ class Transaction(msgspec.Struct, frozen=True):
     """A change in full. `folders` are those that it creates."""
 
     id: int
+    action: str
     phase: Phase
     edits: list[FileEdit]
     folders: list[str]
@@ -78,7 +79,7 @@ class History(HistoryQueries):
             )
         if phase == "done":
             _finish(db, change)
-        return Transaction(change, phase, edits, folders, token)
+        return Transaction(change, action, phase, edits, folders, token)
 
     @atomic
     def advance(self, change: int, phase: Phase) -> None:
@@ -138,7 +139,7 @@ def _transaction(db: Connection, change: int) -> Transaction:
     def content(key: bytes | None) -> bytes | None:
         return versions.read(db, key) if key else None
 
-    query = "SELECT phase, folders, token FROM changes WHERE id = ?"
+    query = "SELECT action, phase, folders, token FROM changes WHERE id = ?"
     if not (row := db.execute(query, (change,)).fetchone()):
         raise NotFound("The history has no change {id}.", id=change)
     edits = [
@@ -147,7 +148,8 @@ def _transaction(db: Connection, change: int) -> Transaction:
             "SELECT path, source, before, after, derived FROM steps WHERE change = ?", (change,)
         ).fetchall()
     ]
-    return Transaction(change, row[0], edits, json.loads(row[1]), row[2])
+    action, phase, folders, token = row
+    return Transaction(change, action, phase, edits, json.loads(folders), token)
 
 
 def _finish(db: Connection, change: int) -> None:

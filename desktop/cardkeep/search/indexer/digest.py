@@ -24,7 +24,7 @@ from cardkeep.search.catalog import OUTDATED, UNREAD, Entry
 from cardkeep.search.days import moment_of, written_days
 from cardkeep.search.document import Document, TokenisedCard, decode_record, prepare
 from cardkeep.search.indexer.properties import property_labels
-from cardkeep.vault.folder import Folder, stamp_of
+from cardkeep.vault.folder import Folder, Offloaded, stamp_of
 from cardkeep.vault.generated_files import GENERATED_KEYS
 
 _WHITE_SPACE = string.whitespace.encode()
@@ -52,7 +52,7 @@ def digest(folder: Folder, path: str, role: Role, allowed: Container[str] = ()) 
     The `allowed` values are not masked.
     """
     entry, note, masker, modified = _read(folder, path, role, allowed)
-    if not (entry and entry.is_live):
+    if not (entry and entry.is_live) or entry.locked:
         return Digest(path, entry)
     document = document_of(note, masker) if note and masker else Document(path, entry.title, "")
     moment = moment_of(document.days, modified or entry.modified)
@@ -134,6 +134,7 @@ def _by_name(folder: Folder, path: str, role: Role, error: CardkeepError | None)
         title=mask(stem_of(path)) if error else "",
         credential=folder.in_credentials(path),
         problem=error.message if error else None,
+        locked=isinstance(error, IoFailure) and not isinstance(error, Offloaded),
     )
 
 
