@@ -167,6 +167,14 @@ def test_a_kept_text_comes_back_beside_what_the_note_says(keeper, action, later)
     assert properties.endswith("water")
 
 
+def test_a_kept_text_can_take_the_place_of_the_note(keeper):
+    keeper.write("Plan.md", "Theirs.")
+    edit = FileEdit("Plan.md", b"Mine.", b"Theirs.")
+    keeper.open_vault.history.begin("editor", RESCUE, [edit], [], phase="done")
+    keeper.person(Restore("Plan.md", before=newest(keeper)))
+    assert keeper.text("Plan.md") == "Mine."
+
+
 def test_a_kept_text_brings_its_deleted_note_back(keeper):
     edit = FileEdit("Lost.md", b"Rescued.", None)
     keeper.open_vault.history.begin("editor", RESCUE, [edit], [], phase="done")

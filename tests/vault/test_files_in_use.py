@@ -5,7 +5,7 @@ import os
 import pytest
 
 from cardkeep import errors
-from cardkeep.core.requests import ShowContext, Stats
+from cardkeep.core.requests import ShowContext, Stats, Update
 from cardkeep.errors import IoFailure
 from cardkeep.search.index import IndexDamaged, TextIndex
 from cardkeep.system import home
@@ -77,6 +77,8 @@ def test_a_rename_repairs_a_file_that_was_locked_or_warns_of_it(keeper, agent, n
     (file := keeper.vault / name).write_bytes(text.encode())
     with locked(file):
         [warning] = agent.update(title="Side", mode="rename", newTitle="Edge")["warnings"]
+        [to_person] = keeper.person(Update("Edge", "rename", new_title="Rim")).warnings
+    assert name in str(to_person)
     assert "not repaired" in warning
     assert (name in warning) == name.endswith(".canvas")
 
