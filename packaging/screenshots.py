@@ -58,7 +58,9 @@ def main() -> None:
     folder = parser.parse_args().all
     lighten_chinese()
     app = QApplication([])
-    if not folder:
+    if folder:
+        folder.mkdir(parents=True, exist_ok=True)
+    else:
         app.setFont(QFont(_MANUALS_FONT, 10))
     looks = [(language, theme) for language in ("en", "zh_CN") for theme in ("light", "dark")]
     refused = False
